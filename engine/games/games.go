@@ -1,0 +1,12 @@
+// Package games is the registry of the built-in games. Only commands and tests
+// import it: the platform knows no game.
+package games
+
+import (
+	"github.com/tidemark-replay/tidemark/engine"
+)
+
+// All returns the built-in games, in the order in which pages list them.
+func All() []*engine.Definition {
+	return []*engine.Definition{}
+}
