@@ -1,0 +1,147 @@
+// Short words for the canvas calls that all drawing is made of.
+
+/** @import { Point } from "../engine/types.js" */
+/** @import { Box, Context, Ink } from "./types.js" */
+
+export const TAU = 2 * Math.PI;
+export const FONT = 'ui-rounded, system-ui, "Segoe UI", sans-serif';
+
+/** @param {number} angle as the engine gives it, in ten-thousandths */
+export const radians = (angle) => angle / 10000;
+
+/** @type {(value: number, low?: number, high?: number) => number} */
+export const clamp = (value, low = 0, high = 1) => Math.min(high, Math.max(low, value));
+
+/**
+ * Mixes white (above 0) or black (below 0) into a "#rrggbb" colour.
+ * @type {(colour: string, light: number, alpha?: number) => string}
+ */
+export function shade(colour, light, alpha = 1) {
+  const channels = [1, 3, 5].map((i) => {
+    const value = Number.parseInt(colour.slice(i, i + 2), 16);
+    return Math.round(value + (light > 0 ? 255 - value : value) * light);
+  });
+  return `rgba(${channels},${alpha})`;
+}
+
+/**
+ * Numbers from 0 to 1 that are the same on every run, so that scenery is.
+ * @param {number} seed
+ */
+export function scatter(seed) {
+  let state = seed;
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    const mixed = Math.imul(state ^ (state >>> 16), 0x45d9f3b);
+    return (Math.imul(mixed ^ (mixed >>> 15), 0x45d9f3b) >>> 0) / 2 ** 32;
+  };
+}
+
+/** @type {(gradient: CanvasGradient, colours: string[]) => CanvasGradient} */
+function spread(gradient, colours) {
+  for (const [i, colour] of colours.entries()) gradient.addColorStop(i / (colours.length - 1), colour);
+  return gradient;
+}
+
+/** @type {(ctx: Context, x0: number, y0: number, x1: number, y1: number, ...colours: string[]) => CanvasGradient} */
+export const linear = (ctx, x0, y0, x1, y1, ...colours) => spread(ctx.createLinearGradient(x0, y0, x1, y1), colours);
+
+/** @type {(ctx: Context, x: number, y: number, inner: number, outer: number, ...colours: string[]) => CanvasGradient} */
+export const radial = (ctx, x, y, inner, outer, ...colours) =>
+  spread(ctx.createRadialGradient(x, y, inner, x, y, outer), colours);
+
+/**
+ * Fills the current path, or the shape if one is given.
+ * @type {(ctx: Context, ink: Ink, shape?: Path2D) => void}
+ */
+export function fill(ctx, ink, shape) {
+  ctx.fillStyle = ink;
+  if (shape) ctx.fill(shape);
+  else ctx.fill();
+}
+
+/**
+ * Strokes the current path, or the shape if one is given.
+ * @type {(ctx: Context, ink: Ink, width: number, shape?: Path2D) => void}
+ */
+export function stroke(ctx, ink, width, shape) {
+  ctx.strokeStyle = ink;
+  ctx.lineWidth = width;
+  ctx.lineCap = ctx.lineJoin = "round";
+  if (shape) ctx.stroke(shape);
+  else ctx.stroke();
+}
+
+/** @type {(ctx: Context, ink: Ink, x: number, y: number, rx: number, ry?: number, tilt?: number) => void} */
+export function oval(ctx, ink, x, y, rx, ry = rx, tilt = 0) {
+  ctx.beginPath();
+  ctx.ellipse(x, y, rx, ry, tilt, 0, TAU);
+  fill(ctx, ink);
+}
+
+/** @type {(ctx: Context, ink: Ink, x: number, y: number, radius: number, width: number) => void} */
+export function ring(ctx, ink, x, y, radius, width) {
+  ctx.beginPath();
+  ctx.arc(x, y, radius, 0, TAU);
+  stroke(ctx, ink, width);
+}
+
+/** @type {(ctx: Context, colour: string, x: number, y: number, radius: number, alpha: number) => void} */
+export function glow(ctx, colour, x, y, radius, alpha) {
+  const stops = [1, 0.45, 0.14, 0].map((share) => shade(colour, 0, alpha * share));
+  oval(ctx, radial(ctx, x, y, 0, radius, ...stops), x, y, radius);
+}
+
+/** @type {(ctx: Context, ink: Ink, x: number, y: number, width: number, height: number, corner?: number) => void} */
+export function slab(ctx, ink, x, y, width, height, corner = 0) {
+  ctx.beginPath();
+  ctx.roundRect(x, y, width, height, corner);
+  fill(ctx, ink);
+}
+
+/** @type {(ctx: Context, ink: Ink, box: Box) => void} */
+export function cover(ctx, ink, { left, top, right, bottom }) {
+  ctx.fillStyle = ink;
+  ctx.fillRect(left, top, right - left, bottom - top);
+}
+
+/**
+ * Makes the points the current path.
+ * @type {(ctx: Context, points: Point[]) => void}
+ */
+export function trace(ctx, points) {
+  ctx.beginPath();
+  for (const { x, y } of points) ctx.lineTo(x, y);
+}
+
+/**
+ * Runs paint with the origin at x, y, lengths in units of size, and turned.
+ * @type {(ctx: Context, x: number, y: number, size: number, turn: number, paint: () => void) => void}
+ */
+export function placed(ctx, x, y, size, turn, paint) {
+  ctx.save();
+  ctx.translate(x, y);
+  ctx.rotate(turn);
+  ctx.scale(size, size);
+  paint();
+  ctx.restore();
+}
+
+/**
+ * Writes centred text with a dark edge. It is set large and scaled down, since
+ * browsers round tiny font sizes.
+ * @type {(ctx: Context, text: string, ink: Ink, x: number, y: number, size: number) => void}
+ */
+export function write(ctx, text, ink, x, y, size) {
+  placed(ctx, x, y, size / 32, 0, () => {
+    ctx.font = `800 32px ${FONT}`;
+    ctx.textAlign = "center";
+    ctx.textBaseline = "middle";
+    ctx.lineJoin = "round";
+    ctx.lineWidth = 8;
+    ctx.strokeStyle = "#0b1020";
+    ctx.strokeText(text, 0, 1);
+    ctx.fillStyle = ink;
+    ctx.fillText(text, 0, 1);
+  });
+}

@@ -1,0 +1,185 @@
+// What makes a game feel alive and is no part of its scene: sparks, tumbling
+// pieces, floating points, recoil and shake. It runs on the page's seconds, so
+// it plays out even when the game has ended and its ticks have stopped.
+
+import { clamp, placed, ring, scatter, shade, TAU, write } from "./brush.js";
+import { Easing } from "./easing.js";
+
+/** @import { Effect, Event, Scene } from "../engine/types.js" */
+/** @import { Sprites } from "./sprites.js" */
+/** @import { Context, Layout } from "./types.js" */
+
+/**
+ * Something short-lived. Draw gets the share of its life that has passed.
+ * @typedef {{born: number, life: number, draw: (ctx: Context, done: number, sprites: Sprites) => void}} Flourish
+ */
+
+const MAX_FLOURISHES = 260;
+const SQUASH_SECONDS = 0.42;
+
+export class Feel {
+  easing = new Easing();
+  clock = 0;
+  /** These are 1 when they happen and die away to 0. */
+  recoil = 0;
+  load = 0;
+  swap = 0;
+  shake = 0;
+
+  /** @type {Flourish[]} */
+  #flourishes = [];
+  /** @type {Flourish[]} drawn above the rest */
+  #captions = [];
+  /** @type {Map<number, number>} when each piece landed, by id */
+  #landed = new Map();
+  /** @type {Set<string>} the scene's effects that have been started */
+  #started = new Set();
+  #random = scatter(1);
+
+  /** @type {(scene: Scene, events: Event[], seconds: number, layout: Layout) => void} */
+  step(scene, events, seconds, layout) {
+    this.clock += seconds;
+    const keep = Math.exp(-seconds / 0.08);
+    this.recoil *= keep;
+    this.load *= keep;
+    this.swap *= keep;
+    this.shake *= keep;
+
+    const alive = (/** @type {Flourish} */ { born, life }) => this.clock < born + life;
+    this.#flourishes = this.#flourishes.filter(alive);
+    this.#captions = this.#captions.filter(alive);
+    for (const [id, when] of this.#landed) if (this.clock > when + SQUASH_SECONDS) this.#landed.delete(id);
+
+    const started = new Set();
+    for (const effect of scene.effects) {
+      const key = effect.type + effect.id;
+      if (!this.#started.has(key)) this.#start(effect, layout);
+      started.add(key);
+    }
+    this.#started = started;
+    for (const event of events) this.#react(event, layout);
+  }
+
+  /**
+   * How much wider and flatter than round a piece is: it squashes, then rebounds.
+   * @param {number} id
+   */
+  squash(id) {
+    const when = this.#landed.get(id);
+    if (when === undefined) return 0;
+    const done = (this.clock - when) / SQUASH_SECONDS;
+    return 0.3 * Math.cos(done * 1.75 * TAU) * (1 - done) ** 2;
+  }
+
+  /** @type {(ctx: Context, sprites: Sprites) => void} */
+  draw(ctx, sprites) {
+    for (const { born, life, draw } of [...this.#flourishes, ...this.#captions]) {
+      if (this.clock >= born) draw(ctx, (this.clock - born) / life, sprites);
+    }
+    ctx.globalAlpha = 1;
+  }
+
+  /** @type {(life: number, draw: Flourish["draw"], delay?: number) => void} */
+  #add(life, draw, delay = 0) {
+    if (this.#flourishes.length < MAX_FLOURISHES) this.#flourishes.push({ born: this.clock + delay, life, draw });
+  }
+
+  /** @type {(effect: Effect, layout: Layout) => void} */
+  #start(effect, layout) {
+    if (effect.type === "land") this.#landed.set(effect.id, this.clock);
+    if (effect.type === "fall") this.#tumble(effect, layout);
+    if (effect.type !== "pop") return;
+    const { kind, at, radius } = effect;
+    this.#add(0.26, (ctx, done, sprites) => {
+      ctx.globalAlpha = 1 - done * done;
+      sprites.piece(ctx, kind, at.x, at.y, radius, 1 + 1.6 * done - 2.6 * done * done);
+      const colour = shade(sprites.skin.colour(kind), 0.55);
+      ring(ctx, colour, at.x, at.y, radius * (0.8 + Math.sqrt(done)), radius * 0.3 * (1 - done));
+    });
+    this.#burst(kind, at.x, at.y, radius, 0);
+  }
+
+  /** @type {(kind: number, x: number, y: number, radius: number, delay: number) => void} */
+  #burst(kind, x, y, radius, delay) {
+    const random = this.#random;
+    const sparks = Array.from({ length: 7 }, (_, i) => {
+      const way = ((i + random()) / 7) * TAU;
+      const far = radius * (1.6 + 2.4 * random());
+      return { dx: Math.cos(way) * far, dy: Math.sin(way) * far, size: radius * (0.25 + 0.3 * random()) };
+    });
+    /** @type {Flourish["draw"]} */
+    const draw = (ctx, done, sprites) => {
+      const out = 1 - (1 - done) ** 3;
+      const sag = 2 * radius * done * done;
+      // One path for all the sparks: a combo has hundreds.
+      ctx.beginPath();
+      for (const { dx, dy, size } of sparks) {
+        const [sx, sy, arm] = [x + dx * out, y + dy * out + sag, size * (1 - done * done)];
+        ctx.moveTo(sx, sy - arm);
+        ctx.lineTo(sx + arm * 0.6, sy);
+        ctx.lineTo(sx, sy + arm);
+        ctx.lineTo(sx - arm * 0.6, sy);
+      }
+      ctx.globalAlpha = 1;
+      ctx.fillStyle = shade(sprites.skin.colour(kind), 0.25);
+      ctx.fill();
+    };
+    this.#add(0.6, draw, delay);
+  }
+
+  /** @type {(effect: Effect, layout: Layout) => void} */
+  #tumble({ kind, at, radius }, { stage }) {
+    const drift = (this.#random() - 0.5) * 5 * radius;
+    const hop = (3 + 6 * this.#random()) * radius;
+    const gravity = 110 * radius;
+    const height = Math.max(radius, stage.max.y - 2 * radius - at.y);
+    const life = (hop + Math.sqrt(hop * hop + 2 * gravity * height)) / gravity;
+    const endX = clamp(at.x + drift, stage.min.x + radius, stage.max.x - radius);
+    this.#add(life, (ctx, done, sprites) => {
+      const seconds = done * life;
+      const y = at.y + ((gravity * seconds) / 2 - hop) * seconds;
+      ctx.globalAlpha = 1;
+      placed(ctx, at.x + (endX - at.x) * done, y, 1, (done * drift) / radius, () =>
+        sprites.piece(ctx, kind, 0, 0, radius),
+      );
+    });
+    this.#burst(kind, endX, at.y + height, radius * 0.6, life);
+  }
+
+  /** @type {(event: Event, layout: Layout) => void} */
+  #react({ type, at, points, combo, count }, layout) {
+    if (type === "shot") this.recoil = this.load = 1;
+    if (type === "swap") this.swap = 1;
+    if (type === "loss") this.shake = 1.5;
+    if (type === "tide" || combo > 0 || count > 7) this.shake = Math.max(this.shake, 0.6);
+    if (type === "win") this.#celebrate(layout);
+    if (points > 0) this.#caption(`+${points}`, combo > 0 ? `Combo ×${combo + 1}` : "", at, layout);
+  }
+
+  /** @type {(layout: Layout) => void} */
+  #celebrate({ stage: { min, max } }) {
+    for (let i = 0; i < 36; i++) {
+      const x = min.x + (max.x - min.x) * this.#random();
+      const y = min.y + (max.y - min.y) * this.#random();
+      this.#burst(i % 8, x, y, (max.x - min.x) / 26, i * 0.05);
+    }
+  }
+
+  /** @type {(points: string, combo: string, at: {x: number, y: number}, layout: Layout) => void} */
+  #caption(points, combo, at, { view, hair }) {
+    const size = (combo ? 24 : 20) * hair;
+    const x = clamp(at.x, view.left + 3 * size, view.right - 3 * size);
+    const y = Math.max(at.y, view.top + 4 * size);
+    // Captions of one tick take turns, so that each can be read.
+    const born = Math.min(this.clock + 1.2, Math.max(this.clock, (this.#captions.at(-1)?.born ?? -1) + 0.3));
+    /** @type {Flourish["draw"]} */
+    const draw = (ctx, done) => {
+      const swell = Math.min(1, 0.5 + done * 6) + 0.25 * Math.sin(Math.PI * clamp(done * 4));
+      const top = y - 2.4 * size * Math.sqrt(done);
+      ctx.globalAlpha = clamp(4 * (1 - done));
+      write(ctx, points, combo ? "#ffe14d" : "#fff", x, top, size * swell);
+      if (combo) write(ctx, combo, "#fff", x, top - size * 0.9, size * 0.6 * swell);
+    };
+    this.#captions.push({ born, life: 0.9, draw });
+  }
+}

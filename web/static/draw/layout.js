@@ -1,0 +1,56 @@
+// Fits a stage into a canvas.
+
+import { Track } from "./track.js";
+
+/** @import { Shooter, Stage } from "../engine/types.js" */
+/** @import { Box, Layout, Skin } from "./types.js" */
+
+/** @type {(stage: Stage, margin?: number) => Box} */
+export const stageBox = ({ min, max }, margin = 0) => ({
+  left: min.x - margin,
+  top: min.y - margin,
+  right: max.x + margin,
+  bottom: max.y + margin,
+});
+
+/**
+ * Centres the stage, as large as it will go.
+ * @param {Skin} skin
+ * @param {Stage} stage
+ * @param {Shooter | null} shooter
+ * @param {{width: number, height: number, ratio: number}} canvas in device pixels
+ * @returns {Layout}
+ */
+export function fit(skin, stage, shooter, { width, height, ratio }) {
+  const box = skin.bounds?.(stage, shooter) ?? stageBox(stage);
+  const scale = Math.min(width / Math.max(1, box.right - box.left), height / Math.max(1, box.bottom - box.top));
+  const left = (box.left + box.right - width / scale) / 2;
+  const top = (box.top + box.bottom - height / scale) / 2;
+  const line = stage.lines.find(({ role, path }) => role === "track" && path.length > 1);
+  return {
+    stage,
+    shooter,
+    scale,
+    hair: ratio / scale,
+    view: { left, top, right: left + width / scale, bottom: top + height / scale },
+    track: line ? new Track(line.path, line.width) : null,
+  };
+}
+
+/**
+ * A stage that frames a scene which came without one.
+ * @param {import("../engine/types.js").Scene} scene
+ * @returns {Stage}
+ */
+export function stageRound({ pieces, shooter }) {
+  const things = shooter ? [...pieces, shooter] : pieces;
+  const xs = things.flatMap(({ at, radius }) => [at.x - radius, at.x + radius]);
+  const ys = things.flatMap(({ at, radius }) => [at.y - radius, at.y + radius]);
+  return {
+    min: { x: Math.min(0, ...xs), y: Math.min(0, ...ys) },
+    max: { x: Math.max(1, ...xs), y: Math.max(1, ...ys) },
+    lines: [],
+    cells: [],
+    text: [],
+  };
+}

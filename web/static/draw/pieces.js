@@ -1,0 +1,67 @@
+// Draws the pieces: at rest, in flight, in the shooter, popping and falling.
+
+import { placed, radians, ring, shade } from "./brush.js";
+
+/** @import { Effect, Shooter } from "../engine/types.js" */
+/** @import { Sprites } from "./sprites.js" */
+/** @import { Context, Moment, Pose, Skin } from "./types.js" */
+
+/** The next piece's size beside the loaded one's. */
+const NEXT_SIZE = 0.74;
+
+/**
+ * @param {Context} ctx
+ * @param {Pose} pose
+ * @param {Sprites} sprites
+ * @param {number} squash how much wider and flatter than round it is
+ */
+export function drawPiece(ctx, pose, sprites, squash = 0) {
+  if (sprites.skin.rolling && !squash) sprites.skin.rolling(ctx, pose, sprites);
+  else sprites.piece(ctx, pose.kind, pose.x, pose.y, pose.radius, 1 + squash, 1 - squash);
+}
+
+/**
+ * Shows a pop or a fall by its progress alone, with little movement.
+ * @type {(ctx: Context, effect: Effect, sprites: Sprites) => void}
+ */
+export function drawStillEffect(ctx, { type, kind, at, radius, progress }, sprites) {
+  const done = progress / 100;
+  ctx.globalAlpha = 0.85 * (1 - done);
+  if (type === "fall") {
+    sprites.piece(ctx, kind, at.x, at.y + 3 * radius * done * done, radius);
+  } else if (type === "pop") {
+    sprites.piece(ctx, kind, at.x, at.y, radius, 0.8 - 0.4 * done);
+    ring(ctx, shade(sprites.skin.colour(kind), 0.4), at.x, at.y, radius * (0.95 + 0.3 * done), radius * 0.14);
+  }
+  ctx.globalAlpha = 1;
+}
+
+/** @type {(skin: Skin, shooter: Shooter) => {x: number, y: number}} */
+export function nextPlace(skin, shooter) {
+  const { x, y } = skin.next(shooter);
+  return { x: shooter.at.x + x * shooter.radius, y: shooter.at.y + y * shooter.radius };
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Shooter} shooter
+ * @param {Moment} moment
+ * @param {{load: number, swap: number}} feel each 1 just after it happened, dying away to 0
+ */
+export function drawShooter(ctx, shooter, moment, { load, swap }) {
+  const { sprites, recoil } = moment;
+  const { skin } = sprites;
+  const { at, radius, loaded, next } = shooter;
+  placed(ctx, at.x, at.y, radius, 0, () => skin.shooter(ctx, shooter, moment));
+  if (moment.outcome) return;
+
+  const aim = radians(shooter.angle);
+  const out = radius * ((skin.muzzle ?? 0) - 0.3 * recoil);
+  const held = { x: at.x + Math.sin(aim) * out, y: at.y - Math.cos(aim) * out };
+  const waiting = nextPlace(skin, shooter);
+  const dx = waiting.x - held.x;
+  const dy = waiting.y - held.y;
+  const way = next < 0 ? 0 : Math.max(load, swap);
+  if (next >= 0) sprites.piece(ctx, next, waiting.x - dx * swap, waiting.y - dy * swap, radius, NEXT_SIZE * (1 - load));
+  if (loaded >= 0) sprites.piece(ctx, loaded, held.x + dx * way, held.y + dy * way, radius, 1 - (1 - NEXT_SIZE) * way);
+}

@@ -1,0 +1,207 @@
+// Draws scenes on a canvas, for the player's page and the viewer alike. It
+// decides nothing about the game. docs/skins.md describes the layers.
+
+import { clamp } from "./brush.js";
+import { restPose } from "./easing.js";
+import { Feel } from "./feel.js";
+import { drawGuide } from "./guide.js";
+import { fit, stageRound } from "./layout.js";
+import { courseMarks, drawCoordinates, drawMarks } from "./marks.js";
+import { drawPiece, drawShooter, drawStillEffect, nextPlace } from "./pieces.js";
+import { loadSkin } from "./skins/index.js";
+import { blank, Sprites } from "./sprites.js";
+
+/** @import { Event, Info, Mark, Point, Scene, Shooter, Stage, Status } from "../engine/types.js" */
+/** @import { Context, Layout, Moment, Skin } from "./types.js" */
+
+/**
+ * @typedef {object} Frame
+ * @property {Scene} scene
+ * @property {Stage | null} [stage] by default the scene's own, or else the last one given
+ * @property {Status} [status]
+ * @property {Event[]} [events] those since the last draw; for effects only
+ * @property {number} [seconds] the time since the last draw; for effects only
+ * @property {Mark[]} [marks] overlays
+ * @property {boolean} [courses] show each shot's committed course; by default, when marks are given
+ * @property {boolean} [coordinates] label each cell, or each piece of a chain
+ */
+
+/** Half the smallest target that a finger hits reliably, in CSS pixels. */
+const TOUCH_RADIUS = 24;
+
+/**
+ * @param {HTMLCanvasElement} canvas sized by CSS
+ * @param {Info} info
+ * @param {{effects?: boolean}} [options]
+ */
+export async function createRenderer(canvas, info, { effects = true } = {}) {
+  return new Renderer(canvas, await loadSkin(info), effects);
+}
+
+export class Renderer {
+  #canvas;
+  #ctx;
+  #skin;
+  /** @type {Feel | null} null while effects are off */
+  #feel;
+  /** @type {{key: string, layout: Layout, sprites: Sprites, backdrop: HTMLCanvasElement} | null} */
+  #fitted = null;
+  /** @type {Frame | null} */
+  #last = null;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Skin} skin
+   * @param {boolean} effects
+   */
+  constructor(canvas, skin, effects) {
+    this.#canvas = canvas;
+    this.#ctx = /** @type {Context} */ (canvas.getContext("2d"));
+    this.#skin = skin;
+    this.#feel = effects ? new Feel() : null;
+    // A paused page draws no frames, but its canvas can still change size.
+    const redraw = () => this.#last && this.draw({ ...this.#last, events: [], seconds: 0 });
+    new ResizeObserver(redraw).observe(canvas);
+    // A phone may drop a hidden tab's canvases, the cached ones included.
+    canvas.addEventListener("contextrestored", () => {
+      this.#fitted = null;
+      redraw();
+    });
+  }
+
+  /** @param {Frame} frame */
+  draw(frame) {
+    const { scene, status, events = [], seconds = 0 } = frame;
+    const stage = frame.stage ?? scene.stage ?? this.#last?.stage ?? stageRound(scene);
+    this.#last = { ...frame, stage };
+    const fitted = this.#fit(stage, scene.shooter);
+    if (!fitted) return;
+    const { layout, sprites, backdrop } = fitted;
+    const { scale, view, hair } = layout;
+    const ctx = this.#ctx;
+    const feel = this.#feel;
+    feel?.step(scene, events, seconds, layout);
+
+    ctx.resetTransform();
+    ctx.drawImage(backdrop, 0, 0);
+    ctx.setTransform(scale, 0, 0, scale, -view.left * scale, -view.top * scale);
+    ctx.save();
+    if (feel && feel.shake > 0.02) ctx.translate(0, 4 * hair * feel.shake * Math.sin(feel.clock * 70));
+    this.#drawWorld(frame, {
+      layout,
+      scene,
+      sprites,
+      danger: clamp((status?.danger ?? 0) / 100),
+      outcome: status?.outcome ?? "",
+      clock: feel?.clock ?? 0,
+      recoil: feel?.recoil ?? 0,
+    });
+    ctx.restore();
+
+    const { marks = [], courses = Boolean(frame.marks) } = frame;
+    if (frame.coordinates) drawCoordinates(ctx, stage, scene, layout);
+    if (marks.length > 0 || courses) drawMarks(ctx, courses ? [...courseMarks(scene), ...marks] : marks, layout);
+  }
+
+  /**
+   * The scene's point under a pointer. Before the first draw it is the origin.
+   * @type {(clientX: number, clientY: number) => Point}
+   */
+  toScene(clientX, clientY) {
+    const { x, y, across, down } = this.#mapping();
+    return { x: (clientX - x) / across, y: (clientY - y) / down };
+  }
+
+  /** @type {(point: Point) => Point} */
+  toClient(point) {
+    const { x, y, across, down } = this.#mapping();
+    return { x: x + point.x * across, y: y + point.y * down };
+  }
+
+  /**
+   * Whether a tap at a point of the scene is one on the next piece.
+   * @param {Point} point
+   */
+  hitsNext(point) {
+    const shooter = this.#last?.scene.shooter;
+    if (!shooter || shooter.next < 0 || !this.#fitted) return false;
+    const { x, y } = nextPlace(this.#skin, shooter);
+    const reach = Math.max(shooter.radius * 1.2, TOUCH_RADIUS * this.#fitted.layout.hair);
+    return Math.hypot(point.x - x, point.y - y) <= reach;
+  }
+
+  /** @param {boolean} on */
+  setEffects(on) {
+    this.#feel = on ? (this.#feel ?? new Feel()) : null;
+  }
+
+  /** Forgets easing and particles, for a new game or a seek. */
+  reset() {
+    this.#feel &&= new Feel();
+  }
+
+  /** @type {(frame: Frame, moment: Moment) => void} */
+  #drawWorld({ status, seconds = 0 }, moment) {
+    const { scene, sprites, layout } = moment;
+    const [ctx, skin, feel] = [this.#ctx, this.#skin, this.#feel];
+    const poses = feel?.easing.follow(scene, layout.track, status?.tick ?? 0, seconds) ?? scene.pieces.map(restPose);
+
+    skin.under?.(ctx, moment);
+    for (const [i, pose] of poses.entries()) drawPiece(ctx, pose, sprites, feel?.squash(scene.pieces[i].id));
+    skin.over?.(ctx, moment);
+    if (!moment.outcome) drawGuide(ctx, skin, moment);
+    if (scene.shooter) drawShooter(ctx, scene.shooter, moment, feel ?? { load: 0, swap: 0 });
+    for (const { kind, at, radius } of scene.shots) sprites.piece(ctx, kind, at.x, at.y, radius);
+    if (feel) feel.draw(ctx, sprites);
+    else for (const effect of scene.effects) drawStillEffect(ctx, effect, sprites);
+  }
+
+  /**
+   * Follows the canvas's size and the stage, repainting the backdrop if either
+   * has changed. It gives null while the canvas is hidden.
+   * @param {Stage} stage
+   * @param {Shooter | null} shooter
+   */
+  #fit(stage, shooter) {
+    const canvas = this.#canvas;
+    const ratio = devicePixelRatio;
+    const width = Math.round(canvas.clientWidth * ratio);
+    const height = Math.round(canvas.clientHeight * ratio);
+    if (width === 0 || height === 0) return null;
+
+    const old = this.#fitted;
+    const key = `${width} ${height} ${ratio}`;
+    if (old?.key === key && sameGround(old.layout.stage, stage)) {
+      old.layout.stage = stage;
+      return old;
+    }
+    canvas.width = width;
+    canvas.height = height;
+    const layout = fit(this.#skin, stage, shooter, { width, height, ratio });
+    const { scale, view } = layout;
+    const ctx = blank(width, height);
+    ctx.setTransform(scale, 0, 0, scale, -view.left * scale, -view.top * scale);
+    this.#skin.backdrop(ctx, layout);
+    this.#fitted = { key, layout, sprites: new Sprites(this.#skin, scale), backdrop: ctx.canvas };
+    return this.#fitted;
+  }
+
+  /** Where the scene's origin is on the page, and the CSS pixels to a scene pixel. */
+  #mapping() {
+    const box = this.#canvas.getBoundingClientRect();
+    const last = this.#last;
+    const view = (last?.stage && this.#fit(last.stage, last.scene.shooter))?.layout.view;
+    if (!view) return { x: box.left, y: box.top, across: 1, down: 1 };
+    const across = box.width / (view.right - view.left);
+    const down = box.height / (view.bottom - view.top);
+    return { x: box.left - view.left * across, y: box.top - view.top * down, across, down };
+  }
+}
+
+/**
+ * Whether two stages have the same backdrop. The viewer asks for a new stage
+ * every frame, in which only the cells differ.
+ * @type {(a: Stage, b: Stage) => boolean}
+ */
+const sameGround = (a, b) =>
+  a === b || JSON.stringify([a.min, a.max, a.lines]) === JSON.stringify([b.min, b.max, b.lines]);

@@ -1,0 +1,13 @@
+// Finds a game's skin. A page loads only the one that it shows.
+
+/** @import { Info } from "../../engine/types.js" */
+/** @import { Skin } from "../types.js" */
+
+/** @type {Map<string, () => Promise<{skin: Skin}>>} */
+const SKINS = new Map();
+
+/** @type {(info: Info) => Promise<Skin>} */
+export async function loadSkin(info) {
+  const load = SKINS.get(info.name);
+  return load ? (await load()).skin : (await import("./plain.js")).plainSkin(info);
+}

@@ -1,0 +1,59 @@
+// What each event sounds like. Notes come from one pentatonic scale, so that
+// cues which overlap stay in tune.
+
+import { Synth } from "./synth.js";
+
+/** @import { Event } from "../engine/types.js" */
+
+const SCALE = [0, 2, 4, 7, 9];
+const NOTE_SECONDS = 0.07;
+const MAX_NOTES = 9;
+
+/** @param {number} step up the scale from middle C */
+const hertz = (step) => 261.63 * 2 ** (Math.floor(step / 5) + SCALE[((step % 5) + 5) % 5] / 12);
+
+/** @type {(synth: Synth, steps: number[], gap: number, seconds: number, delay?: number) => void} */
+function tune(synth, steps, gap, seconds, delay = 0) {
+  for (const [i, step] of steps.entries()) {
+    synth.tone({ from: hertz(step), seconds, delay: delay + i * gap, level: 0.3, wave: "triangle" });
+  }
+}
+
+/** @type {Record<string, (synth: Synth, event: Event) => void>} */
+const CUES = {
+  shot(synth) {
+    synth.noise({ from: 2200, to: 300, seconds: 0.14, level: 0.5 });
+    synth.tone({ from: 190, to: 70, seconds: 0.12, level: 0.35 });
+  },
+  swap: (synth) => synth.tone({ from: 520, to: 780, seconds: 0.08, level: 0.2 }),
+  land: (synth) => synth.tone({ from: 300, to: 170, seconds: 0.09, level: 0.35 }),
+  insert: (synth) => synth.tone({ from: 1100, to: 700, seconds: 0.05, level: 0.25, wave: "triangle" }),
+  join: (synth) => synth.tone({ from: 760, to: 420, seconds: 0.07, level: 0.35, wave: "triangle" }),
+  miss: (synth) => synth.tone({ from: 260, to: 190, seconds: 0.18, level: 0.15 }),
+  rollback: (synth) => synth.noise({ from: 250, to: 900, seconds: 0.3, level: 0.3, attack: 0.15 }),
+  fall: (synth) => synth.tone({ from: 1050, to: 260, seconds: 0.45, level: 0.16, delay: 0.15 }),
+  pop(synth, { combo }) {
+    const steps = Array.from({ length: Math.min(MAX_NOTES, 3 + combo) }, (_, i) => 5 + i);
+    tune(synth, steps, NOTE_SECONDS, 0.2);
+  },
+  tide(synth) {
+    synth.noise({ from: 260, to: 1100, seconds: 0.8, level: 0.4, attack: 0.3 });
+    synth.tone({ from: hertz(-5), to: hertz(-2), seconds: 0.5, level: 0.2, attack: 0.1 });
+  },
+  danger: (synth) => tune(synth, [4, 1, 4, 1], 0.16, 0.15),
+  win: (synth) => tune(synth, [5, 7, 8, 10, 8, 10, 12], 0.12, 0.5, 0.3),
+  loss: (synth) => tune(synth, [4, 2, 1, -1], 0.22, 0.6),
+};
+
+/**
+ * Schedules the sounds of one frame's events. Of several of one type only the
+ * last plays: for pops that is the deepest step of the combo.
+ * @param {BaseAudioContext} audio
+ * @param {Event[]} events
+ */
+export function playCues(audio, events) {
+  const synth = new Synth(audio);
+  for (const [type, event] of new Map(events.map((each) => [each.type, each]))) {
+    if (Object.hasOwn(CUES, type)) CUES[type](synth, event);
+  }
+}
