@@ -1,0 +1,201 @@
+// The binary encoding of named fields that engine/field defines, and the hash of an encoded state.
+
+const END = 0;
+const NULL = 1;
+const FALSE = 2;
+const TRUE = 3;
+const INT = 4;
+const DECIMAL = 5;
+const STRING = 6;
+const LIST = 7;
+const OBJECT = 8;
+
+const MAX_PLACES = 9;
+const MAX_DEPTH = 32;
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/**
+ * Encodes a JSON value, giving the bytes that Go gives for the value's JSON text.
+ * @param {unknown} value
+ * @returns {Uint8Array}
+ */
+export function encode(value) {
+  /** @type {number[]} */
+  const out = [];
+  put(out, value, 0);
+  return Uint8Array.from(out);
+}
+
+/** @param {number[]} out @param {unknown} value @param {number} depth */
+function put(out, value, depth) {
+  if (depth > MAX_DEPTH) throw new RangeError(`nested more than ${MAX_DEPTH} deep`);
+  if (typeof value === "boolean") {
+    out.push(value ? TRUE : FALSE);
+  } else if (typeof value === "number") {
+    putNumber(out, value);
+  } else if (typeof value === "string") {
+    const bytes = encoder.encode(value);
+    out.push(STRING);
+    putUnsigned(out, BigInt(bytes.length));
+    for (const byte of bytes) out.push(byte);
+  } else if (Array.isArray(value)) {
+    out.push(LIST);
+    for (const item of value) put(out, item, depth + 1);
+    out.push(END);
+  } else if (value && typeof value === "object") {
+    out.push(OBJECT);
+    for (const [name, item] of Object.entries(value)) {
+      if (item === undefined) continue;
+      put(out, name, depth + 1);
+      put(out, item, depth + 1);
+    }
+    out.push(END);
+  } else {
+    out.push(NULL);
+  }
+}
+
+/**
+ * Rounds the number's decimal text, as Go does when it reads a recording. Rounding its binary value could differ.
+ * @param {number[]} out @param {number} value
+ */
+function putNumber(out, value) {
+  if (!(Math.abs(value) < 2 ** 63)) throw new RangeError(`the number ${value} is too large`);
+  const [mantissa, exponent = "0"] = String(Math.abs(value)).split("e");
+  const [whole, fraction = ""] = mantissa.split(".");
+  let digits = BigInt(whole + fraction);
+  let places = fraction.length - Number(exponent);
+  if (places > MAX_PLACES) {
+    digits = (digits / 10n ** BigInt(places - MAX_PLACES - 1) + 5n) / 10n;
+    places = MAX_PLACES;
+  }
+  for (; places > 0 && digits % 10n === 0n; places--) digits /= 10n;
+  out.push(places ? DECIMAL : INT);
+  putUnsigned(out, value < 0 && digits ? digits * 2n - 1n : digits * 2n);
+  if (places) out.push(places);
+}
+
+/** @param {number[]} out @param {bigint} n */
+function putUnsigned(out, n) {
+  for (; n >= 0x80n; n >>= 7n) out.push(Number(n & 0x7fn) | 0x80);
+  out.push(Number(n));
+}
+
+// A scene repeats a dozen names thousands of times a second, and a TextDecoder call for each would cost more than the
+// engine does. Short ASCII strings are kept here by a hash of their bytes.
+/** @type {string[]} */
+const recent = new Array(1024).fill("");
+
+/** @param {Uint8Array} bytes @param {number} from @param {number} to */
+function text(bytes, from, to) {
+  let slot = 0;
+  let bits = to - from > 24 ? 0x80 : 0;
+  for (let i = from; i < to && bits < 0x80; i++) {
+    slot = (slot * 31 + bytes[i]) & 1023;
+    bits |= bytes[i];
+  }
+  if (bits >= 0x80) return decoder.decode(bytes.subarray(from, to));
+  const known = recent[slot];
+  let same = known.length === to - from;
+  for (let i = from; same && i < to; i++) same = known.charCodeAt(i - from) === bytes[i];
+  if (!same) recent[slot] = decoder.decode(bytes.subarray(from, to));
+  return recent[slot];
+}
+
+/**
+ * Decodes one value. The result shares no memory with the bytes.
+ * @param {Uint8Array} bytes
+ * @returns {any}
+ */
+export function decode(bytes) {
+  let at = 0;
+
+  /** @param {string} cause */
+  const fault = (cause) => new RangeError(`byte ${at}: ${cause}`);
+
+  function byte() {
+    if (at >= bytes.length) throw fault("the data is cut off");
+    return bytes[at++];
+  }
+
+  function unsigned() {
+    let n = 0;
+    for (let scale = 1; scale < 2 ** 64; scale *= 128) {
+      const b = byte();
+      n += (b & 0x7f) * scale;
+      if (b < 0x80) return n;
+    }
+    throw fault("a number is longer than 64 bits");
+  }
+
+  // The sign bit is taken off first, so that every whole number within ±2^53 comes out exact.
+  function signed() {
+    const first = byte();
+    const half = ((first & 0x7f) >> 1) + (first < 0x80 ? 0 : unsigned() * 64);
+    return first & 1 ? -half - 1 : half;
+  }
+
+  /** @param {number} depth @returns {any} */
+  function value(depth) {
+    if (depth > MAX_DEPTH) throw fault(`nested more than ${MAX_DEPTH} deep`);
+    const tag = byte();
+    switch (tag) {
+      case NULL:
+        return null;
+      case FALSE:
+      case TRUE:
+        return tag === TRUE;
+      case INT:
+        return signed();
+      case DECIMAL:
+        return signed() / 10 ** byte();
+      case STRING: {
+        const length = unsigned();
+        if (length > bytes.length - at) throw fault("a string runs past the end");
+        at += length;
+        return text(bytes, at - length, at);
+      }
+      case LIST: {
+        const items = [];
+        while (bytes[at] !== END) items.push(value(depth + 1));
+        at++;
+        return items;
+      }
+      case OBJECT: {
+        /** @type {Record<string, unknown>} */
+        const fields = {};
+        while (bytes[at] !== END) {
+          const name = value(depth + 1);
+          if (typeof name !== "string" || name === "__proto__") throw fault("a field has no usable name");
+          fields[name] = value(depth + 1);
+        }
+        at++;
+        return fields;
+      }
+      default:
+        throw fault(`unknown tag ${tag}`);
+    }
+  }
+
+  const result = value(0);
+  if (at < bytes.length) throw fault("more data follows the value");
+  return result;
+}
+
+/**
+ * Gives engine.Hash of an encoded state, as 16 hexadecimal digits.
+ * @param {Uint8Array} state
+ */
+export function hash(state) {
+  const padded = new Uint8Array(Math.ceil(state.length / 8) * 8);
+  padded.set(state);
+  const words = new DataView(padded.buffer);
+  let h = BigInt(state.length);
+  for (let i = 0; i < padded.length; i += 8) {
+    h = BigInt.asUintN(64, (h ^ words.getBigUint64(i, true)) * 0x9e3779b97f4a7c15n);
+    h ^= h >> 32n;
+  }
+  return h.toString(16).padStart(16, "0");
+}

@@ -1,0 +1,197 @@
+// The host's side of the engine ABI. It uses no DOM, so it runs in a page, a worker or Node.
+
+import { decode, encode, hash } from "./field.js";
+import { createWasi } from "./wasi.js";
+
+/** @import { Detail, Info, Level, Move, Progress, Scene, View, Violation } from "./types.js" */
+
+const ABI_VERSION = 1;
+const HEADER_BYTES = 8;
+const MAX_SEED = 2n ** 64n - 1n;
+
+// The codes in an answer's header.
+const OK = 0;
+const PANICKED = 2;
+const UNSUPPORTED = 3;
+
+/** The game panicked or the module trapped. After a trap the machine is of no more use. */
+export class EnginePanic extends Error {
+  name = "EnginePanic";
+}
+
+/** The engine refused a request, such as a bad level. The message says why. */
+export class EngineRefusal extends Error {
+  name = "EngineRefusal";
+}
+
+/**
+ * Checks a seed that a person wrote and gives it in its plain decimal form.
+ * @param {string} text
+ * @throws {EngineRefusal}
+ */
+export function parseSeed(text) {
+  if (/^\s*\d+\s*$/.test(text) && BigInt(text) <= MAX_SEED) return String(BigInt(text));
+  throw new EngineRefusal(`the seed ${JSON.stringify(text.slice(0, 40))} is not a whole number from 0 to ${MAX_SEED}`);
+}
+
+/**
+ * Fetches and compiles a module, which can then make any number of machines.
+ * @param {string | URL} url
+ * @returns {Promise<WebAssembly.Module>}
+ */
+export async function fetchModule(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`the request for the engine module got status ${response.status}`);
+  // Streaming lets the browser compile during the download and keep the code, but needs the exact type.
+  if (response.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(response);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/**
+ * @param {string | URL | BufferSource | WebAssembly.Module} source
+ * @returns {Promise<Machine>}
+ */
+export async function loadMachine(source) {
+  if (typeof source === "string" || source instanceof URL) return loadMachine(await fetchModule(source));
+  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) {
+    return loadMachine(await WebAssembly.compile(/** @type {BufferSource} */ (source)));
+  }
+  /** @type {Record<string, any>} */
+  let exports = {};
+  const wasi = createWasi(source, () => exports.memory.buffer);
+  exports = (await WebAssembly.instantiate(source, wasi.imports)).exports;
+  exports._initialize?.();
+  const version = exports.tidemark_abi?.();
+  if (version !== ABI_VERSION) {
+    throw new EngineRefusal(`the module has engine ABI ${version ?? "none"}, and this page needs ${ABI_VERSION}`);
+  }
+  return new Machine(exports, wasi.output);
+}
+
+/** Runs one game at a time, like engine.Machine. The optional calls give null if the game lacks that part. */
+export class Machine {
+  #exports;
+  #output;
+
+  /** @param {Record<string, any>} exports @param {() => string} output */
+  constructor(exports, output) {
+    this.#exports = exports;
+    this.#output = output;
+    /** @type {Info[]} */
+    this.games = this.#ask("describe").games;
+  }
+
+  /**
+   * Drops any game in progress and starts another.
+   * @param {string} game @param {string} seed In decimal. @param {Level} [level]
+   */
+  start(game, seed, level = null) {
+    return this.#step("start", { game, seed: BigInt(parseSeed(seed)).toString(16).padStart(16, "0"), level });
+  }
+
+  /** @param {string} action @param {number[]} [args] @param {Detail} [detail] */
+  input(action, args = [], detail) {
+    return this.#step("input", { action, args, ...detail });
+  }
+
+  /**
+   * Steps towards a tick, stopping early at the end of one in which a turn settled.
+   * @param {number} to @param {Detail} [detail]
+   */
+  advance(to, detail) {
+    return this.#step("advance", { to, ...detail });
+  }
+
+  /** @returns {Record<string, unknown>} */
+  state(pose = false) {
+    return this.#ask("state", { pose });
+  }
+
+  hash() {
+    return hash(this.#state(false));
+  }
+
+  /** Gives the state with its pose, for `restore`. @returns {Uint8Array} */
+  save() {
+    return this.#state(true).slice();
+  }
+
+  /** @param {Uint8Array} saved @returns {Progress | null} */
+  restore(saved) {
+    const answer = this.#call("restore", saved);
+    return answer && complete(decode(answer));
+  }
+
+  /** @param {View} [view] @returns {Scene | null} */
+  scene(view = {}) {
+    return this.#ask("scene", view);
+  }
+
+  /** @returns {Violation[] | null} */
+  check() {
+    return this.#ask("check")?.violations ?? null;
+  }
+
+  /** @returns {Move[] | null} */
+  moves() {
+    return this.#ask("moves")?.moves ?? null;
+  }
+
+  /** @param {boolean} pose */
+  #state(pose) {
+    const answer = this.#call("state", encode({ pose }));
+    if (!answer) throw new EngineRefusal("the module does not give its state");
+    return answer;
+  }
+
+  /** @param {string} name @param {object} request */
+  #step(name, request) {
+    const answer = this.#ask(name, request);
+    if (!answer) throw new EngineRefusal(`the module lacks tidemark_${name}`);
+    return complete(answer);
+  }
+
+  /** @param {string} name @param {object} [request] */
+  #ask(name, request = {}) {
+    const answer = this.#call(name, encode(request));
+    return answer && decode(answer);
+  }
+
+  /**
+   * @param {string} name @param {Uint8Array} request
+   * @returns {Uint8Array | null} A view on the module's memory, good until the next call.
+   */
+  #call(name, request) {
+    const { memory, tidemark_buffer: buffer, [`tidemark_${name}`]: call } = this.#exports;
+    if (!call) return null;
+    let code;
+    let body;
+    try {
+      // Either call may grow the memory, which replaces memory.buffer.
+      const to = buffer(request.length) >>> 0;
+      new Uint8Array(memory.buffer).set(request, to);
+      const from = call(request.length) >>> 0;
+      const header = new DataView(memory.buffer, from, HEADER_BYTES);
+      code = header.getUint32(4, true);
+      body = new Uint8Array(memory.buffer, from + HEADER_BYTES, header.getUint32(0, true));
+    } catch (cause) {
+      throw new EnginePanic(this.#output().trim().split("\n")[0] || String(cause), { cause });
+    }
+    if (code === OK) return body;
+    if (code === UNSUPPORTED) return null;
+    throw new (code === PANICKED ? EnginePanic : EngineRefusal)(new TextDecoder().decode(body));
+  }
+}
+
+/**
+ * Fills in what a module may leave out because it is empty or zero.
+ * @param {any} answer
+ * @returns {Progress}
+ */
+function complete({ status, events, turns }) {
+  return {
+    status: { tick: 0, score: 0, outcome: "", busy: false, danger: 0, peak_danger: 0, ...status },
+    events: events ?? [],
+    turns: turns ?? [],
+  };
+}

@@ -1,0 +1,82 @@
+// The shapes that cross an engine module's boundary, as engine/fields.go lists them. Lengths are scene pixels with y
+// pointing down. Angles are ten-thousandths of a radian, 0 straight up and positive to the right.
+
+/** @typedef {{x: number, y: number}} Point */
+
+/** A built-in level's name or a whole level. Null stands for the game's first. @typedef {string | object | null} Level */
+
+/**
+ * @typedef {object} Info
+ * @property {string} name
+ * @property {string} title
+ * @property {Action[]} actions
+ * @property {{name: string, symbol: string}[]} kinds
+ * @property {{name: string, title: string, unit: string, step: number}[]} facts
+ * @property {({name: string} & Record<string, unknown>)[]} levels
+ */
+
+/** @typedef {{name: string, args: Arg[], pose: boolean}} Action */
+/** @typedef {{name: string, min: number, max: number, angle: boolean}} Arg */
+/** @typedef {{action: string, args: number[]}} Input */
+
+/**
+ * @typedef {object} Status
+ * @property {number} tick
+ * @property {number} score
+ * @property {"" | "won" | "lost"} outcome
+ * @property {boolean} busy A turn has begun and has not settled.
+ * @property {number} danger From 0 to 100.
+ * @property {number} peak_danger
+ */
+
+/** @typedef {Point & {tick: number, type: string, kind: number, count: number, combo: number, points: number}} Event */
+
+/**
+ * @typedef {object} Turn
+ * @property {number} began
+ * @property {number} tick
+ * @property {number} piece
+ * @property {number[]} landed Empty for a miss.
+ * @property {number} popped
+ * @property {number} fallen
+ * @property {number} score The running total.
+ * @property {Fact[]} facts
+ * @property {Mark[]} marks
+ * @property {string[]} board
+ */
+
+/** @typedef {{name: string, value: number, text: string}} Fact */
+/** @typedef {Point & {role: string, radius: number, path: Point[], place: number[], label: string}} Mark */
+/** @typedef {{invariant: string, message: string, marks: Mark[]}} Violation */
+/** @typedef {{inputs: Input[], worth: number, points: number, path: Point[]}} Move */
+
+/** What a call that moves the game on gives back. @typedef {{status: Status, events: Event[], turns: Turn[]}} Progress */
+
+/** The costly parts of each turn to fill in. @typedef {{marks?: boolean, board?: boolean}} Detail */
+
+/** @typedef {{stage?: boolean, aiming?: boolean, aim?: number}} View */
+
+/**
+ * @typedef {object} Scene
+ * @property {Piece[]} pieces
+ * @property {Shot[]} shots
+ * @property {Effect[]} effects
+ * @property {Shooter | null} shooter
+ * @property {Course | null} guide
+ * @property {Gauge[]} gauges
+ * @property {Stage | null} stage
+ */
+
+/** @typedef {{min: Point, max: Point, lines: Line[], cells: Cell[], text: string[]}} Stage */
+/** @typedef {{role: string, path: Point[], width: number}} Line */
+/** @typedef {Point & {place: number[], radius: number}} Cell */
+/** @typedef {Point & {id: number, kind: number, radius: number, place: number[], angle: number, distance: number}} Piece */
+/** @typedef {Piece & {course: Course | null}} Shot */
+/** @typedef {Piece & {type: string, progress: number}} Effect */
+/** @typedef {Point & {path: Point[], place: number[]}} Course */
+/** @typedef {Point & {radius: number, angle: number, loaded: number, next: number}} Shooter */
+/** @typedef {{name: string, value: number, max: number}} Gauge */
+
+export const TICKS_PER_SECOND = 240;
+export const TICKS_PER_FRAME = 4;
+export const ANGLE_PER_RADIAN = 10000;
