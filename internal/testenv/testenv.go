@@ -1,0 +1,49 @@
+// Package testenv owns what tests do about things that Go does not bring: they
+// skip with a message where one is missing, and fail instead when CI=true.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Program returns the path of the first of the named programs that is
+// installed, and calls [Missing] if none is.
+func Program(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	Missing(t, strings.Join(names, " or ")+" on the PATH")
+	return ""
+}
+
+// Missing ends a test that needs what is described.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("this test needs %s, and with CI=true it may not skip", what)
+	}
+	t.Skipf("this test needs %s", what)
+}
+
+// Root returns the folder that holds go.mod.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("no folder above the test holds go.mod")
+	return ""
+}
