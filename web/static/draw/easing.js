@@ -21,10 +21,10 @@ import { radians } from "./brush.js";
 const LAG_SECONDS = 0.07;
 
 /** @type {(piece: Piece) => Pose} */
-export const restPose = ({ kind, at, radius, angle, distance }) => ({
+export const restPose = ({ kind, x, y, radius, angle, distance }) => ({
   kind,
-  x: at.x,
-  y: at.y,
+  x,
+  y,
   radius,
   heading: radians(angle),
   distance,
@@ -57,7 +57,7 @@ export class Easing {
     let drop = 0;
     const trails = scene.pieces.map((piece) => {
       const trail = before.get(piece.id) ?? fresh(piece, false);
-      const { at, distance } = trail.piece;
+      const { x, y, distance } = trail.piece;
       trail.along *= keep;
       trail.dx *= keep;
       trail.dy *= keep;
@@ -66,9 +66,9 @@ export class Easing {
         if (changed && Math.abs(jump) > piece.radius) trail.along -= jump;
         else if (ticks > 0 && before.has(piece.id)) trail.speed = (piece.distance - distance) / ticks;
       } else if (track || !trail.flying) {
-        trail.dx += at.x - piece.at.x;
-        trail.dy += at.y - piece.at.y;
-        if (!track) drop = Math.min(drop, at.y - piece.at.y);
+        trail.dx += x - piece.x;
+        trail.dy += y - piece.y;
+        if (!track) drop = Math.min(drop, y - piece.y);
       }
       trail.piece = piece;
       trail.flying = false;

@@ -89,14 +89,14 @@ export class Feel {
     if (effect.type === "land") this.#landed.set(effect.id, this.clock);
     if (effect.type === "fall") this.#tumble(effect, layout);
     if (effect.type !== "pop") return;
-    const { kind, at, radius } = effect;
+    const { kind, x, y, radius } = effect;
     this.#add(0.26, (ctx, done, sprites) => {
       ctx.globalAlpha = 1 - done * done;
-      sprites.piece(ctx, kind, at.x, at.y, radius, 1 + 1.6 * done - 2.6 * done * done);
+      sprites.piece(ctx, kind, x, y, radius, 1 + 1.6 * done - 2.6 * done * done);
       const colour = shade(sprites.skin.colour(kind), 0.55);
-      ring(ctx, colour, at.x, at.y, radius * (0.8 + Math.sqrt(done)), radius * 0.3 * (1 - done));
+      ring(ctx, colour, x, y, radius * (0.8 + Math.sqrt(done)), radius * 0.3 * (1 - done));
     });
-    this.#burst(kind, at.x, at.y, radius, 0);
+    this.#burst(kind, x, y, radius, 0);
   }
 
   /** @type {(kind: number, x: number, y: number, radius: number, delay: number) => void} */
@@ -128,32 +128,33 @@ export class Feel {
   }
 
   /** @type {(effect: Effect, layout: Layout) => void} */
-  #tumble({ kind, at, radius }, { stage }) {
+  #tumble({ kind, x, y, radius }, { stage }) {
     const drift = (this.#random() - 0.5) * 5 * radius;
     const hop = (3 + 6 * this.#random()) * radius;
     const gravity = 110 * radius;
-    const height = Math.max(radius, stage.max.y - 2 * radius - at.y);
+    const height = Math.max(radius, stage.max.y - 2 * radius - y);
     const life = (hop + Math.sqrt(hop * hop + 2 * gravity * height)) / gravity;
-    const endX = clamp(at.x + drift, stage.min.x + radius, stage.max.x - radius);
+    const endX = clamp(x + drift, stage.min.x + radius, stage.max.x - radius);
     this.#add(life, (ctx, done, sprites) => {
       const seconds = done * life;
-      const y = at.y + ((gravity * seconds) / 2 - hop) * seconds;
+      const fallen = ((gravity * seconds) / 2 - hop) * seconds;
       ctx.globalAlpha = 1;
-      placed(ctx, at.x + (endX - at.x) * done, y, 1, (done * drift) / radius, () =>
+      placed(ctx, x + (endX - x) * done, y + fallen, 1, (done * drift) / radius, () =>
         sprites.piece(ctx, kind, 0, 0, radius),
       );
     });
-    this.#burst(kind, endX, at.y + height, radius * 0.6, life);
+    this.#burst(kind, endX, y + height, radius * 0.6, life);
   }
 
   /** @type {(event: Event, layout: Layout) => void} */
-  #react({ type, at, points, combo, count }, layout) {
+  #react(event, layout) {
+    const { type, points, combo, count } = event;
     if (type === "shot") this.recoil = this.load = 1;
     if (type === "swap") this.swap = 1;
     if (type === "loss") this.shake = 1.5;
     if (type === "tide" || combo > 0 || count > 7) this.shake = Math.max(this.shake, 0.6);
     if (type === "win") this.#celebrate(layout);
-    if (points > 0) this.#caption(`+${points}`, combo > 0 ? `Combo ×${combo + 1}` : "", at, layout);
+    if (points > 0) this.#caption(`+${points}`, combo > 0 ? `Combo ×${combo + 1}` : "", event, layout);
   }
 
   /** @type {(layout: Layout) => void} */

@@ -32,7 +32,7 @@ export function drawGuide(ctx, skin, { scene, sprites, layout, clock }) {
   ctx.globalAlpha = 1;
   if (!lands) return;
 
-  const { x, y } = guide.at;
+  const { x, y } = guide;
   if (shooter) {
     ctx.globalAlpha = 0.5;
     sprites.piece(ctx, shooter.loaded, x, y, radius, 0.8);

@@ -44,8 +44,8 @@ export function fit(skin, stage, shooter, { width, height, ratio }) {
  */
 export function stageRound({ pieces, shooter }) {
   const things = shooter ? [...pieces, shooter] : pieces;
-  const xs = things.flatMap(({ at, radius }) => [at.x - radius, at.x + radius]);
-  const ys = things.flatMap(({ at, radius }) => [at.y - radius, at.y + radius]);
+  const xs = things.flatMap(({ x, radius }) => [x - radius, x + radius]);
+  const ys = things.flatMap(({ y, radius }) => [y - radius, y + radius]);
   return {
     min: { x: Math.min(0, ...xs), y: Math.min(0, ...ys) },
     max: { x: Math.max(1, ...xs), y: Math.max(1, ...ys) },

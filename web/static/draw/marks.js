@@ -29,7 +29,7 @@ function edged(ctx, colour, width, shape) {
 }
 
 /** @type {(ctx: Context, mark: Mark, hair: number) => void} */
-function drawMark(ctx, { role, at, radius, path }, hair) {
+function drawMark(ctx, { role, x, y, radius, path }, hair) {
   const colour = markColour(role);
   if (path.length > 1) {
     trace(ctx, path);
@@ -43,7 +43,7 @@ function drawMark(ctx, { role, at, radius, path }, hair) {
   }
   const size = radius || 6 * hair;
   const form = new Path2D(FORMS.get(role) ?? CIRCLE);
-  placed(ctx, at.x, at.y, size, 0, () => {
+  placed(ctx, x, y, size, 0, () => {
     edged(ctx, colour, (2.2 * hair) / size, form);
     if (!radius) oval(ctx, colour, 0, 0, 0.3);
   });
@@ -61,13 +61,13 @@ function drawLabels(ctx, marks, { view, hair }) {
   ctx.font = `700 12px ${FONT}`;
   ctx.textAlign = "center";
   ctx.textBaseline = "middle";
-  for (const [i, { label, role, at, radius, path }] of marks.entries()) {
+  for (const [i, { label, role, x, y, radius, path }] of marks.entries()) {
     /** @param {Mark} other */
     const repeats = (other) =>
-      other.label === label && Math.hypot(other.at.x - at.x, other.at.y - at.y) < 2.5 * radius;
+      other.label === label && Math.hypot(other.x - x, other.y - y) < 2.5 * radius;
     if (!label || marks.slice(0, i).some(repeats)) continue;
     const line = path.length > 1 ? new Track(path) : null;
-    const anchor = line?.at(line.length / 2) ?? at;
+    const anchor = line?.at(line.length / 2) ?? { x, y };
     const width = (ctx.measureText(label).width + 12) * hair;
     const left = clamp(anchor.x - width / 2, view.left, view.right - width);
     const spots = [-1, 1, -2, 2, -3, 3].map((step) => {
@@ -101,10 +101,10 @@ export function drawMarks(ctx, marks, layout) {
 export function courseMarks(scene) {
   return scene.shots.flatMap(({ course, radius }) => {
     if (!course) return [];
-    const { at, path, place } = course;
-    const flight = { role: "path", at, radius: 0, path, place: [], label: "" };
+    const { x, y, path, place } = course;
+    const flight = { role: "path", x, y, radius: 0, path, place: [], label: "" };
     if (place.length === 0) return [flight];
-    return [flight, { role: "landed", at, radius, path: [], place, label: `committed ${place.join(",")}` }];
+    return [flight, { role: "landed", x, y, radius, path: [], place, label: `committed ${place.join(",")}` }];
   });
 }
 
@@ -113,8 +113,8 @@ export function courseMarks(scene) {
  * @type {(ctx: Context, stage: Stage, scene: Scene, layout: Layout) => void}
  */
 export function drawCoordinates(ctx, stage, scene, { hair }) {
-  for (const { at, radius, place } of stage.cells.length > 0 ? stage.cells : scene.pieces) {
+  for (const { x, y, radius, place } of stage.cells.length > 0 ? stage.cells : scene.pieces) {
     const text = place.join(",");
-    write(ctx, text, "#fff", at.x, at.y, Math.min(13 * hair, radius * (text.length > 2 ? 0.68 : 1.1)));
+    write(ctx, text, "#fff", x, y, Math.min(13 * hair, radius * (text.length > 2 ? 0.68 : 1.1)));
   }
 }

@@ -24,14 +24,14 @@ export function drawPiece(ctx, pose, sprites, squash = 0) {
  * Shows a pop or a fall by its progress alone, with little movement.
  * @type {(ctx: Context, effect: Effect, sprites: Sprites) => void}
  */
-export function drawStillEffect(ctx, { type, kind, at, radius, progress }, sprites) {
+export function drawStillEffect(ctx, { type, kind, x, y, radius, progress }, sprites) {
   const done = progress / 100;
   ctx.globalAlpha = 0.85 * (1 - done);
   if (type === "fall") {
-    sprites.piece(ctx, kind, at.x, at.y + 3 * radius * done * done, radius);
+    sprites.piece(ctx, kind, x, y + 3 * radius * done * done, radius);
   } else if (type === "pop") {
-    sprites.piece(ctx, kind, at.x, at.y, radius, 0.8 - 0.4 * done);
-    ring(ctx, shade(sprites.skin.colour(kind), 0.4), at.x, at.y, radius * (0.95 + 0.3 * done), radius * 0.14);
+    sprites.piece(ctx, kind, x, y, radius, 0.8 - 0.4 * done);
+    ring(ctx, shade(sprites.skin.colour(kind), 0.4), x, y, radius * (0.95 + 0.3 * done), radius * 0.14);
   }
   ctx.globalAlpha = 1;
 }
@@ -39,7 +39,7 @@ export function drawStillEffect(ctx, { type, kind, at, radius, progress }, sprit
 /** @type {(skin: Skin, shooter: Shooter) => {x: number, y: number}} */
 export function nextPlace(skin, shooter) {
   const { x, y } = skin.next(shooter);
-  return { x: shooter.at.x + x * shooter.radius, y: shooter.at.y + y * shooter.radius };
+  return { x: shooter.x + x * shooter.radius, y: shooter.y + y * shooter.radius };
 }
 
 /**
@@ -51,13 +51,13 @@ export function nextPlace(skin, shooter) {
 export function drawShooter(ctx, shooter, moment, { load, swap }) {
   const { sprites, recoil } = moment;
   const { skin } = sprites;
-  const { at, radius, loaded, next } = shooter;
-  placed(ctx, at.x, at.y, radius, 0, () => skin.shooter(ctx, shooter, moment));
+  const { x, y, radius, loaded, next } = shooter;
+  placed(ctx, x, y, radius, 0, () => skin.shooter(ctx, shooter, moment));
   if (moment.outcome) return;
 
   const aim = radians(shooter.angle);
   const out = radius * ((skin.muzzle ?? 0) - 0.3 * recoil);
-  const held = { x: at.x + Math.sin(aim) * out, y: at.y - Math.cos(aim) * out };
+  const held = { x: x + Math.sin(aim) * out, y: y - Math.cos(aim) * out };
   const waiting = nextPlace(skin, shooter);
   const dx = waiting.x - held.x;
   const dy = waiting.y - held.y;

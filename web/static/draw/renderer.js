@@ -151,7 +151,7 @@ export class Renderer {
     skin.over?.(ctx, moment);
     if (!moment.outcome) drawGuide(ctx, skin, moment);
     if (scene.shooter) drawShooter(ctx, scene.shooter, moment, feel ?? { load: 0, swap: 0 });
-    for (const { kind, at, radius } of scene.shots) sprites.piece(ctx, kind, at.x, at.y, radius);
+    for (const { kind, x, y, radius } of scene.shots) sprites.piece(ctx, kind, x, y, radius);
     if (feel) feel.draw(ctx, sprites);
     else for (const effect of scene.effects) drawStillEffect(ctx, effect, sprites);
   }

@@ -56,9 +56,9 @@ export const plainSkin = (info) => ({
   // Cells can shift from frame to frame, so they are not part of the backdrop.
   under(ctx, { layout }) {
     ctx.beginPath();
-    for (const { at, radius } of layout.stage.cells) {
-      ctx.moveTo(at.x + radius * 0.88, at.y);
-      ctx.arc(at.x, at.y, radius * 0.88, 0, 2 * Math.PI);
+    for (const { x, y, radius } of layout.stage.cells) {
+      ctx.moveTo(x + radius * 0.88, y);
+      ctx.arc(x, y, radius * 0.88, 0, 2 * Math.PI);
     }
     fill(ctx, "#ffffff0c");
   },
