@@ -4,9 +4,14 @@ package games
 
 import (
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/bubbletrouble"
+	"github.com/tidemark-replay/tidemark/engine/marshfall"
 )
 
 // All returns the built-in games, in the order in which pages list them.
 func All() []*engine.Definition {
-	return []*engine.Definition{}
+	return []*engine.Definition{
+		marshfall.Definition(),
+		bubbletrouble.Definition(),
+	}
 }

@@ -1,0 +1,101 @@
+// Package bubbletrouble owns the rules of Bubble Trouble: a hex board with no
+// timer, on which a new row comes after every few shots.
+package bubbletrouble
+
+import (
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/engine/internal/hex"
+	"github.com/tidemark-replay/tidemark/engine/internal/level"
+)
+
+var rules = hex.Rules{Rows: 13, OpeningRows: 5, PopPoints: 50, FallPoints: 120, ClearPoints: 2000}
+
+const (
+	defaultShotsPerRow = 6
+	maxShotsPerRow     = 1000
+)
+
+// endless spells out the defaults, as a start for a designer's own level.
+const endless = `{"name":"endless","columns":10,"kinds":6,"opening_rows":5,"shots_per_row":6}`
+
+// Definition returns the game.
+func Definition() *engine.Definition {
+	return &engine.Definition{
+		Info: engine.Info{
+			Name:    "bubbletrouble",
+			Title:   "Bubble Trouble",
+			Actions: hex.Actions(),
+			Kinds: []engine.Kind{
+				{Name: "dot", Symbol: "●"}, {Name: "ring", Symbol: "○"}, {Name: "triangle", Symbol: "▲"},
+				{Name: "square", Symbol: "■"}, {Name: "cross", Symbol: "✚"}, {Name: "star", Symbol: "★"},
+				{Name: "diamond", Symbol: "◆"}, {Name: "moon", Symbol: "☾"},
+			},
+			Facts:  hex.Facts(),
+			Levels: level.BuiltIn(endless),
+		},
+		Load: load,
+	}
+}
+
+type settings struct {
+	board       *hex.Level
+	shotsPerRow int
+}
+
+func load(value field.Value) (engine.Level, error) {
+	board, node := rules.Read(value, "shots_per_row")
+	s := &settings{board, node.Field("shots_per_row").Int(defaultShotsPerRow, 1, maxShotsPerRow)}
+	if err := node.Err(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *settings) Start(seed uint64) engine.Game {
+	g := &game{shotsPerRow: s.shotsPerRow, shotsLeft: s.shotsPerRow}
+	g.Begin(s.board, seed)
+	return g
+}
+
+type game struct {
+	hex.Game
+	shotsPerRow, shotsLeft int
+}
+
+func (g *game) Advance(to int64, log *engine.Log) {
+	switch {
+	case g.Lost():
+	case !g.Flying():
+		g.Wait(to)
+	default:
+		if landing, landed := g.Fly(to, log); landed {
+			g.bringRows(log)
+			g.Settle(landing)
+		}
+	}
+}
+
+// bringRows follows each shot. A cleared board refills, and the count towards
+// the next row runs on through that.
+func (g *game) bringRows(log *engine.Log) {
+	if g.Height() == 0 {
+		g.Refill(log)
+	}
+	if g.Lost() {
+		return
+	}
+	if g.shotsLeft--; g.shotsLeft == 0 {
+		g.shotsLeft = g.shotsPerRow
+		g.AddRow(g.MixedRow(), log)
+	}
+}
+
+func (g *game) Fields(c *field.Codec) {
+	g.Game.Fields(c)
+	field.IntIn(c, "shots_left", &g.shotsLeft, 1, g.shotsPerRow)
+}
+
+func (g *game) Scene(view engine.View) engine.Scene {
+	return g.Draw(view, engine.Gauge{Name: "shots", Value: int64(g.shotsLeft), Max: int64(g.shotsPerRow)})
+}

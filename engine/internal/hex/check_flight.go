@@ -1,0 +1,93 @@
+package hex
+
+import (
+	"math/bits"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/internal/fixed"
+)
+
+// The flight is checked as it is drawn, in a scene's units. It shares no figure
+// with the flight's own code.
+const (
+	longestStep = int64(sceneRadius) * 6 / 10
+	// touchDistance is 0.85 diameter. A step can carry a shot inside it, but
+	// never as far as deepest.
+	touchDistance = int64(sceneRadius) * 17 / 10
+	deepest       = touchDistance - longestStep
+	// farthestCell is as far as a point can be from the nearest cell: 2/√3 radii.
+	farthestCell = int64(sceneRadius) * 116 / 100
+	// slack allows for rounding to a scene's units.
+	slack = 2
+)
+
+func vector(p engine.Point) fixed.Point { return fixed.Point{X: int64(p.X), Y: int64(p.Y)} }
+
+// checkFlight looks at the course of the shot in the air.
+func (g *Game) checkFlight(f *findings) {
+	b := &g.board
+	course := b.course(g.shot.flight)
+	line := engine.Mark{Role: engine.MarkFault, At: course.Path[0], Path: course.Path}
+	stop := vector(course.Path[len(course.Path)-1])
+
+	var length int64
+	var crossed cells
+	touches := stop.Y <= int64(sceneRadius)+slack
+	for i := range course.Path[1:] {
+		from, to := vector(course.Path[i]), vector(course.Path[i+1])
+		leg := to.Sub(from).Length()
+		length += leg
+		for row, mask := range b.filled[:b.height] {
+			if y := int64(fixed.SceneLength(rowY(row))); y < to.Y-touchDistance-slack || y > from.Y+touchDistance {
+				continue
+			}
+			for ; mask != 0; mask &= mask - 1 {
+				c := cell{row, bits.TrailingZeros16(mask)}
+				centre := vector(b.centre(c).Scene())
+				touches = touches || within(centre.Sub(stop), touchDistance+slack)
+				if nearLeg(centre.Sub(from), to.Sub(from), leg) {
+					crossed[row] |= c.bit()
+				}
+			}
+		}
+	}
+	if step := length / g.shot.steps; step > longestStep {
+		f.add("long-step", "the shot moves "+whole(step/int64(engine.Pixel))+" px a step, and at more than "+
+			whole(longestStep/int64(engine.Pixel))+" px it can pass through a piece", b.markAll([]engine.Mark{line}, engine.MarkFault, &crossed)...)
+	}
+	f.addPieces("shot-through-piece", b.grid, b.picture(&crossed), "is in the way of a shot that passes through it")
+	if !touches {
+		f.add("early-stop", "the shot stops short of the ceiling and of every piece", line)
+	}
+	if cause := b.unfit(g.shot.cell, stop); cause != "" {
+		f.add("bad-landing", "the shot is to land at "+g.shot.cell.String()+", which "+cause, b.mark(engine.MarkFault, g.shot.cell), line)
+	}
+}
+
+// unfit says why a shot that stops at a point cannot land in a cell, if it cannot.
+func (b *board) unfit(c cell, stop fixed.Point) (cause string) {
+	pieces, centre := b.picture(&b.filled), b.centre(c)
+	switch x := uint64(1) << (centre.X / radius); {
+	case pieces[c.row]&x != 0:
+		return "is not empty"
+	case c.row > 0 && pieces.touching(c.row)&x == 0:
+		return "touches no piece"
+	case !within(vector(centre.Scene()).Sub(stop), farthestCell):
+		return "is not the nearest cell to where it stops"
+	}
+	return ""
+}
+
+func within(offset fixed.Point, distance int64) bool { return offset.Dot(offset) <= distance*distance }
+
+// nearLeg reports whether a straight leg of a given length, from the origin,
+// goes deeper into a piece than one step could take it.
+func nearLeg(centre, leg fixed.Point, length int64) bool {
+	switch along := centre.Dot(leg); {
+	case along <= 0:
+		return within(centre, deepest)
+	case along >= leg.Dot(leg):
+		return within(centre.Sub(leg), deepest)
+	}
+	return fixed.Abs(leg.Cross(centre)) < deepest*length
+}

@@ -1,0 +1,29 @@
+package hex
+
+import (
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/internal/fixed"
+)
+
+const (
+	actionFire = "fire"
+	actionAim  = "aim"
+	actionSwap = "swap"
+)
+
+// Actions describes the inputs that [Game.Input] takes.
+func Actions() []engine.Action {
+	angle := []engine.Arg{{Name: "angle", Min: -maxAngle, Max: maxAngle, Angle: true}}
+	return []engine.Action{{Name: actionFire, Args: angle}, {Name: actionAim, Args: angle, Pose: true}, {Name: actionSwap}}
+}
+
+// Facts describes the facts that every hex turn has, followed by a game's own.
+func Facts(own ...engine.FactInfo) []engine.FactInfo {
+	return append([]engine.FactInfo{
+		{Name: engine.FactDanger, Title: "Danger", Unit: "%", Step: 10},
+		{Name: engine.FactAngle, Title: "Aim", Unit: "1/10,000 rad", Step: fixed.Radian / 10},
+		{Name: engine.FactBounces, Title: "Bounces"},
+		{Name: engine.FactRows, Title: "Rows filled"},
+		{Name: engine.FactParity, Title: "Parity"},
+	}, own...)
+}

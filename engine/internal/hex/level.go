@@ -1,0 +1,95 @@
+package hex
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/engine/internal/level"
+)
+
+const (
+	defaultColumns = 10
+	defaultKinds   = 6
+	maxQueue       = 1000
+)
+
+// Rules are the figures in which the hex games differ.
+type Rules struct {
+	// Rows is the board's height, and OpeningRows how many are filled unless
+	// the level says otherwise.
+	Rows, OpeningRows int
+	// A piece scores PopPoints or FallPoints, and an emptied board ClearPoints.
+	PopPoints, FallPoints, ClearPoints int64
+	// Rams says whether the game has them.
+	Rams bool
+}
+
+// Level is the part of a level that both games have.
+type Level struct {
+	rules              Rules
+	kinds, openingRows int
+	// laidOut says that the level gives its own rows, which may be none.
+	laidOut bool
+	board   board
+	queue   []int
+}
+
+// Columns returns the number of pieces in a long row.
+func (l *Level) Columns() int { return l.board.columns }
+
+// Kinds returns the number of kinds in play, Rams apart.
+func (l *Level) Kinds() int { return l.kinds }
+
+// Read reads the shared fields of a level that may also have the game's own
+// fields. The game reads those from the node and then checks its Err.
+func (rules Rules) Read(value field.Value, own ...string) (*Level, level.Node) {
+	node := level.Open(value, append([]string{"name", "columns", "kinds", "rows", "queue", "opening_rows"}, own...)...)
+	node.Name()
+	l := &Level{rules: rules, laidOut: node.Field("rows").Present()}
+	l.board.grid = grid{rows: rules.Rows, columns: node.Field("columns").Int(defaultColumns, minColumns, maxColumns)}
+	l.kinds = node.Field("kinds").Int(defaultKinds, 1, MaxKinds)
+	l.openingRows = node.Field("opening_rows").Int(rules.OpeningRows, 1, rules.Rows-1)
+	l.readRows(node.Field("rows").Items(rules.Rows))
+	l.queue = node.Field("queue").Kinds(l.kinds, maxQueue)
+	return l, node
+}
+
+func (l *Level) readRows(rows []level.Node) {
+	b := &l.board
+	for row, node := range rows {
+		text := node.Text()
+		if row == 0 && len(strings.Fields(text)) == b.columns-1 {
+			b.parity = 1
+		}
+		var pieces Row
+		if cause := pieces.parse(text, b.width(row)); cause != "" {
+			node.Fail(cause)
+			return
+		}
+		b.putRow(row, &pieces)
+	}
+	loose := b.loose(&b.filled)
+	for c := range b.filled.all() {
+		if cause := l.fault(c, &loose); cause != "" {
+			rows[c.row].Fail("column " + strconv.Itoa(c.column) + " " + cause)
+			return
+		}
+	}
+}
+
+// fault says why a level may not have its piece in a cell, if it may not.
+func (l *Level) fault(c cell, loose *cells) (cause string) {
+	switch kind := l.board.kind(c); {
+	case kind == Ram && !l.rules.Rams:
+		return "is a Ram, which this game does not have"
+	case kind != Ram && kind >= l.kinds:
+		return "is kind " + strconv.Itoa(kind) + ", but the level's kinds are 0 to " + strconv.Itoa(l.kinds-1) +
+			`; change it or raise "kinds"`
+	case c.row == l.rules.Rows-1:
+		return "has a piece in the last row, where the game is already lost"
+	case loose.has(c):
+		return "has a loose piece; join it to the top row or remove it"
+	}
+	return ""
+}

@@ -1,0 +1,84 @@
+package hex
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/engine/field"
+)
+
+// The kinds from 0 to MaxKinds-1 can be loaded and can pop.
+const (
+	MaxKinds = 8
+	// Ram is the kind that is never loaded, and so never pops.
+	Ram = MaxKinds
+	// Gap stands for an empty cell in a [Row].
+	Gap = -1
+)
+
+// letters writes each kind, from Gap on.
+const letters = "-01234567R"
+
+// Row is a row's kinds from the left. Cells past its width do not count.
+type Row [maxColumns]int8
+
+func (r *Row) appendText(text []byte, width int) []byte {
+	for _, kind := range r[:width] {
+		text = append(text, letters[kind-Gap], ' ')
+	}
+	return text[:len(text)-1]
+}
+
+// parse reads a row as a level writes it, and says what is wrong, if anything.
+func (r *Row) parse(text string, width int) (cause string) {
+	words := strings.Fields(text)
+	for column, word := range words[:min(width, len(words))] {
+		i := strings.Index(letters, word)
+		if word == "r" {
+			i = Ram - Gap
+		}
+		if i < 0 || len(word) != 1 {
+			return "column " + strconv.Itoa(column) + " is " + field.StringValue(word).String() +
+				`; write each cell as a digit from 0 to 7, "R" or "-", with spaces between`
+		}
+		r[column] = int8(i + Gap)
+	}
+	if len(words) != width {
+		return "has " + plural(len(words), "cell") + ", but this row holds " + strconv.Itoa(width) +
+			`; long and short rows take turns, and "-" is an empty cell`
+	}
+	return ""
+}
+
+// Field visits the row as text.
+func (r *Row) Field(c *field.Codec, name string, width int) {
+	var buffer [2 * maxColumns]byte
+	text := r.appendText(buffer[:0], width)
+	if field.Bytes(c, name, &text); c.Reading() {
+		if cause := r.parse(string(text), width); cause != "" {
+			c.Fail(name, cause)
+		}
+	}
+}
+
+// Each visits a list whose items are not held in a slice of their own: n of them
+// when writing, and at most so many when reading. It returns how many there were.
+func Each(c *field.Codec, name string, n, most int, item func(i int)) (count int) {
+	items := make([]struct{}, n)
+	field.List(c, name, &items, func(c *field.Codec, _ string, _ *struct{}) {
+		if count == most {
+			c.Fail("", "the list is limited to "+plural(most, "item"))
+			return
+		}
+		item(count)
+		count++
+	})
+	return count
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,122 @@
+package hex
+
+import (
+	"math/bits"
+
+	"github.com/tidemark-replay/tidemark/engine/field"
+)
+
+// witness is what the invariants need to know of the latest shot and the latest
+// new row. The rules write it and never read it back, so it travels with the pose.
+type witness struct {
+	committed, landed cell
+	// landing is the board with the shot on it and nothing yet gone, and alike
+	// the cells of the shot's kind.
+	landing outline
+	alike   cells
+	gone    clearance
+
+	beforeRow, afterRow outline
+}
+
+// outline is where a board's pieces were.
+type outline struct {
+	parity int
+	filled cells
+}
+
+func (b *board) outline() outline { return outline{b.parity, b.filled} }
+
+func (w *witness) fields(c *field.Codec) {
+	field.Object(c, "committed", w.committed.fields)
+	field.Object(c, "landed", w.landed.fields)
+	field.Object(c, "landing", w.landing.fields)
+	alike := w.alike
+	for row := range alike {
+		alike[row] &= w.landing.filled[row]
+	}
+	if alike.field(c, "alike"); c.Reading() {
+		w.alike = alike
+	}
+	w.gone.popped.field(c, "popped")
+	w.gone.fallen.field(c, "fallen")
+	field.Object(c, "before_row", w.beforeRow.fields)
+	field.Object(c, "after_row", w.afterRow.fields)
+}
+
+func (o *outline) fields(c *field.Codec) {
+	field.IntIn(c, "parity", &o.parity, 0, 1)
+	o.filled.field(c, "filled")
+}
+
+func (o *outline) grid() grid { return grid{parity: o.parity} }
+
+// picture is a set of pieces by where they are drawn: in each row, bit x is set
+// if a centre lies x radii from the left wall. The invariants work on pictures,
+// in which "touching" comes from distance alone, and not on columns as the rules
+// do. A mistake in one is then not a mistake in both.
+type picture [maxRows]uint64
+
+func (g grid) picture(set *cells) (p picture) {
+	for row, mask := range set {
+		// Columns are two radii apart, so a zero goes between the bits.
+		x := uint64(mask)
+		x = (x | x<<8) & 0x00ff00ff
+		x = (x | x<<4) & 0x0f0f0f0f
+		x = (x | x<<2) & 0x33333333
+		x = (x | x<<1) & 0x55555555
+		p[row] = x << (g.centre(cell{row, 0}).X / radius)
+	}
+	return p
+}
+
+// cells turns a picture back into cells.
+func (p *picture) cells() (set cells) {
+	for row, xs := range p {
+		for ; xs != 0; xs &= xs - 1 {
+			set[row] |= 1 << ((bits.TrailingZeros64(xs) - 1) / 2)
+		}
+	}
+	return set
+}
+
+// without returns the pieces that are not in q.
+func (p *picture) without(q *picture) (rest picture) {
+	for row := range p {
+		rest[row] = p[row] &^ q[row]
+	}
+	return rest
+}
+
+// touching returns the places in a row that are one diameter from a piece: two
+// radii along the row, or one radius along from a row beside it.
+func (p *picture) touching(row int) uint64 {
+	var beside uint64
+	if row > 0 {
+		beside = p[row-1]
+	}
+	if row+1 < len(p) {
+		beside |= p[row+1]
+	}
+	return p[row]<<2 | p[row]>>2 | beside<<1 | beside>>1
+}
+
+// joined returns the pieces that a chain of touching pieces joins to the seeds.
+func (p *picture) joined(seeds picture) picture {
+	for grew := true; grew; {
+		grew = false
+		for row, xs := range p {
+			for xs&^seeds[row] != 0 && xs&^seeds[row]&seeds.touching(row) != 0 {
+				seeds[row] |= xs & seeds.touching(row)
+				grew = true
+			}
+		}
+	}
+	return seeds
+}
+
+// unheld returns the pieces that are not joined to the ceiling.
+func (p *picture) unheld() picture {
+	held := p.joined(picture{p[0]})
+	return p.without(&held)
+}
