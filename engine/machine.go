@@ -100,14 +100,25 @@ func (m *machine) Start(game string, seed uint64, ref field.Value) (_ Status, er
 }
 
 func (m *machine) find(game string) (*Definition, error) {
-	var names []string
 	for _, definition := range m.games {
 		if definition.Name == game {
 			return definition, nil
 		}
-		names = append(names, definition.Name)
 	}
-	return nil, errors.New("there is no game " + field.StringValue(game).String() +
+	infos := make([]Info, len(m.games))
+	for i, definition := range m.games {
+		infos[i] = definition.Info
+	}
+	return nil, UnknownGame(game, infos)
+}
+
+// UnknownGame returns the error for a game that is not among an engine's games.
+func UnknownGame(game string, games []Info) error {
+	names := make([]string, len(games))
+	for i := range games {
+		names[i] = games[i].Name
+	}
+	return errors.New("there is no game " + field.StringValue(game).String() +
 		"; this engine has " + strings.Join(names, ", "))
 }
 

@@ -1,0 +1,41 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+)
+
+var (
+	// ErrCutOff is the cause of a [BadLine] when the text ends in the middle
+	// of that line. The lines before it are whole.
+	ErrCutOff = errors.New("the text is cut off in the middle of this line")
+	// ErrOverLimit is matched by the cause of a [BadLine] that is past one of
+	// the limits.
+	ErrOverLimit = errors.New("over a limit")
+)
+
+// BadLine is the error of a line that cannot be read, or that the game cannot
+// take: an unknown game, a bad level, an unknown action.
+type BadLine struct {
+	// Source is the line's place in what was read, counting from 1, or 0 if
+	// it was not read from text.
+	Source int
+	Cause  error
+}
+
+func (e *BadLine) Error() string {
+	if e.Source == 0 {
+		return e.Cause.Error()
+	}
+	return fmt.Sprintf("line %d: %v", e.Source, e.Cause)
+}
+
+func (e *BadLine) Unwrap() error { return e.Cause }
+
+type limitError string
+
+func overLimit(format string, args ...any) error { return limitError(fmt.Sprintf(format, args...)) }
+
+func (e limitError) Error() string { return string(e) }
+
+func (limitError) Is(target error) bool { return target == ErrOverLimit }

@@ -1,0 +1,126 @@
+package replay
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+)
+
+// A module is not trusted. It gets no files, network, real clock or real
+// randomness, its time is bounded by a context, and its memory and answers by
+// these.
+const (
+	abiVersion     = 1
+	maxMemoryBytes = 128 << 20
+	maxAnswerBytes = 2 << 20
+	wasmPageBytes  = 64 << 10
+)
+
+// BuildID returns the name of a build: its module's SHA-256.
+func BuildID(module []byte) string {
+	sum := sha256.Sum256(module)
+	return hex.EncodeToString(sum[:])
+}
+
+// Compile returns the engine in a WASM module, which it runs in wazero. It
+// takes about a second, so keep the result.
+func Compile(ctx context.Context, wasm []byte) (Engine, error) {
+	config := wazero.NewRuntimeConfig().WithCloseOnContextDone(true).WithMemoryLimitPages(maxMemoryBytes / wasmPageBytes)
+	m := &module{runtime: wazero.NewRuntimeWithConfig(ctx, config)}
+	// Every machine refers to m, so nothing runs any more when this does.
+	runtime.AddCleanup(m, func(r wazero.Runtime) { _ = r.Close(context.Background()) }, m.runtime)
+
+	if _, err := wasi_snapshot_preview1.Instantiate(ctx, m.runtime); err != nil {
+		return nil, err
+	}
+	var err error
+	if m.compiled, err = m.runtime.CompileModule(ctx, wasm); err != nil {
+		return nil, fmt.Errorf("not a usable WASM module: %w", err)
+	}
+	if err := m.describe(ctx); err != nil {
+		return nil, fmt.Errorf("not an engine module: %w", err)
+	}
+	return m, nil
+}
+
+type module struct {
+	runtime  wazero.Runtime
+	compiled wazero.CompiledModule
+	infos    []engine.Info
+}
+
+func (m *module) Games() []engine.Info { return m.infos }
+
+func (m *module) Machine(ctx context.Context) (engine.Machine, error) { return m.instantiate(ctx) }
+
+func (m *module) instantiate(ctx context.Context) (*instance, error) {
+	in := &instance{ctx: ctx, module: m, codec: field.Codec{Lenient: true}, exports: map[string]api.Function{}}
+	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStderr(&in.stderr)
+	var err error
+	if in.wasm, err = m.runtime.InstantiateModule(ctx, m.compiled, config); err != nil {
+		return nil, in.trapped(err)
+	}
+	return in, nil
+}
+
+// describe checks the module's ABI and asks it for its games.
+func (m *module) describe(ctx context.Context) error {
+	if err := m.checkExports("abi"); err != nil {
+		return err
+	}
+	in, err := m.instantiate(ctx)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if version, err := in.invoke("abi"); err != nil {
+		return err
+	} else if version != abiVersion {
+		return fmt.Errorf("it has ABI version %d, but this release runs version %d; upgrade Tidemark", version, abiVersion)
+	}
+	if err := m.checkExports("buffer", "describe", "start", "input", "advance", "state"); err != nil {
+		return err
+	}
+	if m.compiled.ExportedMemories()["memory"] == nil {
+		return errors.New(`it does not export its memory as "memory"`)
+	}
+	err = in.ask("describe", noFields, func(c *field.Codec) { field.Objects(c, "games", &m.infos, (*engine.Info).Fields) })
+	if err == nil && len(m.infos) == 0 {
+		return errors.New("it describes no game")
+	}
+	return err
+}
+
+// checkExports checks that the required functions are there, and that every
+// function of the ABI that is there has the right type.
+func (m *module) checkExports(required ...string) error {
+	exports := m.compiled.ExportedFunctions()
+	for _, name := range required {
+		if exports[exportPrefix+name] == nil {
+			return fmt.Errorf("it does not export the function %s%s", exportPrefix, name)
+		}
+	}
+	word := []api.ValueType{api.ValueTypeI32}
+	for name, f := range exports {
+		params, want := word, "(i32) -> i32"
+		if name == exportPrefix+"abi" {
+			params, want = nil, "() -> i32"
+		}
+		if strings.HasPrefix(name, exportPrefix) && (!slices.Equal(f.ParamTypes(), params) || !slices.Equal(f.ResultTypes(), word)) {
+			return fmt.Errorf("its function %q must have the type %s", name, want)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,172 @@
+package replay
+
+import (
+	"context"
+	"iter"
+
+	"github.com/tidemark-replay/tidemark/engine"
+)
+
+// Options adjust a rerun. The zero value checks everything and reports only the
+// result.
+type Options struct {
+	// StandIn says that the engine is not the recording's own build, so the
+	// verdict can be no better than unchecked. [Builds.For] tells.
+	StandIn bool
+	// SkipInvariants saves their cost where only the turns matter.
+	SkipInvariants bool
+	// Marks and Board ask for those parts of each turn.
+	Marks, Board bool
+	// OnTurn is given each turn as it settles. The turn and its slices are
+	// valid only during the call.
+	OnTurn func(*Turn)
+	// OnEvent is given each event.
+	OnEvent func(engine.Event)
+}
+
+// Rerun plays a recording's inputs on an engine and judges its other lines.
+//
+// It returns a [*BadLine] if the engine refuses the game, the level or an input,
+// and the context's cause if that ends. A panic is no error, but a finding.
+func Rerun(ctx context.Context, e Engine, recording *Recording, options Options) (Result, error) {
+	return RerunLines(ctx, e, &recording.Start, func(yield func(*Line, error) bool) {
+		for i := range recording.Lines {
+			if !yield(&recording.Lines[i], nil) {
+				return
+			}
+		}
+	}, options)
+}
+
+// RerunLines is [Rerun] for a stream of lines, such as [Reader.Lines] gives. It
+// returns the stream's error, if there is one.
+func RerunLines(ctx context.Context, e Engine, start *Start, lines iter.Seq2[*Line, error], options Options) (Result, error) {
+	r := &rerun{script: start.Build == ""}
+	r.settled = r.judge.settled
+	stopped := r.start(ctx, e, start, options)
+	if r.machine != nil {
+		defer r.machine.Close()
+	}
+	for line, err := range lines {
+		// After a panic the lines are still read, so that a bad one is refused.
+		if stopped != nil && !isPanic(stopped) {
+			break
+		} else if err != nil {
+			return Result{}, err
+		} else if stopped == nil {
+			stopped = r.take(line)
+		}
+	}
+	if stopped == nil {
+		stopped = r.finish()
+	}
+	if stopped != nil && (r.broken == nil || !isPanic(stopped)) {
+		return Result{}, stopped
+	}
+	if stopped != nil {
+		r.final.Claim.Outcome = engine.Crashed
+	}
+	return r.verdict(), nil
+}
+
+type rerun struct {
+	game
+	judge  judge
+	script bool
+	// endLine is the recording's, and lastTick the latest of any line before.
+	endLine  *Line
+	lastTick int64
+	final    Line // the rerun's own end line
+}
+
+// take applies one line. Only inputs and the end move the game on: the tick of
+// a turn line is a claim like its other fields.
+func (r *rerun) take(line *Line) error {
+	r.script = r.script || line.N == 0
+	switch line.Type {
+	case InputLine:
+		return r.takeInput(line)
+	case EndLine:
+		end := *line
+		r.endLine = &end
+		return r.advance(line.Tick)
+	case TurnLine:
+		if !r.script {
+			r.judge.claimed(line)
+		}
+	case ExpectLine:
+		r.judge.expect(line)
+	case ReportLine, ErrorLine, PerfLine:
+		if r.endLine == nil {
+			r.lastTick = max(r.lastTick, line.Tick)
+		}
+	}
+	return nil
+}
+
+func (r *rerun) takeInput(line *Line) error {
+	if err := r.advance(line.Tick); err != nil {
+		return err
+	}
+	if !r.script {
+		r.judge.noneOwed()
+	}
+	if !r.over() {
+		return r.input(line.Input, line.Source)
+	}
+	if !r.script && line.Tick > r.status.Tick {
+		r.judge.playedOn(r.status)
+	}
+	return r.refusal(r.info.CheckInput(line.Input), line.Source)
+}
+
+// finish runs on to where the recording stops, and judges its end.
+func (r *rerun) finish() (err error) {
+	// No shot takes this long, but a faulty one must not hold the rerun for ever.
+	const maxSettleTicks = 10 * 60 * engine.TicksPerSecond
+	switch settleBy := r.status.Tick + maxSettleTicks; {
+	case r.endLine != nil:
+	case r.script:
+		err = r.advanceWhile(settleBy, func() bool { return r.status.Busy })
+	default:
+		if err = r.advanceWhile(r.judge.lastClaimTick+maxSettleTicks, func() bool {
+			return r.judge.waiting() && (r.status.Busy || r.status.Tick < r.judge.lastClaimTick)
+		}); err == nil {
+			err = r.advance(r.lastTick)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if r.final, err = r.end(); err != nil {
+		return err
+	}
+	if r.endLine != nil && !r.over() {
+		if claimed := r.endLine.Claim.Outcome; claimed == engine.Quit || claimed == engine.Crashed {
+			r.final.Claim.Outcome = claimed
+		}
+	}
+	if r.script {
+		r.judge.finishScript(&r.final)
+	} else {
+		r.judge.finish(r.endLine, &r.final)
+	}
+	return nil
+}
+
+func (r *rerun) verdict() Result {
+	result := r.result(&r.final)
+	result.Divergence, result.Visible = r.judge.first, r.judge.visible
+	switch {
+	case result.Verdict == Broken:
+	case r.script && result.Divergence != nil:
+		result.Verdict = Diverged
+	case r.script || r.options.StandIn:
+		result.Verdict = Unchecked
+	case result.Divergence != nil:
+		result.Verdict = Diverged
+	default:
+		result.Verdict = Verified
+	}
+	return result
+}

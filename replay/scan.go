@@ -1,0 +1,163 @@
+package replay
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+)
+
+// scanner cuts a stream into JSON objects. They may stand one to a line, be
+// spread over lines, or be the items of an array.
+type scanner struct {
+	in *bufio.Reader
+	// line is the line of the text that comes next, counting from 1.
+	line int
+	text []byte
+}
+
+// maxSpreadBytes bounds an object with its indentation, and the space between
+// two objects.
+const maxSpreadBytes = 4 * MaxLineBytes
+
+var errLineSize = overLimit("the line is longer than %d KB", MaxLineBytes>>10)
+
+// next returns the next object on one line, and the line where it began. After
+// the last it returns io.EOF.
+func (s *scanner) next() (object string, source int, err error) {
+	if err := s.skipToObject(); err != nil {
+		return "", s.line, err
+	}
+	source = s.line
+	if err := s.gather(); err != nil {
+		return "", source, err
+	}
+	switch {
+	case !utf8.Valid(s.text):
+		return "", source, &BadLine{source, errNotUTF8}
+	case !gjson.ValidBytes(s.text):
+		return "", source, syntaxError(s.text, source)
+	}
+	text := s.text
+	if bytes.ContainsAny(text, "\r\n") {
+		var compact bytes.Buffer
+		if err := json.Compact(&compact, text); err != nil {
+			return "", source, &BadLine{source, err}
+		}
+		text = compact.Bytes()
+	}
+	if len(text) > MaxLineBytes {
+		return "", source, &BadLine{source, errLineSize}
+	}
+	return string(text), source, nil
+}
+
+func (s *scanner) skipToObject() error {
+	for range maxSpreadBytes {
+		r, _, err := s.in.ReadRune()
+		if err != nil {
+			return s.readError(err)
+		}
+		switch r {
+		case '{':
+			return s.in.UnreadRune()
+		case '\n':
+			s.line++
+		case ' ', '\t', '\r', '[', ',', ']', '\ufeff', '\u00a0', '\x1a':
+		default:
+			return &BadLine{s.line, fmt.Errorf("expected a JSON object, found %q", r)}
+		}
+	}
+	return &BadLine{s.line, errLineSize}
+}
+
+func (s *scanner) readError(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return &BadLine{s.line, ErrCutOff}
+	}
+	return err
+}
+
+// gather reads up to the brace that closes the object.
+func (s *scanner) gather() error {
+	source := s.line
+	s.text = s.text[:0]
+	var depth int
+	var inString, escaped, lineStart bool
+	for len(s.text) <= maxSpreadBytes {
+		if _, err := s.in.Peek(1); errors.Is(err, io.EOF) {
+			return s.unfinished(source, !lineStart)
+		} else if err != nil {
+			return s.readError(err)
+		}
+		chunk, _ := s.in.Peek(s.in.Buffered())
+		for i, b := range chunk {
+			switch {
+			case b == '\n':
+				s.line++
+				if inString {
+					return &BadLine{s.line - 1, errors.New("the line ends inside a string; a closing quote is missing")}
+				}
+			case inString:
+				inString, escaped = escaped || b != '"', !escaped && b == '\\'
+			case b == '"':
+				inString = true
+			case b == '{' || b == '[':
+				if lineStart && b == '{' && !indented(append(s.text, chunk[:i]...)) {
+					return &BadLine{source, errUnclosed}
+				}
+				if depth++; depth > MaxNesting {
+					return &BadLine{source, overLimit("the line is nested more than %d deep", MaxNesting)}
+				}
+			case b == '}' || b == ']':
+				if depth--; depth == 0 {
+					s.text = append(s.text, chunk[:i+1]...)
+					_, err := s.in.Discard(i + 1)
+					return err
+				}
+			}
+			lineStart = b == '\n'
+		}
+		s.text = append(s.text, chunk...)
+		if _, err := s.in.Discard(len(chunk)); err != nil {
+			return err
+		}
+	}
+	return &BadLine{source, errLineSize}
+}
+
+var errUnclosed = errors.New("the line is not finished; a closing brace is missing")
+
+// indented reports whether an object's opening brace has a line to itself.
+func indented(text []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(text[1:], " \t\r"), []byte("\n"))
+}
+
+// unfinished explains an object that the end of the text left open. It was cut
+// off if all of it so far is JSON and the text stops where a file would not.
+func (s *scanner) unfinished(source int, midLine bool) error {
+	err := json.NewDecoder(bytes.NewReader(s.text)).Decode(new(json.RawMessage))
+	switch {
+	case !errors.Is(err, io.ErrUnexpectedEOF):
+		return syntaxError(s.text, source)
+	case midLine || indented(s.text):
+		return &BadLine{source, ErrCutOff}
+	}
+	return &BadLine{source, errUnclosed}
+}
+
+func syntaxError(text []byte, source int) error {
+	err := json.Unmarshal(text, new(json.RawMessage))
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok {
+		return &BadLine{source, errors.New("the line is not JSON")}
+	}
+	before := text[:max(syntax.Offset-1, 0)]
+	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	return &BadLine{source + bytes.Count(before, []byte("\n")), fmt.Errorf("not JSON at column %d: %w", column, err)}
+}
