@@ -122,3 +122,14 @@ type Move struct {
 	// Path is the way that its shot would take, if it has one.
 	Path []Point
 }
+
+// BestMove returns the first move of the highest worth. There must be a move.
+func BestMove(moves []Move) *Move {
+	best := &moves[0]
+	for i := range moves {
+		if moves[i].Worth > best.Worth {
+			best = &moves[i]
+		}
+	}
+	return best
+}

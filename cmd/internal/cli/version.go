@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+func versionCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version and the engine build",
+		Example: "  tidemark version",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			version, build := "(devel)", builtin.Builds().CurrentID()
+			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+				version = info.Main.Version
+			}
+			if builtin.Stale() {
+				warn(cmd, "%s", builtin.StaleWarning)
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), map[string]any{"version": version, "build": build, "format": replay.Format})
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "tidemark %s\nengine build %s\nrecording format %d\n", version, build, replay.Format)
+			return err
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}

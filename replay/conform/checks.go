@@ -1,0 +1,148 @@
+package conform
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+const oneJump = replay.MaxTick
+
+func (t *trial) repeat() error {
+	return t.with(func(r *run) error { return t.follow(r, oneJump, nil) })
+}
+
+func (t *trial) reuse() error {
+	return t.with(func(r *run) error {
+		// What this first game shows is for the repeat check to judge.
+		for _, s := range t.stops[:len(t.stops)/2] {
+			if err := r.advance(s.tick, oneJump); err != nil {
+				return err
+			}
+			if _, err := r.apply(s.inputs); err != nil {
+				return err
+			}
+		}
+		if err := r.start(t.info.Name, t.seed, t.level); err != nil {
+			return err
+		}
+		return t.follow(r, oneJump, nil)
+	})
+}
+
+func (t *trial) strides() error {
+	// A tick, a frame, and the longest step that a page takes.
+	for _, stride := range []int64{1, engine.TicksPerFrame, engine.TicksPerSecond / 4} {
+		if err := t.with(func(r *run) error { return t.follow(r, stride, nil) }); err != nil {
+			return fmt.Errorf("in steps of %d: %w", stride, err)
+		}
+	}
+	return nil
+}
+
+func (t *trial) poses() error {
+	return t.with(func(r *run) error {
+		r.skip = func(in engine.Input) bool { return t.info.Action(in.Action) != nil && t.info.Action(in.Action).Pose }
+		return t.follow(r, oneJump, nil)
+	})
+}
+
+func (t *trial) queries() error {
+	return t.with(func(r *run) error {
+		return t.follow(r, oneJump, func(stop int) error {
+			before, err := r.state(true)
+			if err != nil {
+				return err
+			}
+			_, sceneErr := r.machine.Scene(engine.View{Stage: stop%2 == 0, Aiming: true, Aim: int64(stop) * 100})
+			_, checkErr := r.machine.Check()
+			_, movesErr := r.machine.Moves()
+			for _, err := range []error{sceneErr, checkErr, movesErr} {
+				if err != nil && !errors.Is(err, errors.ErrUnsupported) {
+					return err
+				}
+			}
+			after, err := r.state(true)
+			if err != nil {
+				return err
+			}
+			return sight(before.Append(nil)).compare(after.Append(nil))
+		})
+	})
+}
+
+// transplant moves a run into a game that began with another seed, so that
+// whatever the state leaves out is lost.
+func (t *trial) transplant(r *run) error {
+	state, err := r.machine.State(true)
+	if err != nil {
+		return err
+	}
+	state = bytes.Clone(state)
+	// This is tried first so that a game which cannot restore is left as it is.
+	if _, err = r.machine.Restore(state); err != nil {
+		return err
+	}
+	if _, err = r.machine.Start(t.info.Name, t.seed+1000, t.level); err != nil {
+		return err
+	}
+	status, err := r.machine.Restore(state)
+	if err == nil && status != r.status {
+		return fmt.Errorf("the restored game's status is %+v, but was %+v", status, r.status)
+	}
+	return err
+}
+
+func (t *trial) restores() error {
+	err := t.with(func(r *run) error { return t.follow(r, oneJump, func(int) error { return t.transplant(r) }) })
+	if err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		return fmt.Errorf("%w; is something missing from the state's fields?", err)
+	}
+	return err
+}
+
+// scenes compares frames reached by playing with those reached by jumping and
+// restoring, as the viewer does.
+func (t *trial) scenes() error {
+	played := make([]sight, len(t.stops))
+	err := t.with(func(r *run) error {
+		return t.follow(r, engine.TicksPerSecond/4, func(stop int) (err error) {
+			played[stop], err = r.scene()
+			return err
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return t.with(func(r *run) error {
+		return t.follow(r, oneJump, func(stop int) error {
+			if err := t.transplant(r); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+				return err
+			}
+			sought, err := r.scene()
+			if err != nil {
+				return err
+			}
+			return played[stop].compare(sought)
+		})
+	})
+}
+
+func (t *trial) invariants() error {
+	return t.with(func(r *run) error {
+		r.afterStep = func() error {
+			violations, err := r.machine.Check()
+			if len(violations) > 0 {
+				return fmt.Errorf("%q fails: %q", violations[0].Invariant, violations[0].Message)
+			}
+			return err
+		}
+		if err := r.afterStep(); err != nil {
+			return err
+		}
+		return t.follow(r, oneJump, func(int) error { return r.afterStep() })
+	})
+}
