@@ -145,3 +145,60 @@ export function write(ctx, text, ink, x, y, size) {
     ctx.fillText(text, 0, 1);
   });
 }
+
+/**
+ * Fills an SVG path, and gives it an edge if there is ink for one.
+ * @type {(ctx: Context, ink: Ink, path: string, edge?: Ink, width?: number) => void}
+ */
+export function shape(ctx, ink, path, edge, width = 0.12) {
+  const outline = new Path2D(path);
+  if (edge) stroke(ctx, edge, width, outline);
+  fill(ctx, ink, outline);
+}
+
+/** @type {(ctx: Context, ink: Ink, path: string, width: number) => void} */
+export const line = (ctx, ink, path, width) => stroke(ctx, ink, width, new Path2D(path));
+
+/**
+ * An ellipse as an SVG path.
+ * @type {(x: number, y: number, rx: number, ry?: number) => string}
+ */
+export const round = (x, y, rx, ry = rx) => `M${x - rx} ${y}a${rx} ${ry} 0 1 0 ${2 * rx} 0a${rx} ${ry} 0 1 0 ${-2 * rx} 0`;
+
+/**
+ * Runs paint twice, the second time mirrored left to right.
+ * @type {(ctx: Context, paint: () => void) => void}
+ */
+export function mirrored(ctx, paint) {
+  for (let side = 0; side < 2; side++) {
+    paint();
+    ctx.scale(-1, 1);
+  }
+}
+
+/**
+ * Calls paint once in each square of a grid over a box, at a scattered point.
+ * A square's numbers depend on its place alone, so scenery stays put when the
+ * canvas changes size.
+ * @type {(box: Box, gap: number, seed: number, paint: (x: number, y: number, random: () => number) => void) => void}
+ */
+export function strew({ left, top, right, bottom }, gap, seed, paint) {
+  for (let row = Math.floor(top / gap) - 1; row * gap < bottom + gap; row++) {
+    for (let column = Math.floor(left / gap) - 1; column * gap < right + gap; column++) {
+      const random = scatter(seed * 7919 + row * 104729 + column * 1299709);
+      paint((column + random()) * gap, (row + random()) * gap, random);
+    }
+  }
+}
+
+/**
+ * Darkens the view towards its corners.
+ * @type {(ctx: Context, colour: string, view: Box, alpha: number) => void}
+ */
+export function vignette(ctx, colour, { left, top, right, bottom }, alpha) {
+  ctx.save();
+  ctx.translate((left + right) / 2, (top + bottom) / 2);
+  ctx.scale((right - left) / 2, (bottom - top) / 2);
+  slab(ctx, radial(ctx, 0, 0, 0.6, 1.45, shade(colour, 0, 0), shade(colour, 0, alpha)), -1, -1, 2, 2);
+  ctx.restore();
+}

@@ -35,6 +35,8 @@ export class Feel {
   /** @type {Set<string>} the scene's effects that have been started */
   #started = new Set();
   #random = scatter(1);
+  /** @type {number | null} */
+  #front = null;
 
   /** @type {(scene: Scene, events: Event[], seconds: number, layout: Layout) => void} */
   step(scene, events, seconds, layout) {
@@ -58,6 +60,15 @@ export class Feel {
     }
     this.#started = started;
     for (const event of events) this.#react(event, layout);
+  }
+
+  /**
+   * Follows the lowest piece slowly, as water would.
+   * @type {(front: number, seconds: number) => number}
+   */
+  settle(front, seconds) {
+    this.#front = front + ((this.#front ?? front) - front) * Math.exp(-seconds / 0.25);
+    return this.#front;
   }
 
   /**

@@ -17,7 +17,7 @@ export function drawGuide(ctx, skin, { scene, sprites, layout, clock }) {
   const course = new Track(guide.path);
   const dot = Math.max(radius * 0.17, 2.2 * layout.hair);
   const gap = dot * 5;
-  const first = radius * (1 + (skin.muzzle ?? 0)) + ((clock * 1.5) % 1) * gap;
+  const first = radius * 2 + ((clock * 1.5) % 1) * gap;
   const last = Math.min(course.length - (lands ? radius * 0.9 : 0), MAX_DOTS * gap);
 
   ctx.beginPath();

@@ -27,13 +27,15 @@ export function fit(skin, stage, shooter, { width, height, ratio }) {
   const left = (box.left + box.right - width / scale) / 2;
   const top = (box.top + box.bottom - height / scale) / 2;
   const line = stage.lines.find(({ role, path }) => role === "track" && path.length > 1);
+  const track = line ? new Track(line.path, line.width) : null;
   return {
     stage,
     shooter,
     scale,
     hair: ratio / scale,
     view: { left, top, right: left + width / scale, bottom: top + height / scale },
-    track: line ? new Track(line.path, line.width) : null,
+    track,
+    room: track && shooter ? track.distanceTo(shooter) : Infinity,
   };
 }
 

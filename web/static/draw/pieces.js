@@ -4,7 +4,7 @@ import { placed, radians, ring, shade } from "./brush.js";
 
 /** @import { Effect, Shooter } from "../engine/types.js" */
 /** @import { Sprites } from "./sprites.js" */
-/** @import { Context, Moment, Pose, Skin } from "./types.js" */
+/** @import { Context, Layout, Moment, Pose, Skin } from "./types.js" */
 
 /** The next piece's size beside the loaded one's. */
 const NEXT_SIZE = 0.74;
@@ -36,9 +36,9 @@ export function drawStillEffect(ctx, { type, kind, x, y, radius, progress }, spr
   ctx.globalAlpha = 1;
 }
 
-/** @type {(skin: Skin, shooter: Shooter) => {x: number, y: number}} */
-export function nextPlace(skin, shooter) {
-  const { x, y } = skin.next(shooter);
+/** @type {(skin: Skin, shooter: Shooter, layout: Layout) => {x: number, y: number}} */
+export function nextPlace(skin, shooter, layout) {
+  const { x, y } = skin.next(shooter, layout);
   return { x: shooter.x + x * shooter.radius, y: shooter.y + y * shooter.radius };
 }
 
@@ -56,9 +56,9 @@ export function drawShooter(ctx, shooter, moment, { load, swap }) {
   if (moment.outcome) return;
 
   const aim = radians(shooter.angle);
-  const out = radius * ((skin.muzzle ?? 0) - 0.3 * recoil);
+  const out = -0.3 * radius * recoil;
   const held = { x: x + Math.sin(aim) * out, y: y - Math.cos(aim) * out };
-  const waiting = nextPlace(skin, shooter);
+  const waiting = nextPlace(skin, shooter, moment.layout);
   const dx = waiting.x - held.x;
   const dy = waiting.y - held.y;
   const way = next < 0 ? 0 : Math.max(load, swap);

@@ -80,6 +80,7 @@ export class Renderer {
     const { scale, view, hair } = layout;
     const ctx = this.#ctx;
     const feel = this.#feel;
+    const front = scene.pieces.reduce((lowest, { y, radius }) => Math.max(lowest, y + radius), stage.min.y);
     feel?.step(scene, events, seconds, layout);
 
     ctx.resetTransform();
@@ -92,6 +93,7 @@ export class Renderer {
       scene,
       sprites,
       danger: clamp((status?.danger ?? 0) / 100),
+      front: feel?.settle(front, seconds) ?? front,
       outcome: status?.outcome ?? "",
       clock: feel?.clock ?? 0,
       recoil: feel?.recoil ?? 0,
@@ -125,7 +127,7 @@ export class Renderer {
   hitsNext(point) {
     const shooter = this.#last?.scene.shooter;
     if (!shooter || shooter.next < 0 || !this.#fitted) return false;
-    const { x, y } = nextPlace(this.#skin, shooter);
+    const { x, y } = nextPlace(this.#skin, shooter, this.#fitted.layout);
     const reach = Math.max(shooter.radius * 1.2, TOUCH_RADIUS * this.#fitted.layout.hair);
     return Math.hypot(point.x - x, point.y - y) <= reach;
   }

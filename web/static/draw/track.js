@@ -1,5 +1,7 @@
 // A line measured by length, for placing things along a track or a course.
 
+import { clamp } from "./brush.js";
+
 /** @import { Point } from "../engine/types.js" */
 
 export class Track {
@@ -39,5 +41,21 @@ export class Track {
     const dy = this.path[high].y - from.y;
     const share = (distance - distances[low]) / (distances[high] - distances[low] || 1);
     return { x: from.x + dx * share, y: from.y + dy * share, heading: Math.atan2(dx, -dy) };
+  }
+
+  /**
+   * How far a point is from the nearest part of the line.
+   * @param {Point} point
+   */
+  distanceTo({ x, y }) {
+    let nearest = Infinity;
+    for (let i = 1; i < this.path.length; i++) {
+      const from = this.path[i - 1];
+      const dx = this.path[i].x - from.x;
+      const dy = this.path[i].y - from.y;
+      const share = clamp(((x - from.x) * dx + (y - from.y) * dy) / (dx * dx + dy * dy || 1));
+      nearest = Math.min(nearest, (from.x + dx * share - x) ** 2 + (from.y + dy * share - y) ** 2);
+    }
+    return Math.sqrt(nearest);
   }
 }

@@ -16,6 +16,7 @@
  * @property {number} scale device pixels to a scene pixel
  * @property {number} hair scene pixels to a CSS pixel, for text and thin lines
  * @property {Track | null} track
+ * @property {number} room from the shooter to the track
  * @property {Shooter | null} shooter as first seen: only its place and size hold
  */
 
@@ -27,6 +28,7 @@
  * @property {Scene} scene
  * @property {Sprites} sprites
  * @property {number} danger from 0 to 1
+ * @property {number} front the lower edge of the lowest piece
  * @property {string} outcome empty until the game ends
  * @property {number} clock seconds, for idle movement
  * @property {number} recoil 1 as a shot leaves, dying away to 0
@@ -45,8 +47,7 @@
  * @property {(ctx: Context, layout: Layout) => void} backdrop paints all of the view; cached
  * @property {(ctx: Context, shooter: Shooter, moment: Moment) => void} shooter draws it at the
  *   origin, in units of its radius, without the pieces that it holds
- * @property {(shooter: Shooter) => Point} next where the next piece waits, in those units
- * @property {number} [muzzle] how far along the aim the loaded piece sits, in those units
+ * @property {(shooter: Shooter, layout: Layout) => Point} next where the next piece waits, in those units
  * @property {(stage: Stage, shooter: Shooter | null) => Box} [bounds] what must be in view, if more than the stage
  * @property {(ctx: Context, pose: Pose, sprites: Sprites) => void} [rolling] draws a piece on a track
  * @property {(ctx: Context, moment: Moment) => void} [under] draws below the pieces

@@ -4,7 +4,12 @@
 /** @import { Skin } from "../types.js" */
 
 /** @type {Map<string, () => Promise<{skin: Skin}>>} */
-const SKINS = new Map();
+const SKINS = new Map([
+  ["marshfall", () => import("./marshfall.js")],
+  ["bubbletrouble", () => import("./bubbletrouble.js")],
+  ["chimpchain", () => import("./chimpchain.js")],
+  ["rail", () => import("./rail.js")],
+]);
 
 /** @type {(info: Info) => Promise<Skin>} */
 export async function loadSkin(info) {

@@ -1,0 +1,88 @@
+// What the skins of the track games share: measures, and the warning at the end.
+
+import { clamp, glow, placed, stroke, trace } from "../brush.js";
+
+/** @import { Shooter, Stage } from "../../engine/types.js" */
+/** @import { Track } from "../track.js" */
+/** @import { Box, Context, Layout, Moment } from "../types.js" */
+
+/** Bounds the decoration on a very long track of very small pieces. */
+const MAX_STEPS = 3000;
+
+/**
+ * Frames the track and the shooter closely, so that pieces are as large as a
+ * phone can show them.
+ * @type {(stage: Stage, shooter: Shooter | null) => Box}
+ */
+export function trackBounds(stage, shooter) {
+  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  /** @type {(point: {x: number, y: number}, margin: number) => void} */
+  const include = ({ x, y }, margin) => {
+    box.left = Math.min(box.left, x - margin);
+    box.top = Math.min(box.top, y - margin);
+    box.right = Math.max(box.right, x + margin);
+    box.bottom = Math.max(box.bottom, y + margin);
+  };
+  for (const { path, width } of stage.lines) {
+    for (const point of path) include(point, width * 0.95);
+    for (const end of [path[0], path[path.length - 1]]) include(end, width * 1.35);
+  }
+  if (shooter) include(shooter, shooter.radius * 4.5);
+  return box;
+}
+
+/**
+ * The unit that scenery is measured in: a fixed share of the stage, whatever
+ * the size of the level.
+ * @type {(layout: Layout) => number}
+ */
+export const sceneryUnit = ({ stage: { min, max } }) => Math.max(max.x - min.x, max.y - min.y, 100) / 720;
+
+/**
+ * How much larger than its radius suggests the shooter can be drawn without
+ * covering the track.
+ * @type {(shooter: Shooter, layout: Layout) => number}
+ */
+export const shooterSize = (shooter, { track, room }) =>
+  clamp((room - (track?.width ?? 0) * 0.8) / (3 * shooter.radius), 0.85, 1.45);
+
+/**
+ * Calls paint at even steps along the track, facing up it, in units of its width.
+ * @type {(ctx: Context, track: Track, gap: number, paint: (step: number) => void) => void}
+ */
+export function along(ctx, track, gap, paint) {
+  const steps = Math.min(MAX_STEPS, Math.ceil(track.length / (gap * track.width)));
+  for (let step = 0; step <= steps; step++) {
+    at(ctx, track, (track.length * step) / steps, () => paint(step));
+  }
+}
+
+/** @type {(ctx: Context, track: Track, distance: number, paint: () => void) => void} */
+export function at(ctx, track, distance, paint) {
+  const { x, y, heading } = track.at(distance);
+  placed(ctx, x, y, track.width, heading, paint);
+}
+
+/**
+ * Lights the end of the track in red as the chain nears it, with arrows that
+ * run towards it.
+ * @type {(ctx: Context, moment: Moment) => void}
+ */
+export function drawAlarm(ctx, { layout: { track }, danger, clock, sprites }) {
+  const alarm = clamp((danger - 0.6) / 0.3);
+  if (!track || alarm === 0) return;
+  ctx.globalAlpha = alarm * (0.8 + 0.2 * Math.sin(clock * 6));
+  at(ctx, track, track.length, () =>
+    sprites.stamp(ctx, "alarm", track.width, 3.5, (fresh) => glow(fresh, "#ff2a1c", 0, 0, 3.5, 1)),
+  );
+  for (let i = 0; i < 8; i++) {
+    const back = (i + 2 - ((clock * 2) % 1)) * track.width * 0.8;
+    if (back > track.length) break;
+    ctx.globalAlpha = alarm * (1 - i / 9);
+    at(ctx, track, track.length - back, () => {
+      trace(ctx, [{ x: -0.24, y: 0.12 }, { x: 0, y: -0.12 }, { x: 0.24, y: 0.12 }]);
+      stroke(ctx, "#ff6a4a", 0.13);
+    });
+  }
+  ctx.globalAlpha = 1;
+}
