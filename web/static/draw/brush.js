@@ -163,7 +163,8 @@ export const line = (ctx, ink, path, width) => stroke(ctx, ink, width, new Path2
  * An ellipse as an SVG path.
  * @type {(x: number, y: number, rx: number, ry?: number) => string}
  */
-export const round = (x, y, rx, ry = rx) => `M${x - rx} ${y}a${rx} ${ry} 0 1 0 ${2 * rx} 0a${rx} ${ry} 0 1 0 ${-2 * rx} 0`;
+export const round = (x, y, rx, ry = rx) =>
+  `M${x - rx} ${y}a${rx} ${ry} 0 1 0 ${2 * rx} 0a${rx} ${ry} 0 1 0 ${-2 * rx} 0`;
 
 /**
  * Runs paint twice, the second time mirrored left to right.

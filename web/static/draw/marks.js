@@ -63,8 +63,7 @@ function drawLabels(ctx, marks, { view, hair }) {
   ctx.textBaseline = "middle";
   for (const [i, { label, role, x, y, radius, path }] of marks.entries()) {
     /** @param {Mark} other */
-    const repeats = (other) =>
-      other.label === label && Math.hypot(other.x - x, other.y - y) < 2.5 * radius;
+    const repeats = (other) => other.label === label && Math.hypot(other.x - x, other.y - y) < 2.5 * radius;
     if (!label || marks.slice(0, i).some(repeats)) continue;
     const line = path.length > 1 ? new Track(path) : null;
     const anchor = line?.at(line.length / 2) ?? { x, y };

@@ -16,7 +16,12 @@ export function boardBox({ lines, min, max }) {
   const walls = lines.filter(({ role }) => role === "wall").flatMap(({ path }) => path);
   const xs = (walls.length > 0 ? walls : [min, max]).map(({ x }) => x);
   const bottom = lines.find(({ role }) => role === "limit")?.path[0].y ?? max.y;
-  return { left: Math.min(...xs), right: Math.max(...xs), top: walls.length > 0 ? Math.min(...walls.map(({ y }) => y)) : min.y, bottom };
+  return {
+    left: Math.min(...xs),
+    right: Math.max(...xs),
+    top: walls.length > 0 ? Math.min(...walls.map(({ y }) => y)) : min.y,
+    bottom,
+  };
 }
 
 /**
@@ -40,7 +45,16 @@ export function drawLimit(ctx, { layout, danger, clock }, colour) {
   if (alarm > 0) {
     const top = bottom - 7 * UNIT;
     const strength = alarm * (0.55 + 0.15 * Math.sin(clock * 6));
-    const red = linear(ctx, 0, top, 0, bottom, "#ff2a3c00", shade("#ff2a3c", 0, strength / 3), shade("#ff2a3c", 0, strength));
+    const red = linear(
+      ctx,
+      0,
+      top,
+      0,
+      bottom,
+      "#ff2a3c00",
+      shade("#ff2a3c", 0, strength / 3),
+      shade("#ff2a3c", 0, strength),
+    );
     cover(ctx, red, { left, top, right, bottom });
   }
   trace(ctx, [

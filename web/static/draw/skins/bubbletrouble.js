@@ -1,6 +1,21 @@
 // Bubble Trouble: a neon cabinet above the clouds, in a sky full of bubbles.
 
-import { cover, glow, line, linear, oval, placed, radial, radians, ring, scatter, shape, slab, strew, stroke } from "../brush.js";
+import {
+  cover,
+  glow,
+  line,
+  linear,
+  oval,
+  placed,
+  radial,
+  radians,
+  ring,
+  scatter,
+  shape,
+  slab,
+  strew,
+  stroke,
+} from "../brush.js";
 import { kindColour } from "../palette.js";
 import { boardBounds, boardBox, drawLimit, UNIT } from "./board.js";
 import { drawSphere } from "./spheres.js";
@@ -20,12 +35,23 @@ function soapBubble(ctx) {
 
 /** @type {(ctx: Context, view: Box, level: number) => void} */
 function clouds(ctx, view, level) {
-  for (const [layer, [light, dark]] of [["#ffb9b0", "#e870a8"], ["#e77fc0", "#a347b0"], ["#8f4fc4", "#4e2a96"]].entries()) {
+  for (const [layer, [light, dark]] of [
+    ["#ffb9b0", "#e870a8"],
+    ["#e77fc0", "#a347b0"],
+    ["#8f4fc4", "#4e2a96"],
+  ].entries()) {
     const y = level + layer * 38;
     for (let i = Math.floor(view.left / 48) - 1; i * 48 < view.right + 60; i++) {
       const random = scatter(i * 31 + layer);
       const [radius, top] = [30 + 24 * random(), y - 26 * random() - 18 * Math.sin(i * 0.6 + layer * 2)];
-      oval(ctx, linear(ctx, 0, y - 60, 0, y + 40, light, dark), i * 48 + layer * 17, top + radius * 0.6, radius * 1.15, radius);
+      oval(
+        ctx,
+        linear(ctx, 0, y - 60, 0, y + 40, light, dark),
+        i * 48 + layer * 17,
+        top + radius * 0.6,
+        radius * 1.15,
+        radius,
+      );
     }
     cover(ctx, linear(ctx, 0, y - 60, 0, y + 40, light, dark), { ...view, top: y + 20 });
   }
@@ -44,13 +70,25 @@ function backdrop(ctx, { view, stage, shooter }) {
   const glass = linear(ctx, 0, top, 0, floor, "#120a3af2", "#24115ae6", "#451a75dd");
   slab(ctx, glass, left - 4, top - 4, right - left + 8, floor - top + 4, 12);
   const neon = linear(ctx, left, top, right, floor, "#5ff0ff", "#a98bff", "#ff7ad9");
-  for (const [alpha, width] of [[0.08, 24], [0.14, 14], [1, 6]]) {
+  for (const [alpha, width] of [
+    [0.08, 24],
+    [0.14, 14],
+    [1, 6],
+  ]) {
     ctx.globalAlpha = alpha;
     stroke(ctx, neon, width);
   }
   stroke(ctx, "#ffffffcc", 1.6);
   shape(ctx, "#ffffff07", `M${left} ${top + 250}L${left + 170} ${top}h70L${left} ${top + 353}Z`);
-  slab(ctx, linear(ctx, 0, bottom, 0, floor, "#120a3a99", "#120a3a22"), left, bottom, right - left, floor - bottom - 4, 6);
+  slab(
+    ctx,
+    linear(ctx, 0, bottom, 0, floor, "#120a3a99", "#120a3a22"),
+    left,
+    bottom,
+    right - left,
+    floor - bottom - 4,
+    6,
+  );
 }
 
 /** @param {Context} ctx */

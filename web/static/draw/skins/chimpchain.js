@@ -18,7 +18,12 @@ function head(ctx, mood) {
     shape(ctx, FUR, round(0.98, 0, 0.36), INK);
     oval(ctx, FACE, 1, 0, 0.22);
   });
-  shape(ctx, linear(ctx, 0, -1, 0, 1, "#7d5236", FUR), `${round(0, 0, 0.95, 0.92)}M.3-.8L.22-1.14L.02-.98L-.14-1.2L-.3-.8Z`, INK);
+  shape(
+    ctx,
+    linear(ctx, 0, -1, 0, 1, "#7d5236", FUR),
+    `${round(0, 0, 0.95, 0.92)}M.3-.8L.22-1.14L.02-.98L-.14-1.2L-.3-.8Z`,
+    INK,
+  );
   shape(ctx, FACE, round(0.3, -0.16, 0.38, 0.42) + round(-0.3, -0.16, 0.38, 0.42) + round(0, 0.4, 0.66, 0.46));
   mirrored(ctx, () => {
     oval(ctx, "#8a5a38", 0.08, 0.17, 0.045);
@@ -39,7 +44,8 @@ function dais(ctx) {
   stroke(ctx, "#3a2c1c", 0.12);
   oval(ctx, "#2f8f7a", 0, 0, 2.05);
   stroke(ctx, "#3a2c1c", 0.08);
-  for (let i = 0; i < 16; i++) placed(ctx, 0, 0, 1, (i / 16) * TAU, () => shape(ctx, "#7a6238", "M-.2-2.18L0-2.52L.2-2.18Z"));
+  for (let i = 0; i < 16; i++)
+    placed(ctx, 0, 0, 1, (i / 16) * TAU, () => shape(ctx, "#7a6238", "M-.2-2.18L0-2.52L.2-2.18Z"));
 }
 
 /** @param {Context} ctx */
@@ -90,6 +96,8 @@ export const skin = {
     ctx.translate(0, 0.25 * recoil);
     sprites.stamp(ctx, "cannon", unit, 2.9, cannon);
     // The chimp walks round behind its cannon, but keeps its head upright.
-    placed(ctx, 0, 1.95, 1.1, -aim, () => sprites.stamp(ctx, `chimp ${mood}`, unit * 1.1, 1.5, (fresh) => head(fresh, mood)));
+    placed(ctx, 0, 1.95, 1.1, -aim, () =>
+      sprites.stamp(ctx, `chimp ${mood}`, unit * 1.1, 1.5, (fresh) => head(fresh, mood)),
+    );
   },
 };

@@ -1,6 +1,23 @@
 // Marshfall's scenery: a creek between reedy banks, at dusk.
 
-import { cover, fill, glow, line, linear, oval, placed, ring, scatter, shade, shape, slab, strew, stroke, TAU, vignette } from "../brush.js";
+import {
+  cover,
+  fill,
+  glow,
+  line,
+  linear,
+  oval,
+  placed,
+  ring,
+  scatter,
+  shade,
+  shape,
+  slab,
+  strew,
+  stroke,
+  TAU,
+  vignette,
+} from "../brush.js";
 import { boardBox, UNIT } from "./board.js";
 
 /** @import { Box, Context, Layout } from "../types.js" */
@@ -14,9 +31,14 @@ function lily(ctx, random) {
   shape(ctx, linear(ctx, -1, -1, 1, 1, "#7cc75c", "#358a48"), pad, "#1f603c", 0.1);
   line(ctx, "#1f603c66", "M-.75 0H0M-.4-.65L0 0L-.4 .65M.35-.7L0 0L.35 .7", 0.05);
   if (random() > 0.35) return;
-  for (const [size, colour] of /** @type {const} */ ([[0.8, "#f582b4"], [0.55, "#ffd6e8"]])) {
+  for (const [size, colour] of /** @type {const} */ ([
+    [0.8, "#f582b4"],
+    [0.55, "#ffd6e8"],
+  ])) {
     for (let petal = 0; petal < 7; petal++) {
-      placed(ctx, 0, 0, size, (petal / 7) * TAU + size * 5, () => shape(ctx, colour, "M0 0Q.5-.5 0-1Q-.5-.5 0 0", "#b8477c55", 0.08));
+      placed(ctx, 0, 0, size, (petal / 7) * TAU + size * 5, () =>
+        shape(ctx, colour, "M0 0Q.5-.5 0-1Q-.5-.5 0 0", "#b8477c55", 0.08),
+      );
     }
   }
   oval(ctx, "#ffd84d", 0, 0, 0.16);
@@ -35,7 +57,11 @@ function reeds(ctx, random, cattails) {
   for (let i = 0; i < 8; i++) {
     const lean = (random() - 0.5) * 1.5;
     const [x, tall] = [lean * 0.35, 0.6 + random() * 0.7];
-    shape(ctx, GREENS[i % 4], `M${x - 0.07} 0Q${x} ${-tall * 0.7} ${lean} ${-tall}Q${x + 0.12} ${-tall * 0.6} ${x + 0.08} 0Z`);
+    shape(
+      ctx,
+      GREENS[i % 4],
+      `M${x - 0.07} 0Q${x} ${-tall * 0.7} ${lean} ${-tall}Q${x + 0.12} ${-tall * 0.6} ${x + 0.08} 0Z`,
+    );
   }
 }
 
@@ -50,7 +76,13 @@ function drawLand(ctx, board, view) {
   // The shore curves away from the board's foot, and a bank runs up each side.
   const shore = (/** @type {number} */ x) => {
     const out = Math.max(0, board.left - x, x - board.right);
-    return board.bottom + 9 + 2.5 * Math.sin(x / 19) - Math.min(70, out * 0.2) + Math.min(1, out / 90) * 22 * Math.sin(x / 83);
+    return (
+      board.bottom +
+      9 +
+      2.5 * Math.sin(x / 19) -
+      Math.min(70, out * 0.2) +
+      Math.min(1, out / 90) * 22 * Math.sin(x / 83)
+    );
   };
   const land = new Path2D();
   for (let x = view.left - 20; x < view.right + 30; x += 6) land.lineTo(x, shore(x));
@@ -65,7 +97,11 @@ function drawLand(ctx, board, view) {
     return bank;
   });
   const grass = linear(ctx, 0, board.top, 0, board.bottom + 90, "#1f5c44", "#2f7443", "#4f9444");
-  for (const [ink, width] of /** @type {const} */ ([["#bff5e622", 26], ["#b79a62", 11], ["#2b5a34", 3]])) {
+  for (const [ink, width] of /** @type {const} */ ([
+    ["#bff5e622", 26],
+    ["#b79a62", 11],
+    ["#2b5a34", 3],
+  ])) {
     for (const part of [land, ...banks]) stroke(ctx, ink, width, part);
   }
   for (const part of [land, ...banks]) fill(ctx, grass, part);
@@ -91,13 +127,17 @@ export function drawMarsh(ctx, { view, stage, shooter }) {
   const board = boardBox(stage);
   const beside = (/** @type {number} */ x) => Math.max(board.left - x, x - board.right);
   cover(ctx, linear(ctx, 0, board.top, 0, board.bottom, "#124a63", "#1b6a70", "#3a8f7c"), view);
-  strew(view, 70, 1, (x, y, random) => glow(ctx, random() < 0.5 ? "#0a3548" : "#6fd0a8", x, y, 50 + 50 * random(), 0.16));
+  strew(view, 70, 1, (x, y, random) =>
+    glow(ctx, random() < 0.5 ? "#0a3548" : "#6fd0a8", x, y, 50 + 50 * random(), 0.16),
+  );
   strew(view, 46, 2, (x, y, random) => {
     placed(ctx, x, y, 6 + 7 * random(), 0, () => line(ctx, "#d5fff222", "M-1 0q.5 .35 1 0q.5 .35 1 0", 0.14));
   });
   // Fish and sunken leaves are faint, so that none is taken for a piece.
   strew(view, 130, 3, (x, y, random) => {
-    placed(ctx, x, y, 9 + 6 * random(), random() * TAU, () => shape(ctx, "#062c3a33", "M1 0Q.3-.6-.7-.05L-1.2-.35L-1.05 0L-1.2 .35L-.7 .05Q.3 .6 1 0"));
+    placed(ctx, x, y, 9 + 6 * random(), random() * TAU, () =>
+      shape(ctx, "#062c3a33", "M1 0Q.3-.6-.7-.05L-1.2-.35L-1.05 0L-1.2 .35L-.7 .05Q.3 .6 1 0"),
+    );
   });
 
   const inland = drawLand(ctx, board, view);
@@ -129,7 +169,16 @@ export function drawMarsh(ctx, { view, stage, shooter }) {
     for (let y = Math.floor(view.top / 11) * 11; y < board.bottom + 8; y += 11) post(ctx, x, y, scatter(x * y));
   }
   // A floating boom is the ceiling that the creatures gather under.
-  slab(ctx, linear(ctx, 0, board.top - 10, 0, board.top, "#c9975a", "#8a5c33", "#54351f"), board.left - 12, board.top - 10, board.right - board.left + 24, 10, 5);
+  slab(
+    ctx,
+    linear(ctx, 0, board.top - 10, 0, board.top, "#c9975a", "#8a5c33", "#54351f"),
+    board.left - 12,
+    board.top - 10,
+    board.right - board.left + 24,
+    10,
+    5,
+  );
   stroke(ctx, "#2a1a12", 1.2);
-  for (let x = board.left + UNIT * 2; x < board.right; x += 4 * UNIT) line(ctx, "#ecd9a4", `M${x - 2} ${board.top - 9}v8m4 0v-8`, 2);
+  for (let x = board.left + UNIT * 2; x < board.right; x += 4 * UNIT)
+    line(ctx, "#ecd9a4", `M${x - 2} ${board.top - 9}v8m4 0v-8`, 2);
 }

@@ -1,6 +1,24 @@
 // Rail: balls roll along brass rails, across the plate of a clockwork machine.
 
-import { cover, fill, line, linear, mirrored, oval, placed, radial, radians, ring, shape, slab, strew, stroke, TAU, trace, vignette } from "../brush.js";
+import {
+  cover,
+  fill,
+  line,
+  linear,
+  mirrored,
+  oval,
+  placed,
+  radial,
+  radians,
+  ring,
+  shape,
+  slab,
+  strew,
+  stroke,
+  TAU,
+  trace,
+  vignette,
+} from "../brush.js";
 import { kindColour } from "../palette.js";
 import { drawGloss, drawSphere, drawSymbol } from "./spheres.js";
 import { along, at, drawAlarm, sceneryUnit, shooterSize, trackBounds } from "./trackside.js";
@@ -52,10 +70,15 @@ function drawPlate(ctx, layout) {
   const unit = sceneryUnit(layout);
   const { left, top, right, bottom } = trackBounds(stage, shooter);
   cover(ctx, "#101d30", view);
-  strew(view, 150 * unit, 1, (x, y, random) => placed(ctx, x, y, (70 + 50 * random()) * unit, random(), () => gear(ctx, "#1f3550", 20)));
+  strew(view, 150 * unit, 1, (x, y, random) =>
+    placed(ctx, x, y, (70 + 50 * random()) * unit, random(), () => gear(ctx, "#1f3550", 20)),
+  );
   strew(view, 165 * unit, 2, (x, y, random) => {
     const teeth = 10 + Math.floor(12 * random());
-    const ink = random() < 0.6 ? linear(ctx, -1, -1, 1, 1, "#c9983f", "#6e4718") : linear(ctx, -1, -1, 1, 1, "#b86a44", "#5e2f20");
+    const ink =
+      random() < 0.6
+        ? linear(ctx, -1, -1, 1, 1, "#c9983f", "#6e4718")
+        : linear(ctx, -1, -1, 1, 1, "#b86a44", "#5e2f20");
     const turn = random();
     placed(ctx, x + 4 * unit, y + 8 * unit, teeth * 4.6 * unit, turn, () => gear(ctx, "#060b1499", teeth));
     placed(ctx, x, y, teeth * 4.6 * unit, turn, () => gear(ctx, ink, teeth));
@@ -64,7 +87,15 @@ function drawPlate(ctx, layout) {
 
   const [width, height, corner] = [right - left, bottom - top, 26 * unit];
   const [x, y] = [left + width / 2, top + height / 2];
-  slab(ctx, radial(ctx, x, y, 0, Math.hypot(width, height) / 2, "#22748a", "#185670", "#11374f"), left, top, width, height, corner);
+  slab(
+    ctx,
+    radial(ctx, x, y, 0, Math.hypot(width, height) / 2, "#22748a", "#185670", "#11374f"),
+    left,
+    top,
+    width,
+    height,
+    corner,
+  );
   stroke(ctx, "#04081088", 22 * unit);
   ctx.fill();
   stroke(ctx, linear(ctx, left, top, right, bottom, "#f5d98a", "#b07d28", "#e8c060", "#8f5c17"), 6 * unit);
@@ -116,7 +147,8 @@ function drawRails(ctx, track) {
 function hole(ctx) {
   oval(ctx, INK, 0, 0, 1.2);
   ring(ctx, "#ffc92e", 0, 0, 0.97, 0.3);
-  for (let i = 0; i < 10; i++) placed(ctx, 0, 0, 1, (i / 10) * TAU, () => shape(ctx, INK, "M-.2-.78L-.1-1.14L.24-1.12L.06-.8Z"));
+  for (let i = 0; i < 10; i++)
+    placed(ctx, 0, 0, 1, (i / 10) * TAU, () => shape(ctx, INK, "M-.2-.78L-.1-1.14L.24-1.12L.06-.8Z"));
   oval(ctx, radial(ctx, 0, 0, 0.2, 0.8, "#000", "#04070d", "#27394f"), 0, 0, 0.8);
   stroke(ctx, "#c9d6e6", 0.07);
 }
@@ -124,7 +156,13 @@ function hole(ctx) {
 /** @param {Context} ctx */
 function chute(ctx) {
   slab(ctx, "#04081066", -0.9, -0.5, 1.8, 1.65, 0.5);
-  shape(ctx, linear(ctx, -0.8, 0, 0.8, 0, "#7a3d24", "#f0a878", "#b86a44", "#5e2f20"), "M-.7-.4V.4A.7 .62 0 0 0 .7 .4V-.4Z", INK, 0.1);
+  shape(
+    ctx,
+    linear(ctx, -0.8, 0, 0.8, 0, "#7a3d24", "#f0a878", "#b86a44", "#5e2f20"),
+    "M-.7-.4V.4A.7 .62 0 0 0 .7 .4V-.4Z",
+    INK,
+    0.1,
+  );
   slab(ctx, linear(ctx, -0.8, 0, 0.8, 0, "#8f5c17", "#fff0b0", "#e0a93c", "#8f5c17"), -0.82, -0.6, 1.64, 0.34, 0.1);
   stroke(ctx, INK, 0.05);
   line(ctx, "#5e2f20", "M-.25 .3L0 .05L.25 .3M-.25 .6L0 .35L.25 .6", 0.09);
@@ -144,7 +182,10 @@ function turret(ctx) {
   mirrored(ctx, () => line(ctx, "#d9442e", "M.5-1.2L.42-2.2", 0.12));
   slab(ctx, brass(ctx, 3), -0.82, -2.95, 1.64, 0.4, 0.14);
   stroke(ctx, INK, 0.07);
-  for (const [y, radius] of [[1.75, 0.72], [0, 1.05]]) {
+  for (const [y, radius] of [
+    [1.75, 0.72],
+    [0, 1.05],
+  ]) {
     oval(ctx, INK, 0, y, radius + 0.14);
     ring(ctx, "#dbe6f5", 0, y, radius, 0.14);
   }

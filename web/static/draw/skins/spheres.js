@@ -34,7 +34,11 @@ export function drawSymbol(ctx, kind) {
  */
 export function drawGloss(ctx) {
   oval(ctx, radial(ctx, -0.25, -0.32, 0, 1.4, "#ffffff55", "#ffffff00", "#14052e30", "#14052ea0"), 0, 0, 0.97);
-  shape(ctx, linear(ctx, 0, 0.5, 0, 0.92, "#ffffff00", "#ffffff70"), "M-.66 .58A.88 .88 0 0 0 .8 .36A1.1 1.1 0 0 1-.66 .58");
+  shape(
+    ctx,
+    linear(ctx, 0, 0.5, 0, 0.92, "#ffffff00", "#ffffff70"),
+    "M-.66 .58A.88 .88 0 0 0 .8 .36A1.1 1.1 0 0 1-.66 .58",
+  );
   oval(ctx, linear(ctx, -0.5, -0.8, -0.25, -0.4, "#fffffff0", "#ffffff30"), -0.36, -0.6, 0.33, 0.17, -0.55);
 }
 

@@ -1,6 +1,25 @@
 // Chimp Chain's scenery: a tunnel carved into a temple floor in the jungle.
 
-import { cover, glow, line, linear, mirrored, oval, placed, radial, ring, scatter, shade, shape, slab, strew, stroke, TAU, trace, vignette } from "../brush.js";
+import {
+  cover,
+  glow,
+  line,
+  linear,
+  mirrored,
+  oval,
+  placed,
+  radial,
+  ring,
+  scatter,
+  shade,
+  shape,
+  slab,
+  strew,
+  stroke,
+  TAU,
+  trace,
+  vignette,
+} from "../brush.js";
 import { along, at, sceneryUnit, trackBounds } from "./trackside.js";
 
 /** @import { Track } from "../track.js" */
@@ -8,7 +27,12 @@ import { along, at, sceneryUnit, trackBounds } from "./trackside.js";
 
 const STONE = "#c9b283";
 const MORTAR = "#3a2c1c";
-const GLYPHS = ["M-1 1V-1H1V.4H-.3V-.3H.3", "M-1 .8L-.5-.8L0 .8L.5-.8L1 .8", "M0-1L1 0L0 1L-1 0ZM0 0h.01", "M-1-.7H1M-1 0H1M-.5 .8h.01M.5 .8h.01"];
+const GLYPHS = [
+  "M-1 1V-1H1V.4H-.3V-.3H.3",
+  "M-1 .8L-.5-.8L0 .8L.5-.8L1 .8",
+  "M0-1L1 0L0 1L-1 0ZM0 0h.01",
+  "M-1-.7H1M-1 0H1M-.5 .8h.01M.5 .8h.01",
+];
 
 /** @type {(ctx: Context, view: Box, unit: number) => void} */
 function drawFloor(ctx, view, unit) {
@@ -36,7 +60,11 @@ function leaf(ctx, colour, fern) {
   const blade = "M0 0C.42-.2 .34-.72 0-1C-.34-.72-.42-.2 0 0";
   if (fern) {
     for (let i = 1; i < 11; i++) {
-      mirrored(ctx, () => placed(ctx, 0, -i / 10, 0.36 - i * 0.024, 1.15 - i * 0.05, () => shape(ctx, shade(colour, i * 0.015), blade, "#06200f88", 0.07)));
+      mirrored(ctx, () =>
+        placed(ctx, 0, -i / 10, 0.36 - i * 0.024, 1.15 - i * 0.05, () =>
+          shape(ctx, shade(colour, i * 0.015), blade, "#06200f88", 0.07),
+        ),
+      );
     }
   } else {
     placed(ctx, 0.03, 0.03, 1.05, 0, () => shape(ctx, "#04140a55", blade));
@@ -56,10 +84,16 @@ function drawJungle(ctx, layout, track) {
   const box = trackBounds(stage, shooter);
   const outside = (/** @type {number} */ x, /** @type {number} */ y) =>
     Math.max(box.left - x, x - box.right, box.top - y, y - box.bottom) / unit;
-  for (const [layer, colours] of [["#14502e", "#1b6136"], ["#2c8a3c", "#49a53f", "#1f7a4a"]].entries()) {
+  for (const [layer, colours] of [
+    ["#14502e", "#1b6136"],
+    ["#2c8a3c", "#49a53f", "#1f7a4a"],
+  ].entries()) {
     strew(view, (70 + layer * 35) * unit, 2 + layer, (x, y, random) => {
       const size = (55 + 45 * random()) * unit;
-      const free = Math.min(track.distanceTo({ x, y }) - track.width, shooter ? Math.hypot(x - shooter.x, y - shooter.y) - 6 * shooter.radius : size);
+      const free = Math.min(
+        track.distanceTo({ x, y }) - track.width,
+        shooter ? Math.hypot(x - shooter.x, y - shooter.y) - 6 * shooter.radius : size,
+      );
       if (outside(x, y) < -30 + 50 * random() || free < size * 0.55) return;
       const [fern, turn] = [random() < 0.3, random() * TAU];
       const colour = colours[Math.floor(random() * colours.length)];
@@ -123,7 +157,8 @@ function drawPit(ctx) {
 export function drawSource(ctx) {
   slab(ctx, "#10140866", -1.1, -0.6, 2.2, 1.85, 0.5);
   mirrored(ctx, () => shape(ctx, "#fff6dd", "M.3-.5L.5-.9L.62-.5Z", MORTAR, 0.08));
-  const head = "M-.7-.58Q0-.4 .7-.58Q1.02-.5 1 .1L1.2 .55L.9 .62L.95 1.05L.5 .95L0 1.25L-.5 .95L-.95 1.05L-.9 .62L-1.2 .55L-1 .1Q-1.02-.5-.7-.58";
+  const head =
+    "M-.7-.58Q0-.4 .7-.58Q1.02-.5 1 .1L1.2 .55L.9 .62L.95 1.05L.5 .95L0 1.25L-.5 .95L-.95 1.05L-.9 .62L-1.2 .55L-1 .1Q-1.02-.5-.7-.58";
   shape(ctx, linear(ctx, 0, -0.6, 0, 1.2, "#eddcae", STONE, "#8f7a50"), head, MORTAR, 0.12);
   mirrored(ctx, () => {
     shape(ctx, "#3df0b0", "M.2 .12L.72 .42Q.72 0 .2 .12", MORTAR, 0.13);

@@ -80,7 +80,11 @@ export function drawAlarm(ctx, { layout: { track }, danger, clock, sprites }) {
     if (back > track.length) break;
     ctx.globalAlpha = alarm * (1 - i / 9);
     at(ctx, track, track.length - back, () => {
-      trace(ctx, [{ x: -0.24, y: 0.12 }, { x: 0, y: -0.12 }, { x: 0.24, y: 0.12 }]);
+      trace(ctx, [
+        { x: -0.24, y: 0.12 },
+        { x: 0, y: -0.12 },
+        { x: 0.24, y: 0.12 },
+      ]);
       stroke(ctx, "#ff6a4a", 0.13);
     });
   }
