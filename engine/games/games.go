@@ -5,7 +5,9 @@ package games
 import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/bubbletrouble"
+	"github.com/tidemark-replay/tidemark/engine/chimpchain"
 	"github.com/tidemark-replay/tidemark/engine/marshfall"
+	"github.com/tidemark-replay/tidemark/engine/rail"
 )
 
 // All returns the built-in games, in the order in which pages list them.
@@ -13,5 +15,7 @@ func All() []*engine.Definition {
 	return []*engine.Definition{
 		marshfall.Definition(),
 		bubbletrouble.Definition(),
+		chimpchain.Definition(),
+		rail.Definition(),
 	}
 }

@@ -1,0 +1,45 @@
+// Package chimpchain owns the rules of Chimp Chain: a chimp with a cannon clears
+// a line of gems that creeps through a stone tunnel towards a pit.
+package chimpchain
+
+import (
+	"embed"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/engine/internal/track"
+)
+
+const (
+	factSource = "source"
+	eventDry   = "dry" // the source has given its last gem
+)
+
+//go:embed levels/*.json
+var levels embed.FS
+
+// Definition returns the game.
+func Definition() *engine.Definition {
+	kinds := []engine.Kind{
+		{Name: "circle", Symbol: "●"}, {Name: "triangle", Symbol: "▲"}, {Name: "square", Symbol: "■"},
+		{Name: "diamond", Symbol: "◆"}, {Name: "pentagon", Symbol: "⬟"}, {Name: "hexagon", Symbol: "⬢"},
+		{Name: "star", Symbol: "★"}, {Name: "heart", Symbol: "♥"}, {Name: "drop", Symbol: "💧"},
+		{Name: "cross", Symbol: "✚"}, {Name: "crescent", Symbol: "☾"}, {Name: "clover", Symbol: "♣"},
+	}
+	return &engine.Definition{
+		Info: engine.Info{
+			Name: "chimpchain", Title: "Chimp Chain", Actions: track.Actions(), Kinds: kinds,
+			Facts:  track.Facts(engine.FactInfo{Name: factSource, Title: "Source"}),
+			Levels: track.BuiltIn(levels),
+		},
+		Load: func(value field.Value) (engine.Level, error) {
+			l, err := track.Load(value, len(kinds))
+			if err != nil {
+				return nil, err
+			}
+			return level{l}, nil
+		},
+	}
+}
+
+type level struct{ *track.Level }
