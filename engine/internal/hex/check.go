@@ -35,7 +35,8 @@ func (g *Game) Check() []engine.Violation {
 	g.checkLimit(&f)
 	g.checkNewRow(&f)
 	if g.flying {
-		g.checkFlight(&f)
+		r := g.board.ray(g.shot.angle)
+		g.board.checkFlight(&f, r.path(g.shot.steps), g.shot.steps, g.shot.cell)
 	} else if g.tally.landed > 0 {
 		g.checkLanding(&f)
 	}

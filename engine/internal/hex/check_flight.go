@@ -23,18 +23,16 @@ const (
 
 func vector(p engine.Point) fixed.Point { return fixed.Point{X: int64(p.X), Y: int64(p.Y)} }
 
-// checkFlight looks at the course of the shot in the air.
-func (g *Game) checkFlight(f *findings) {
-	b := &g.board
-	course := b.course(g.shot.flight)
-	line := engine.Mark{Role: engine.MarkFault, At: course.Path[0], Path: course.Path}
-	stop := vector(course.Path[len(course.Path)-1])
+// checkFlight looks at a shot that takes a path, in so many steps, to a cell.
+func (b *board) checkFlight(f *findings, path []engine.Point, steps int64, landing cell) {
+	line := engine.Mark{Role: engine.MarkFault, At: path[0], Path: path}
+	stop := vector(path[len(path)-1])
 
 	var length int64
 	var crossed cells
 	touches := stop.Y <= int64(sceneRadius)+slack
-	for i := range course.Path[1:] {
-		from, to := vector(course.Path[i]), vector(course.Path[i+1])
+	for i := range path[1:] {
+		from, to := vector(path[i]), vector(path[i+1])
 		leg := to.Sub(from).Length()
 		length += leg
 		for row, mask := range b.filled[:b.height] {
@@ -51,7 +49,7 @@ func (g *Game) checkFlight(f *findings) {
 			}
 		}
 	}
-	if step := length / g.shot.steps; step > longestStep {
+	if step := length / steps; step > longestStep {
 		f.add("long-step", "the shot moves "+whole(step/int64(engine.Pixel))+" px a step, and at more than "+
 			whole(longestStep/int64(engine.Pixel))+" px it can pass through a piece", b.markAll([]engine.Mark{line}, engine.MarkFault, &crossed)...)
 	}
@@ -59,8 +57,8 @@ func (g *Game) checkFlight(f *findings) {
 	if !touches {
 		f.add("early-stop", "the shot stops short of the ceiling and of every piece", line)
 	}
-	if cause := b.unfit(g.shot.cell, stop); cause != "" {
-		f.add("bad-landing", "the shot is to land at "+g.shot.cell.String()+", which "+cause, b.mark(engine.MarkFault, g.shot.cell), line)
+	if cause := b.unfit(landing, stop); cause != "" {
+		f.add("bad-landing", "the shot is to land at "+landing.String()+", which "+cause, b.mark(engine.MarkFault, landing), line)
 	}
 }
 
