@@ -3,20 +3,18 @@
 package chimpchain
 
 import (
-	"embed"
-
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/engine/internal/level"
 	"github.com/tidemark-replay/tidemark/engine/internal/track"
 )
+
+//go:generate go run ../../cmd/internal/packlevels
 
 const (
 	factSource = "source"
 	eventDry   = "dry" // the source has given its last gem
 )
-
-//go:embed levels/*.json
-var levels embed.FS
 
 // Definition returns the game.
 func Definition() *engine.Definition {
@@ -30,16 +28,16 @@ func Definition() *engine.Definition {
 		Info: engine.Info{
 			Name: "chimpchain", Title: "Chimp Chain", Actions: track.Actions(), Kinds: kinds,
 			Facts:  track.Facts(engine.FactInfo{Name: factSource, Title: "Source"}),
-			Levels: track.BuiltIn(levels),
+			Levels: level.BuiltIn(builtInLevels...),
 		},
 		Load: func(value field.Value) (engine.Level, error) {
 			l, err := track.Load(value, len(kinds))
 			if err != nil {
 				return nil, err
 			}
-			return level{l}, nil
+			return checkedLevel{l}, nil
 		},
 	}
 }
 
-type level struct{ *track.Level }
+type checkedLevel struct{ *track.Level }

@@ -26,7 +26,7 @@ type game struct {
 	fired bool
 }
 
-func (l level) Start(seed uint64) engine.Game {
+func (l checkedLevel) Start(seed uint64) engine.Game {
 	g := &game{Play: track.NewPlay(l.Level, seed), supply: l.Balls, source: dice.New(seed)}
 	g.Begin(g.head(), g.palette())
 	return g

@@ -1,20 +1,18 @@
 package rail
 
 import (
-	"embed"
-
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/engine/internal/level"
 	"github.com/tidemark-replay/tidemark/engine/internal/track"
 )
+
+//go:generate go run ../../cmd/internal/packlevels
 
 const (
 	factStreak = "streak"
 	factGaps   = "gaps"
 )
-
-//go:embed levels/*.json
-var levels embed.FS
 
 var kinds = [...]engine.Kind{
 	{Name: "dot", Symbol: "●"}, {Name: "ring", Symbol: "○"}, {Name: "triangle", Symbol: "▲"}, {Name: "square", Symbol: "■"},
@@ -30,16 +28,16 @@ func Definition() *engine.Definition {
 			Facts: track.Facts(
 				engine.FactInfo{Name: factStreak, Title: "Popping shots in a row"},
 				engine.FactInfo{Name: factGaps, Title: "Gaps in the chain"}),
-			Levels: track.BuiltIn(levels),
+			Levels: level.BuiltIn(builtInLevels...),
 		},
 		Load: func(value field.Value) (engine.Level, error) {
 			l, err := track.Load(value, len(kinds))
 			if err != nil {
 				return nil, err
 			}
-			return level{l}, nil
+			return checkedLevel{l}, nil
 		},
 	}
 }
 
-type level struct{ *track.Level }
+type checkedLevel struct{ *track.Level }

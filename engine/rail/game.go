@@ -26,9 +26,9 @@ type game struct {
 	streak int
 }
 
-func (l level) Start(seed uint64) engine.Game { return l.start(seed) }
+func (l checkedLevel) Start(seed uint64) engine.Game { return l.start(seed) }
 
-func (l level) start(seed uint64) *game {
+func (l checkedLevel) start(seed uint64) *game {
 	g := &game{Play: track.NewPlay(l.Level, seed)}
 	source := dice.New(seed)
 	for range l.Balls {

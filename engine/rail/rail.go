@@ -59,7 +59,7 @@ func start(ref field.Value, seed uint64) (*Game, error) {
 	if err != nil {
 		return nil, errors.New("level: " + err.Error())
 	}
-	return &Game{level: value, rules: level{l}.start(seed)}, nil
+	return &Game{level: value, rules: checkedLevel{l}.start(seed)}, nil
 }
 
 // Aim turns the shooter to an angle in ten-thousandths of a radian, 0 straight

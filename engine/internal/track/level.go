@@ -1,7 +1,6 @@
 package track
 
 import (
-	"embed"
 	"strconv"
 
 	"github.com/tidemark-replay/tidemark/engine/field"
@@ -110,15 +109,4 @@ func (l *Level) Deal(d *dice.Dice, line []uint8) int {
 		return int(line[len(line)-1])
 	}
 	return d.Roll(l.Kinds)
-}
-
-// BuiltIn parses the files in a game's folder "levels", in order of name.
-func BuiltIn(files embed.FS) []field.Value {
-	entries, _ := files.ReadDir("levels") // what is embedded can be read
-	texts := make([]string, len(entries))
-	for i, entry := range entries {
-		text, _ := files.ReadFile("levels/" + entry.Name())
-		texts[i] = string(text)
-	}
-	return level.BuiltIn(texts...)
 }
