@@ -9,6 +9,7 @@ import "github.com/tidemark-replay/tidemark/engine/field"
 func (info *Info) Fields(c *field.Codec) {
 	field.String(c, "name", &info.Name)
 	field.String(c, "title", &info.Title)
+	field.Bool(c, "endless", &info.Endless)
 	field.Objects(c, "actions", &info.Actions, func(a *Action, c *field.Codec) {
 		field.String(c, "name", &a.Name)
 		field.Objects(c, "args", &a.Args, (*Arg).fields)

@@ -28,8 +28,8 @@ type Level interface {
 	Start(seed uint64) Game
 }
 
-// Game is one game in progress. It may also be a [Drawer], a [Checker] and an
-// [Adviser].
+// Game is one game in progress. It may also be a [Drawer], a [Checker], an
+// [Adviser] and a [Positioner].
 type Game interface {
 	// Input applies an input at the current tick, after that tick's step.
 	// The caller has checked it with [Info.CheckInput]. An input that the
@@ -67,6 +67,15 @@ type Adviser interface {
 	// Moves returns what a player could do now, and changes nothing. It
 	// returns none while the player can only wait.
 	Moves() []Move
+}
+
+// Positioner is a game whose position can be written as a level, which lets a
+// failing recording be cut down to its last few inputs.
+type Positioner interface {
+	// Position returns a level that starts as nearly as a level can from
+	// where the game now stands, and changes nothing. It is given the level
+	// that the game began on.
+	Position(level field.Value) field.Value
 }
 
 // Input is one thing that a player does.

@@ -13,7 +13,9 @@ type Info struct {
 	// Name is the game's name in recordings and addresses: "marshfall".
 	Name string
 	// Title is its name for people: "Marshfall".
-	Title   string
+	Title string
+	// Endless says that the game cannot be won, only survived.
+	Endless bool
 	Actions []Action
 	// Kinds describes each kind of piece, by number.
 	Kinds []Kind

@@ -32,6 +32,8 @@ type Machine interface {
 	Check() ([]Violation, error)
 	// Moves is [Adviser.Moves].
 	Moves() ([]Move, error)
+	// Position is [Positioner.Position].
+	Position() (field.Value, error)
 	// Close frees the machine.
 	Close() error
 }
@@ -177,6 +179,10 @@ func (m *machine) Scene(view View) (Scene, error) {
 func (m *machine) Check() ([]Violation, error) { return optional(m, Checker.Check) }
 
 func (m *machine) Moves() ([]Move, error) { return optional(m, Adviser.Moves) }
+
+func (m *machine) Position() (field.Value, error) {
+	return optional(m, func(game Positioner) field.Value { return game.Position(m.levelValue) })
+}
 
 func (m *machine) Close() error { return nil }
 

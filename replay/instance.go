@@ -93,6 +93,11 @@ func (in *instance) Moves() (moves []engine.Move, err error) {
 	return moves, err
 }
 
+func (in *instance) Position() (level field.Value, err error) {
+	err = in.ask("position", noFields, func(c *field.Codec) { field.Any(c, "level", &level) })
+	return level, err
+}
+
 func (in *instance) Close() error { return in.wasm.Close(context.WithoutCancel(in.ctx)) }
 
 // step makes a call that moves the game on.

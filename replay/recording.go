@@ -4,6 +4,7 @@
 package replay
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
@@ -34,6 +35,28 @@ type Recording struct {
 // build to be checked against.
 func (r *Recording) IsScript() bool {
 	return r.Start.Build == "" || len(r.Lines) > 0 && r.Lines[0].N == 0
+}
+
+// Until returns the recording as if it had stopped at a tick. It shares lines
+// with the original.
+func (r *Recording) Until(tick int64) *Recording {
+	cut := &Recording{Start: r.Start}
+	for _, line := range r.Lines {
+		if line.Tick > tick && line.Type != ExpectLine {
+			continue
+		}
+		if cut.Lines = append(cut.Lines, line); line.Type == EndLine {
+			return cut
+		}
+	}
+	// Either line runs the game on to the tick and claims nothing.
+	stop := Line{Type: PerfLine, N: len(cut.Lines) + 1, Tick: tick}
+	if r.IsScript() {
+		stop = Line{Type: EndLine, Tick: tick}
+		cut.Lines = slices.DeleteFunc(cut.Lines, func(line Line) bool { return line.Type == ExpectLine })
+	}
+	cut.Lines = append(cut.Lines, stop)
+	return cut
 }
 
 // Start is a recording's first line.

@@ -49,6 +49,19 @@ func Seek(ctx context.Context, e Engine, recording *Recording, tick int64) (Fram
 	return frame, nil
 }
 
+// Position returns a level that starts from where a recording stands at a tick,
+// or [errors.ErrUnsupported] if its game cannot write one.
+func Position(ctx context.Context, e Engine, recording *Recording, tick int64) (field.Value, error) {
+	g, err := seek(ctx, e, recording, tick)
+	if g.machine != nil {
+		defer g.machine.Close()
+	}
+	if err != nil {
+		return field.Value{}, err
+	}
+	return g.machine.Position()
+}
+
 func seek(ctx context.Context, e Engine, recording *Recording, tick int64) (*game, error) {
 	g := &game{}
 	if err := g.start(ctx, e, &recording.Start, Options{SkipInvariants: true}); err != nil {

@@ -112,6 +112,12 @@ func moves(uint32) *byte {
 	return reply(err, func(c *field.Codec) { field.Objects(c, "moves", &moves, (*engine.Move).Fields) })
 }
 
+//go:wasmexport tidemark_position
+func position(uint32) *byte {
+	level, err := machine.Position()
+	return reply(err, func(c *field.Codec) { field.Any(c, "level", &level) })
+}
+
 func read(size uint32, fields func(*field.Codec)) error {
 	value, err := field.Decode(request[:size])
 	if err != nil {

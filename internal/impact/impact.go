@@ -1,0 +1,134 @@
+// Package impact owns what a change to the rules does to games already played.
+package impact
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Effect is what an engine does to one recorded game.
+type Effect string
+
+// The effects.
+const (
+	Same Effect = "same"
+	// HashOnly says that only the state's hash differs, as when a field is added.
+	HashOnly Effect = "hash"
+	// Visible says that a player would have seen another game.
+	Visible Effect = "visible"
+	// Skipped says that the engine does not have the game.
+	Skipped Effect = "skipped"
+)
+
+// Change is how one game goes on an engine.
+type Change struct {
+	Game   string `json:"game"`
+	Level  string `json:"level"`
+	Effect Effect `json:"effect"`
+	// Turn and Tick are where the effect first shows, and What says how.
+	Turn int    `json:"first_changed_turn"`
+	Tick int64  `json:"first_changed_tick"`
+	What string `json:"what"`
+}
+
+// Of reruns a recording on an engine that it was not played on.
+func Of(ctx context.Context, e replay.Engine, recording *replay.Recording) (Change, error) {
+	change := Change{Game: recording.Start.Game, Effect: Skipped}
+	info := replay.Describe(e, change.Game)
+	change.Level = LevelName(info, recording.Start.Level)
+	if info == nil {
+		return change, nil
+	}
+	result, err := replay.Rerun(ctx, e, recording, replay.Options{SkipInvariants: true})
+	if refused, ok := errors.AsType[*replay.BadLine](err); ok {
+		change.Effect, change.Turn, change.What = Visible, 1, "the engine refuses it: "+refused.Cause.Error()
+		return change, nil
+	} else if err != nil {
+		return change, err
+	}
+	finding := result.Visible
+	if finding == nil && !slices.ContainsFunc(recording.Lines, isCrash) {
+		finding = result.Broken
+	}
+	if change.Effect = Visible; finding == nil {
+		change.Effect, finding = HashOnly, result.Divergence
+	}
+	if finding == nil {
+		change.Effect = Same
+	} else {
+		change.Turn, change.Tick, change.What = finding.Turn, finding.Tick, finding.What
+	}
+	return change, nil
+}
+
+func isCrash(line replay.Line) bool {
+	return line.Type == replay.EndLine && line.Claim.Outcome == engine.Crashed
+}
+
+// LevelName names the level of a start line. info is nil for an unknown game.
+func LevelName(info *engine.Info, level field.Value) string {
+	if info != nil {
+		if resolved, err := info.Level(level); err == nil {
+			level = resolved
+		}
+	}
+	return cmp.Or(level.Text(), level.Get("name").Text(), "unnamed")
+}
+
+// Row counts the effects on one level of one game.
+type Row struct {
+	Game     string `json:"game"`
+	Level    string `json:"level"`
+	Games    int    `json:"games"`
+	Same     int    `json:"same"`
+	HashOnly int    `json:"hash_only"`
+	Visible  int    `json:"visible"`
+	Skipped  int    `json:"skipped"`
+}
+
+func (r *Row) add(effect Effect) {
+	r.Games++
+	switch effect {
+	case Same:
+		r.Same++
+	case HashOnly:
+		r.HashOnly++
+	case Visible:
+		r.Visible++
+	case Skipped:
+		r.Skipped++
+	}
+}
+
+// Tally counts changes. The zero Tally is empty.
+type Tally struct {
+	Total Row
+	rows  map[[2]string]*Row
+}
+
+// Add counts a change.
+func (t *Tally) Add(change Change) {
+	key := [2]string{change.Game, change.Level}
+	if t.rows == nil {
+		t.rows = map[[2]string]*Row{}
+	}
+	if t.rows[key] == nil {
+		t.rows[key] = &Row{Game: change.Game, Level: change.Level}
+	}
+	t.rows[key].add(change.Effect)
+	t.Total.add(change.Effect)
+}
+
+// Rows returns the counts in order of game and level.
+func (t *Tally) Rows() []*Row {
+	return slices.SortedFunc(maps.Values(t.rows), func(a, b *Row) int {
+		return cmp.Or(cmp.Compare(a.Game, b.Game), cmp.Compare(a.Level, b.Level))
+	})
+}

@@ -1,0 +1,111 @@
+// Package shrink owns turning a recording into a test case: a script that holds
+// what must be true, cut down if need be to the few inputs that matter.
+package shrink
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Case is a script that passes on a sound engine.
+type Case struct {
+	Script *replay.Recording
+	// From is the id of the recording that it came from, if that had one.
+	From string
+	// About says in a sentence what the script guards against.
+	About string
+}
+
+// Inputs counts the script's inputs.
+func (c *Case) Inputs() int { return len(inputsOf(c.Script)) }
+
+// Whole returns a recording as a case with all its inputs, given the engine that
+// it was played on. If the game breaks there, the case runs up to that point and
+// asks only that it does not. Otherwise it expects every turn as it was recorded,
+// hashes aside.
+func Whole(ctx context.Context, own replay.Engine, recording *replay.Recording) (*Case, error) {
+	result, err := replay.Rerun(ctx, own, recording, replay.Options{})
+	if err != nil {
+		return nil, err
+	}
+	whole := draftOf(recording, result.Tick)
+	if result.Broken != nil {
+		return whole.until(result.Broken).newCase(recording, result.Broken.String()), nil
+	}
+	var expected []replay.Line
+	for _, line := range recording.Lines {
+		if expect, ok := expectation(line); ok {
+			expected = append(expected, expect)
+		}
+	}
+	about := "the game must go as it was recorded"
+	if result.Visible != nil {
+		about = result.Visible.String()
+	}
+	return whole.newCase(recording, about, expected...), nil
+}
+
+// Stated returns a case for a turn that fails no check but is wrong all the same.
+// It expects those fields of the turn right.Turn that right.Has names. With small
+// set it starts from the position before that turn, if the game can write one
+// from which the turn goes the same.
+func Stated(ctx context.Context, own replay.Engine, recording *replay.Recording, right replay.Claim, small bool) (*Case, error) {
+	if right.Has&^replay.FieldTurn == 0 {
+		return nil, errors.New("state at least one thing about the turn: its landing, pops or falls")
+	}
+	turns, result, err := turnsOf(ctx, own, recording)
+	if err != nil {
+		return nil, err
+	} else if right.Turn < 1 || right.Turn > len(turns) {
+		return nil, fmt.Errorf("there is no turn %d; the game has %d", right.Turn, len(turns))
+	}
+	wrong := turns[right.Turn-1]
+	about := fmt.Sprintf("turn %d went wrong, and the expect line says what is right", right.Turn)
+	d := draftOf(recording, result.Tick).before(wrong.Tick)
+	d.open = true
+	if small {
+		d = d.withoutPoses(own)
+	}
+	// A running score does not carry over to a new start.
+	if small && right.Has&replay.FieldScore == 0 {
+		for candidate := range d.fromPositions(ctx, own) {
+			again, _, err := turnsOf(ctx, own, candidate.script())
+			if last := len(again) - 1; err == nil && last >= 0 && sameShot(again[last], wrong) {
+				d, right.Turn = candidate, last+1
+				break
+			}
+		}
+	}
+	right.Has |= replay.FieldTurn
+	return d.newCase(recording, about, replay.Line{Type: replay.ExpectLine, Claim: right}), ctx.Err()
+}
+
+func sameShot(a, b replay.Line) bool {
+	return a.Claim.Piece == b.Claim.Piece && slices.Equal(a.Claim.Landed, b.Claim.Landed) &&
+		a.Claim.Popped == b.Claim.Popped && a.Claim.Fallen == b.Claim.Fallen
+}
+
+// turnsOf reruns a recording and returns the rerun's turn lines.
+func turnsOf(ctx context.Context, e replay.Engine, recording *replay.Recording) (turns []replay.Line, result replay.Result, err error) {
+	result, err = replay.Rerun(ctx, e, recording, replay.Options{
+		SkipInvariants: true,
+		OnTurn:         func(turn *replay.Turn) { turns = append(turns, turn.Line()) },
+	})
+	return turns, result, err
+}
+
+// expectation returns the expect line that stands for a turn or end line. It
+// leaves out the hash, so that a test outlives changes that no player would see.
+func expectation(line replay.Line) (expect replay.Line, ok bool) {
+	if line.Type != replay.TurnLine && line.Type != replay.ExpectLine && (line.Type != replay.EndLine || line.Claim.Has&replay.FieldScore == 0) {
+		return expect, false
+	}
+	if line.Type != replay.ExpectLine {
+		line.Claim.Has &^= replay.FieldHash
+	}
+	return replay.Line{Type: replay.ExpectLine, Tick: line.Tick, Claim: line.Claim}, true
+}
