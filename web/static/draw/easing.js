@@ -18,7 +18,9 @@ import { radians } from "./brush.js";
  * @property {number} dy
  */
 
+/** The times in which a lag falls to a third. A chain is heavier than one piece. */
 const LAG_SECONDS = 0.07;
+const CHAIN_LAG_SECONDS = 0.11;
 
 /** @type {(piece: Piece) => Pose} */
 export const restPose = ({ kind, x, y, radius, angle, distance }) => ({
@@ -58,7 +60,7 @@ export class Easing {
     const trails = scene.pieces.map((piece) => {
       const trail = before.get(piece.id) ?? fresh(piece, false);
       const { x, y, distance } = trail.piece;
-      trail.along *= keep;
+      trail.along *= Math.exp(-seconds / CHAIN_LAG_SECONDS);
       trail.dx *= keep;
       trail.dy *= keep;
       if (track && !trail.flying) {

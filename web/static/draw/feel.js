@@ -5,7 +5,7 @@
 import { clamp, placed, ring, scatter, shade, TAU, write } from "./brush.js";
 import { Easing } from "./easing.js";
 
-/** @import { Effect, Event, Scene } from "../engine/types.js" */
+/** @import { Effect, Event, Piece, Scene } from "../engine/types.js" */
 /** @import { Sprites } from "./sprites.js" */
 /** @import { Context, Layout } from "./types.js" */
 
@@ -34,6 +34,8 @@ export class Feel {
   #landed = new Map();
   /** @type {Set<string>} the scene's effects that have been started */
   #started = new Set();
+  /** @type {Piece[]} those of the last frame */
+  #pieces = [];
   #random = scatter(1);
   /** @type {number | null} */
   #front = null;
@@ -60,6 +62,11 @@ export class Feel {
     }
     this.#started = started;
     for (const event of events) this.#react(event, layout);
+    // A finished game's scene has no effects, so the winning pop is made here.
+    if (scene.pieces.length === 0 && events.some(({ type }) => type === "win")) {
+      for (const piece of this.#pieces) this.#start({ ...piece, type: "pop", progress: 0 }, layout);
+    }
+    this.#pieces = scene.pieces;
   }
 
   /**

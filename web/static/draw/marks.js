@@ -22,6 +22,9 @@ const FORMS = new Map([
   ["fault", "M-.45-1.1H.45L1.1-.45V.45L.45 1.1H-.45L-1.1 .45V-.45ZM0-.55V.12M0 .55v.01"],
 ]);
 
+/** For the roles of a game's own. */
+const OTHER_FORMS = [CIRCLE, "M0-1.15L1-.58V.58L0 1.15L-1 .58V-.58Z", "M-.9-.9H.9V.9H-.9Z"];
+
 /** @type {(ctx: Context, colour: string, width: number, shape?: Path2D) => void} */
 function edged(ctx, colour, width, shape) {
   stroke(ctx, EDGE, width * 2.2, shape);
@@ -42,7 +45,7 @@ function drawMark(ctx, { role, x, y, radius, path }, hair) {
     return;
   }
   const size = radius || 6 * hair;
-  const form = new Path2D(FORMS.get(role) ?? CIRCLE);
+  const form = new Path2D(FORMS.get(role) ?? OTHER_FORMS[role.length % OTHER_FORMS.length]);
   placed(ctx, x, y, size, 0, () => {
     edged(ctx, colour, (2.2 * hair) / size, form);
     if (!radius) oval(ctx, colour, 0, 0, 0.3);

@@ -183,8 +183,9 @@ export class Renderer {
     const { scale, view } = layout;
     const ctx = blank(width, height);
     ctx.setTransform(scale, 0, 0, scale, -view.left * scale, -view.top * scale);
-    this.#skin.backdrop(ctx, layout);
-    this.#fitted = { key, layout, sprites: new Sprites(this.#skin, scale), backdrop: ctx.canvas };
+    const sprites = new Sprites(this.#skin, scale);
+    this.#skin.backdrop(ctx, layout, sprites);
+    this.#fitted = { key, layout, sprites, backdrop: ctx.canvas };
     return this.#fitted;
   }
 

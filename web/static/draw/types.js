@@ -44,7 +44,7 @@
  * @typedef {object} Skin
  * @property {(kind: number) => string} colour as "#rrggbb", for sparks and the guide
  * @property {(ctx: Context, kind: number) => void} piece paints one of radius 1 at the origin; cached
- * @property {(ctx: Context, layout: Layout) => void} backdrop paints all of the view; cached
+ * @property {(ctx: Context, layout: Layout, sprites: Sprites) => void} backdrop paints all of the view; cached
  * @property {(ctx: Context, shooter: Shooter, moment: Moment) => void} shooter draws it at the
  *   origin, in units of its radius, without the pieces that it holds
  * @property {(shooter: Shooter, layout: Layout) => Point} next where the next piece waits, in those units

@@ -43,8 +43,8 @@ export function drawLimit(ctx, { layout, danger, clock }, colour) {
   const { left, right, bottom } = boardBox(layout.stage);
   const alarm = clamp((danger - 0.62) / 0.3);
   if (alarm > 0) {
-    const top = bottom - 7 * UNIT;
-    const strength = alarm * (0.55 + 0.15 * Math.sin(clock * 6));
+    const top = bottom - 5 * UNIT;
+    const strength = alarm * (0.75 + 0.15 * Math.sin(clock * 6));
     const red = linear(
       ctx,
       0,
@@ -52,7 +52,7 @@ export function drawLimit(ctx, { layout, danger, clock }, colour) {
       0,
       bottom,
       "#ff2a3c00",
-      shade("#ff2a3c", 0, strength / 3),
+      shade("#ff2a3c", 0, strength / 4),
       shade("#ff2a3c", 0, strength),
     );
     cover(ctx, red, { left, top, right, bottom });
@@ -62,8 +62,7 @@ export function drawLimit(ctx, { layout, danger, clock }, colour) {
     { x: right - 3, y: bottom },
   ]);
   ctx.setLineDash([9, 8]);
-  ctx.lineDashOffset = 0;
   stroke(ctx, "#0b102066", 5);
-  stroke(ctx, alarm > 0 ? "#ff6a5e" : colour, 2.5);
+  stroke(ctx, alarm > 0 ? "#ffe0d6" : colour, 2.5);
   ctx.setLineDash([]);
 }

@@ -61,10 +61,10 @@ function clouds(ctx, view, level) {
 function backdrop(ctx, { view, stage, shooter }) {
   const { left, top, right, bottom } = boardBox(stage);
   const floor = (shooter?.y ?? bottom) + 2.1 * UNIT;
-  cover(ctx, linear(ctx, 0, top - 60, 0, bottom, "#171052", "#43208c", "#a63aa3", "#ff8f8f"), view);
+  cover(ctx, linear(ctx, 0, view.top - 40, 0, view.bottom - 100, "#171052", "#43208c", "#a63aa3", "#ff8f8f"), view);
   strew(view, 34, 1, (x, y, random) => oval(ctx, "#ffffff88", x, y, random() ** 3 * 1.4 + 0.2));
   strew(view, 190, 2, (x, y, random) => glow(ctx, random() < 0.5 ? "#4fd6ff" : "#ff6ad5", x, y, 150, 0.16));
-  clouds(ctx, view, bottom - 25);
+  clouds(ctx, view, view.bottom - 118);
   strew(view, 92, 3, (x, y, random) => placed(ctx, x, y, 6 + 34 * random() ** 2.5, 0, () => soapBubble(ctx)));
 
   const glass = linear(ctx, 0, top, 0, floor, "#120a3af2", "#24115ae6", "#451a75dd");

@@ -4,12 +4,12 @@ import { line, linear, mirrored, oval, placed, radians, ring, round, shape, slab
 import { kindColour } from "../palette.js";
 import { drawGem } from "./gems.js";
 import { drawSource, drawTemple } from "./temple.js";
-import { at, drawAlarm, shooterSize, trackBounds } from "./trackside.js";
+import { at, drawAlarm, drawCup, nextBeside, shooterSize, trackBounds } from "./trackside.js";
 
 /** @import { Context, Skin } from "../types.js" */
 
 const INK = "#20130c";
-const FUR = "#5b3a26";
+const FUR = "#46302a";
 const FACE = "#f3c996";
 
 /** @type {(ctx: Context, mood: string) => void} */
@@ -20,7 +20,7 @@ function head(ctx, mood) {
   });
   shape(
     ctx,
-    linear(ctx, 0, -1, 0, 1, "#7d5236", FUR),
+    linear(ctx, 0, -1, 0, 1, "#66473a", FUR),
     `${round(0, 0, 0.95, 0.92)}M.3-.8L.22-1.14L.02-.98L-.14-1.2L-.3-.8Z`,
     INK,
   );
@@ -71,11 +71,7 @@ export const skin = {
   bounds: trackBounds,
   backdrop: drawTemple,
   under: drawAlarm,
-
-  next(shooter, layout) {
-    const [aim, out] = [radians(shooter.angle), 2.3 * shooterSize(shooter, layout)];
-    return { x: -Math.cos(aim) * out, y: -Math.sin(aim) * out };
-  },
+  next: nextBeside,
 
   over(ctx, { layout: { track }, sprites }) {
     if (track) at(ctx, track, 0, () => sprites.stamp(ctx, "source", track.width, 1.4, drawSource));
@@ -86,18 +82,15 @@ export const skin = {
     const unit = shooter.radius * size;
     const aim = radians(shooter.angle);
     const mood = outcome || (danger > 0.75 ? "worried" : "");
-    ctx.scale(size, size);
-    sprites.stamp(ctx, "dais", unit, 3.1, dais);
-    ctx.rotate(aim);
-    if (shooter.next >= 0) {
-      oval(ctx, "#2b2119", -2.3, 0, 0.95 / size);
-      stroke(ctx, "#ffdf80", 0.1);
-    }
-    ctx.translate(0, 0.25 * recoil);
-    sprites.stamp(ctx, "cannon", unit, 2.9, cannon);
-    // The chimp walks round behind its cannon, but keeps its head upright.
-    placed(ctx, 0, 1.95, 1.1, -aim, () =>
-      sprites.stamp(ctx, `chimp ${mood}`, unit * 1.1, 1.5, (fresh) => head(fresh, mood)),
-    );
+    placed(ctx, 0, 0, size, 0, () => sprites.stamp(ctx, "dais", unit, 3.1, dais));
+    placed(ctx, 0, 0, size, aim, () => {
+      ctx.translate(0, (0.3 * recoil) / size);
+      sprites.stamp(ctx, "cannon", unit, 2.9, cannon);
+      // The chimp walks round behind its cannon, but keeps its head upright.
+      placed(ctx, 0, 2, 1.15, -aim, () =>
+        sprites.stamp(ctx, `chimp ${mood}`, unit * 1.15, 1.5, (fresh) => head(fresh, mood)),
+      );
+    });
+    drawCup(ctx, shooter, layout, "#ffdf80");
   },
 };

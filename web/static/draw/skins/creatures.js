@@ -33,7 +33,7 @@ export const CREATURES = [
     // Panda
     colour: "#f7f7fb",
     paint(ctx, colour) {
-      mirrored(ctx, () => fur(ctx, "#383344", round(0.62, -0.62, 0.31)));
+      mirrored(ctx, () => fur(ctx, "#383344", round(0.64, -0.64, 0.33)));
       fur(ctx, colour, round(0, 0.08, 0.89, 0.8));
       mirrored(ctx, () => {
         oval(ctx, "#383344", 0.38, 0.04, 0.23, 0.3, -0.55);
@@ -47,8 +47,8 @@ export const CREATURES = [
     // Frog
     colour: "#62cf3f",
     paint(ctx, colour) {
-      fur(ctx, colour, round(0, 0.2, 0.95, 0.65) + round(0.46, -0.47, 0.37) + round(-0.46, -0.47, 0.37));
-      shape(ctx, "#d8f59b", "M-.74 .42Q0 .62 .74 .42Q.5 .82 0 .82T-.74 .42");
+      fur(ctx, colour, round(0, 0.18, 0.97, 0.6) + round(0.46, -0.47, 0.37) + round(-0.46, -0.47, 0.37));
+      shape(ctx, "#d8f59b", "M-.78 .42Q0 .62 .78 .42Q.5 .77 0 .77T-.78 .42");
       mirrored(ctx, () => {
         oval(ctx, "#fff", 0.46, -0.47, 0.25);
         oval(ctx, "#ff8f9caa", 0.68, 0.12, 0.14, 0.09);
@@ -62,8 +62,8 @@ export const CREATURES = [
     // Pig
     colour: "#ff9cc2",
     paint(ctx, colour) {
-      fur(ctx, colour, round(0, 0.08, 0.87, 0.81));
-      mirrored(ctx, () => fur(ctx, "#f56fa2", "M.3-.7Q.66-1 .96-.78Q1-.5 .82-.28Q.5-.38 .3-.7"));
+      mirrored(ctx, () => fur(ctx, "#f56fa2", "M.3-.66Q.7-.78 1.04-.42Q.86-.2 .6-.16Z"));
+      fur(ctx, colour, "M0-.8C.6-.8 .7-.3 .9 .2C1.06 .7 .6 .88 0 .88S-1.06 .7-.9 .2C-.7-.3-.6-.8 0-.8");
       shape(ctx, "#f56fa2", round(0, 0.32, 0.36, 0.26), "#a83666", 0.09);
       mirrored(ctx, () => oval(ctx, "#7a2148", 0.13, 0.32, 0.06, 0.1));
       eyes(ctx, 0.38, -0.08);
@@ -85,11 +85,11 @@ export const CREATURES = [
   },
   {
     // Dog
-    colour: "#b0774a",
+    colour: "#c08550",
     paint(ctx, colour) {
       fur(ctx, colour, round(0, 0, 0.74, 0.84));
       shape(ctx, CREAM, `${round(0, 0.42, 0.44, 0.38)}M-.07-.82L-.17 .2H.17L.07-.82Z`);
-      mirrored(ctx, () => fur(ctx, "#5e3823", "M.42-.76Q.92-.8 1 .1Q1 .52 .78 .48Q.56 .36 .58-.15Z"));
+      mirrored(ctx, () => fur(ctx, "#7a4726", "M.42-.76Q.92-.8 1 .1Q1 .52 .78 .48Q.56 .36 .58-.15Z"));
       shape(ctx, "#ff6b81", "M-.13 .56v.24a.13 .15 0 0 0 .26 0v-.24Z", INK, 0.07);
       eyes(ctx, 0.31, -0.12);
       muzzle(ctx, 0.26);
@@ -101,20 +101,20 @@ export const CREATURES = [
     colour: "#ffcb21",
     paint(ctx, colour) {
       mirrored(ctx, () => {
-        fur(ctx, colour, round(0.56, -0.66, 0.25));
-        oval(ctx, CREAM, 0.57, -0.68, 0.12);
+        fur(ctx, colour, round(0.5, -0.72, 0.22));
+        oval(ctx, CREAM, 0.51, -0.75, 0.1);
       });
       fur(
         ctx,
         colour,
-        "M0-.74Q.78-.74 .84-.08L1 .18L.85 .28L.93 .52L.68 .58Q.45 .88 0 .88T-.68 .58L-.93 .52L-.85 .28L-1 .18L-.84-.08Q-.78-.74 0-.74",
+        "M0-.78Q.7-.78 .8-.26L1.04-.02L.84 .12L1.02 .42L.74 .46L.8 .78L.46 .72Q0 1.08-.46 .72L-.8 .78L-.74 .46L-1.02 .42L-.84 .12L-1.04-.02L-.8-.26Q-.7-.78 0-.78",
       );
       oval(ctx, CREAM, 0, 0.5, 0.42, 0.32);
       mirrored(ctx, () =>
         shape(
           ctx,
           INK,
-          "M.86-.1L.54 .08L.88 .08ZM.86 .26L.54 .3L.8 .44ZM0-.76H.08L0-.2ZM0-.64L.36-.57L0-.5ZM0-.44L.25-.39L0-.33Z",
+          "M.82-.22L.54 0L.92-.06ZM.86 .14L.52 .26L.92 .3ZM0-.76H.08L0-.2ZM0-.64L.36-.57L0-.5ZM0-.44L.25-.39L0-.33Z",
         ),
       );
       eyes(ctx, 0.34, -0.04);
@@ -125,11 +125,7 @@ export const CREATURES = [
     // Owl
     colour: "#a06bf0",
     paint(ctx, colour) {
-      fur(
-        ctx,
-        colour,
-        "M0-.68Q.4-.72 .86-.98Q.76-.6 .84-.3Q1.08 .88 0 .9Q-1.08 .88-.84-.3Q-.76-.6-.86-.98Q-.4-.72 0-.68",
-      );
+      fur(ctx, colour, "M0-.58Q.4-.66 .9-1Q.84-.6 .72-.44Q1 .8 0 1Q-1 .8-.72-.44Q-.84-.6-.9-1Q-.4-.66 0-.58");
       mirrored(ctx, () => {
         shape(ctx, CREAM, round(0.37, -0.06, 0.33), "#5f34a8", 0.1);
         line(ctx, "#e2cfff", "M.1 .62q.14 .16 .28-.03", 0.06);

@@ -41,7 +41,7 @@ const OUTLINES = [
   symmetric(0.7, -0.8, 0.8, -0.7, 0.8, 0.7, 0.7, 0.8), // square
   symmetric(0, -1.1, 0.84, 0, 0, 1.1), // diamond
   polar(5, () => 1.02), // pentagon
-  symmetric(0.54, -0.8, 1.02, 0, 0.54, 0.8), // hexagon
+  symmetric(0.55, -0.72, 1.03, 0, 0.55, 0.72), // hexagon
   polar(10, (i) => (i % 2 ? 0.54 : 1.1)), // star
   symmetric(0, -0.48, 0.25, -0.82, 0.62, -0.86, 0.94, -0.58, 0.98, -0.16, 0.68, 0.38, 0, 0.98), // heart
   symmetric(0, -1.12, 0.56, -0.3, 0.75, 0.2, 0.66, 0.62, 0.3, 0.94), // drop
@@ -107,7 +107,7 @@ const CRESCENT_TABLE = points(
 export function drawGem(ctx, kind) {
   const colour = kindColour(kind);
   const outline = OUTLINES[kind % OUTLINES.length];
-  const table = kind === CRESCENT ? CRESCENT_TABLE : outline.map(({ x, y }) => ({ x: x * 0.56, y: y * 0.56 }));
+  const table = kind === CRESCENT ? CRESCENT_TABLE : outline.map(({ x, y }) => ({ x: x * 0.6, y: y * 0.6 }));
   trace(ctx, outline);
   ctx.closePath();
   stroke(ctx, "#120b08", 0.16);
@@ -122,7 +122,7 @@ export function drawGem(ctx, kind) {
   }
   trace(ctx, table);
   ctx.closePath();
-  fill(ctx, linear(ctx, -0.4, -0.5, 0.4, 0.5, shade(colour, 0.28), colour, colour));
+  fill(ctx, linear(ctx, -0.4, -0.5, 0.4, 0.5, shade(colour, 0.28), colour, colour, colour));
   stroke(ctx, "#ffffff66", 0.035);
   const { x, y } = table.reduce((best, corner) => (corner.x + corner.y < best.x + best.y ? corner : best));
   shape(ctx, "#fff", `M${x} ${y - 0.26}q.03 .23 .26 .26q-.23 .03-.26 .26q-.03-.23-.26-.26q.23-.03 .26-.26`);

@@ -21,7 +21,7 @@ import {
 } from "../brush.js";
 import { kindColour } from "../palette.js";
 import { drawGloss, drawSphere, drawSymbol } from "./spheres.js";
-import { along, at, drawAlarm, sceneryUnit, shooterSize, trackBounds } from "./trackside.js";
+import { along, at, drawAlarm, drawCup, nextBeside, sceneryUnit, shooterSize, trackBounds } from "./trackside.js";
 
 /** @import { Track } from "../track.js" */
 /** @import { Context, Layout, Skin } from "../types.js" */
@@ -29,8 +29,8 @@ import { along, at, drawAlarm, sceneryUnit, shooterSize, trackBounds } from "./t
 const INK = "#0a1220";
 
 /** A ball carries its symbol this many times round, so that one always shows. */
-const FACES = 3;
-const ROLL_STEPS = 20;
+const FACES = 4;
+const ROLL_STEPS = 16;
 
 /** @type {(ctx: Context, reach: number) => CanvasGradient} */
 const brass = (ctx, reach) => linear(ctx, -reach, -reach, reach, reach, "#fff0b0", "#e0a93c", "#8f5c17");
@@ -124,8 +124,8 @@ function drawRails(ctx, track) {
   stroke(ctx, "#6fd0e833", width * 1.36);
   stroke(ctx, "#0b1c2e", width * 1.26);
   along(ctx, track, 0.55, () => {
-    slab(ctx, "#6b452b", -0.54, -0.11, 1.08, 0.22, 0.05);
-    slab(ctx, "#8a5d3a", -0.54, -0.11, 1.08, 0.07, 0.05);
+    slab(ctx, "#27374a", -0.54, -0.11, 1.08, 0.22, 0.05);
+    slab(ctx, "#35495f", -0.54, -0.11, 1.08, 0.07, 0.05);
   });
   // Short steps with a smoothed heading keep each rail whole round a corner.
   const steps = Math.min(6000, Math.ceil((5 * track.length) / width));
@@ -138,8 +138,8 @@ function drawRails(ctx, track) {
       ctx.lineTo(here.x - Math.sin(heading) * side * width, here.y + Math.cos(heading) * side * width);
     }
     stroke(ctx, INK, width * 0.19);
-    stroke(ctx, "#c9922e", width * 0.12);
-    stroke(ctx, "#ffe9a3", width * 0.04);
+    stroke(ctx, "#9c7a3a", width * 0.11);
+    stroke(ctx, "#e8cf8f", width * 0.03);
   }
 }
 
@@ -182,13 +182,8 @@ function turret(ctx) {
   mirrored(ctx, () => line(ctx, "#d9442e", "M.5-1.2L.42-2.2", 0.12));
   slab(ctx, brass(ctx, 3), -0.82, -2.95, 1.64, 0.4, 0.14);
   stroke(ctx, INK, 0.07);
-  for (const [y, radius] of [
-    [1.75, 0.72],
-    [0, 1.05],
-  ]) {
-    oval(ctx, INK, 0, y, radius + 0.14);
-    ring(ctx, "#dbe6f5", 0, y, radius, 0.14);
-  }
+  oval(ctx, INK, 0, 0, 1.2);
+  ring(ctx, "#dbe6f5", 0, 0, 1.05, 0.14);
 }
 
 /**
@@ -199,15 +194,14 @@ function turret(ctx) {
 function rolled(ctx, kind, share) {
   oval(ctx, kindColour(kind), 0, 0, 0.97);
   ctx.clip();
-  for (let face = -FACES; face < FACES; face++) {
-    const angle = ((face / 2 + share) / FACES) * TAU;
+  for (let face = -2; face < 2; face++) {
+    const angle = ((face + share) / FACES) * TAU;
     const facing = Math.cos(angle);
     if (facing <= 0.05) continue;
     ctx.save();
-    ctx.translate(0, -0.88 * Math.sin(angle));
+    ctx.translate(0, -0.8 * Math.sin(angle));
     ctx.scale(0.5, 0.5 * facing);
-    if (face % 2 === 0) drawSymbol(ctx, kind);
-    else mirrored(ctx, () => oval(ctx, "#ffffff66", 1.15, 0, 0.16, 0.24));
+    drawSymbol(ctx, kind);
     ctx.restore();
   }
 }
@@ -218,11 +212,7 @@ export const skin = {
   piece: drawSphere,
   bounds: trackBounds,
   under: drawAlarm,
-
-  next(shooter, layout) {
-    const [aim, out] = [radians(shooter.angle), 1.75 * shooterSize(shooter, layout)];
-    return { x: -Math.sin(aim) * out, y: Math.cos(aim) * out };
-  },
+  next: nextBeside,
 
   backdrop(ctx, layout) {
     const { track } = layout;
@@ -252,5 +242,6 @@ export const skin = {
       ctx.translate(0, (0.3 * recoil) / size);
       sprites.stamp(ctx, "turret", shooter.radius * size, 3.2, turret);
     });
+    drawCup(ctx, shooter, layout, "#e0a93c");
   },
 };

@@ -22,6 +22,7 @@ import {
 } from "../brush.js";
 import { along, at, sceneryUnit, trackBounds } from "./trackside.js";
 
+/** @import { Sprites } from "../sprites.js" */
 /** @import { Track } from "../track.js" */
 /** @import { Box, Context, Layout } from "../types.js" */
 
@@ -52,7 +53,7 @@ function drawFloor(ctx, view, unit) {
       });
     }
   }
-  strew(view, 110 * unit, 1, (x, y, random) => glow(ctx, "#3f7a2c", x, y, (40 + 70 * random()) * unit, 0.5));
+  strew(view, 110 * unit, 1, (x, y, random) => glow(ctx, "#3f7a2c", x, y, (40 + 50 * random()) * unit, 0.35));
 }
 
 /** @type {(ctx: Context, colour: string, fern: boolean) => void} */
@@ -74,11 +75,18 @@ function leaf(ctx, colour, fern) {
   line(ctx, shade(colour, 0.3), "M0 0V-.94", 0.016);
 }
 
+/** @type {(ctx: Context, colour: string, fern: boolean) => void} */
+function plant(ctx, colour, fern) {
+  const random = scatter(Number.parseInt(colour.slice(1), 16));
+  for (let i = 0; i < 6; i++)
+    placed(ctx, 0, 0, 0.7 + 0.3 * random(), i + 0.4 * random(), () => leaf(ctx, colour, fern));
+}
+
 /**
  * Plants fill whatever the track leaves free, and thicken away from it.
- * @type {(ctx: Context, layout: Layout, track: Track) => void}
+ * @type {(ctx: Context, layout: Layout, track: Track, sprites: Sprites) => void}
  */
-function drawJungle(ctx, layout, track) {
+function drawJungle(ctx, layout, track, sprites) {
   const unit = sceneryUnit(layout);
   const { view, stage, shooter } = layout;
   const box = trackBounds(stage, shooter);
@@ -95,11 +103,11 @@ function drawJungle(ctx, layout, track) {
         shooter ? Math.hypot(x - shooter.x, y - shooter.y) - 6 * shooter.radius : size,
       );
       if (outside(x, y) < -30 + 50 * random() || free < size * 0.55) return;
-      const [fern, turn] = [random() < 0.3, random() * TAU];
+      const fern = random() < 0.3;
       const colour = colours[Math.floor(random() * colours.length)];
-      for (let i = 0; i < 6; i++) {
-        placed(ctx, x, y, size * (0.7 + 0.3 * random()), turn + i + 0.4 * random(), () => leaf(ctx, colour, fern));
-      }
+      placed(ctx, x, y, size, random() * TAU, () =>
+        sprites.stamp(ctx, `${colour} ${fern}`, 90 * unit, 1.15, (fresh) => plant(fresh, colour, fern)),
+      );
       if (layer === 0 || random() > 0.4) return;
       const petal = random() < 0.5 ? "#ff6b6b" : "#ffb03b";
       for (let i = 0; i < 5; i++) placed(ctx, x, y, 17 * unit, (i / 5) * TAU, () => leaf(ctx, petal, false));
@@ -168,12 +176,12 @@ export function drawSource(ctx) {
   shape(ctx, "#e0483c", "M0 .55L.16 .78L0 1L-.16 .78Z", MORTAR, 0.07);
 }
 
-/** @type {(ctx: Context, layout: Layout) => void} */
-export function drawTemple(ctx, layout) {
+/** @type {(ctx: Context, layout: Layout, sprites: Sprites) => void} */
+export function drawTemple(ctx, layout, sprites) {
   const { view, track } = layout;
   drawFloor(ctx, view, sceneryUnit(layout));
   if (!track) return;
-  drawJungle(ctx, layout, track);
+  drawJungle(ctx, layout, track, sprites);
   vignette(ctx, "#03140c", view, 0.7);
   drawTunnel(ctx, track);
   at(ctx, track, track.length, () => drawPit(ctx));

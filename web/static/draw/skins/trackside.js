@@ -1,6 +1,6 @@
 // What the skins of the track games share: measures, and the warning at the end.
 
-import { clamp, glow, placed, stroke, trace } from "../brush.js";
+import { clamp, glow, oval, placed, ring, stroke, TAU, trace } from "../brush.js";
 
 /** @import { Shooter, Stage } from "../../engine/types.js" */
 /** @import { Track } from "../track.js" */
@@ -27,7 +27,7 @@ export function trackBounds(stage, shooter) {
     for (const point of path) include(point, width * 0.95);
     for (const end of [path[0], path[path.length - 1]]) include(end, width * 1.35);
   }
-  if (shooter) include(shooter, shooter.radius * 4.5);
+  if (shooter) include(shooter, shooter.radius * 6);
   return box;
 }
 
@@ -44,7 +44,41 @@ export const sceneryUnit = ({ stage: { min, max } }) => Math.max(max.x - min.x, 
  * @type {(shooter: Shooter, layout: Layout) => number}
  */
 export const shooterSize = (shooter, { track, room }) =>
-  clamp((room - (track?.width ?? 0) * 0.8) / (3 * shooter.radius), 0.85, 1.45);
+  clamp((room - (track?.width ?? 0) * 1.1) / (3 * shooter.radius), 0.85, 1.5);
+
+/** @type {WeakMap<Layout, {x: number, y: number}>} */
+const nextPlaces = new WeakMap();
+
+/**
+ * Where the next piece waits: on the shooter's rim, on the side furthest from
+ * the track. It does not turn with the aim, or a mouse could never reach it.
+ * @type {(shooter: Shooter, layout: Layout) => {x: number, y: number}}
+ */
+export function nextBeside(shooter, layout) {
+  let place = nextPlaces.get(layout);
+  if (!place) {
+    const out = 3.2 * shooterSize(shooter, layout);
+    const ways = [3, 5, 2, 6, 4, 1, 7, 0].map((eighth) => {
+      const [x, y] = [out * Math.sin((eighth / 8) * TAU), -out * Math.cos((eighth / 8) * TAU)];
+      const point = { x: shooter.x + x * shooter.radius, y: shooter.y + y * shooter.radius };
+      return { x, y, clear: Math.min(4.5 * shooter.radius, layout.track?.distanceTo(point) ?? 0) };
+    });
+    place = ways.reduce((best, way) => (way.clear > best.clear ? way : best));
+    nextPlaces.set(layout, place);
+  }
+  return place;
+}
+
+/**
+ * Draws the cup that holds the next piece, in the shooter's units.
+ * @type {(ctx: Context, shooter: Shooter, layout: Layout, rim: string) => void}
+ */
+export function drawCup(ctx, shooter, layout, rim) {
+  if (shooter.next < 0) return;
+  const { x, y } = nextBeside(shooter, layout);
+  oval(ctx, "#15121a", x, y, 1.25);
+  ring(ctx, rim, x, y, 1.06, 0.2);
+}
 
 /**
  * Calls paint at even steps along the track, facing up it, in units of its width.
@@ -73,7 +107,7 @@ export function drawAlarm(ctx, { layout: { track }, danger, clock, sprites }) {
   if (!track || alarm === 0) return;
   ctx.globalAlpha = alarm * (0.8 + 0.2 * Math.sin(clock * 6));
   at(ctx, track, track.length, () =>
-    sprites.stamp(ctx, "alarm", track.width, 3.5, (fresh) => glow(fresh, "#ff2a1c", 0, 0, 3.5, 1)),
+    sprites.stamp(ctx, "alarm", track.width, 3.5, (fresh) => glow(fresh, "#ff2a1c", 0, 0, 3.5, 0.8)),
   );
   for (let i = 0; i < 8; i++) {
     const back = (i + 2 - ((clock * 2) % 1)) * track.width * 0.8;
@@ -85,7 +119,7 @@ export function drawAlarm(ctx, { layout: { track }, danger, clock, sprites }) {
         { x: 0, y: -0.12 },
         { x: 0.24, y: 0.12 },
       ]);
-      stroke(ctx, "#ff6a4a", 0.13);
+      stroke(ctx, "#ff5a3c", 0.18);
     });
   }
   ctx.globalAlpha = 1;

@@ -1,0 +1,56 @@
+package draw
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/browsertest"
+)
+
+type event struct {
+	Type  string `json:"type"`
+	Combo int    `json:"combo"`
+}
+
+// listen returns the peak level in each 70 ms of the events' sound.
+func listen(p *browsertest.Page, events ...event) []float64 {
+	return browsertest.Eval[[]float64](p, `probes.listen(%s)`, events)
+}
+
+func TestSounds(t *testing.T) {
+	p := open(t, browsertest.Phone)
+
+	var all []event
+	for _, name := range []string{
+		engine.EventShot, engine.EventSwap, engine.EventLand, engine.EventInsert, engine.EventMiss, engine.EventPop,
+		engine.EventFall, engine.EventTide, engine.EventRollBack, engine.EventJoin, engine.EventDanger,
+		engine.EventWin, engine.EventLoss,
+	} {
+		levels := listen(p, event{Type: name})
+		if peak, end := slices.Max(levels), levels[len(levels)-1]; peak < 0.02 || peak > 0.4 || end > 0 {
+			t.Errorf("%s peaks at %.3f and ends at %v, want it audible, gentle and finished", name, peak, end)
+		}
+		all = append(all, event{Type: name}, event{Type: name})
+	}
+	if peak := slices.Max(listen(p, all...)); peak >= 1 {
+		t.Errorf("all the sounds at once clip at %.2f", peak)
+	}
+	if peak := slices.Max(listen(p, event{Type: "toString"})); peak > 0 {
+		t.Errorf("an unknown event sounds at %.2f", peak)
+	}
+
+	for combo, want := range map[int]int{0: 3, 1: 4, 2: 5, 5: 8, 50: 9} {
+		levels := listen(p, event{Type: engine.EventPop, Combo: combo})
+		// A note that has died away for 70 ms is far quieter than a new one.
+		loud := slices.Max(levels) / 2
+		if notes := len(slices.DeleteFunc(levels, func(level float64) bool { return level < loud })); notes != want {
+			t.Errorf("combo step %d has %d notes, want %d", combo, notes, want)
+		}
+	}
+
+	// Any exception here fails the test.
+	p.Do(`delete window.AudioContext;
+		const sound = probes.createSound();
+		sound.unlock(); sound.play([{type: "shot"}]); sound.setMuted(true); sound.setMuted(false)`)
+}
