@@ -14,19 +14,27 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/assets"
 )
 
+//go:generate go tool templ generate -log-level warn
+
 //go:embed static
 var staticFolder embed.FS
 
-var staticTree = sync.OnceValue(func() *assets.Tree { return assets.NewTree(staticFolder, "static") })
+var (
+	staticTree = sync.OnceValue(func() *assets.Tree { return assets.NewTree(staticFolder, "static") })
+	ownModule  = sync.OnceValue(func() *assets.File { return assets.NewFile("engine.wasm", Module()) })
+)
+
+const contentSecurityPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; " +
+	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
 
 // Config says what a [Site] serves and where.
 type Config struct {
 	// BasePath is the path under which browsers see the site: "/games/". Empty
 	// means "/".
 	BasePath string
-	// Games are those that Module holds, in the order of the home page.
+	// Games are those of the module, in the order of the home page.
 	Games []engine.Info
-	// Module is the engine module.
+	// Module is the engine module. Nil means the one that [Module] returns.
 	Module []byte
 }
 
@@ -36,6 +44,9 @@ type Site struct {
 	games   []engine.Info
 	module  *assets.File
 	release string
+	// pages are the same for every visitor, so they are made once. The key is
+	// the address below the base path.
+	pages map[string]*assets.File
 }
 
 // New returns a site.
@@ -43,19 +54,57 @@ func New(config Config) *Site {
 	s := &Site{
 		base:   strings.TrimSuffix("/"+strings.Trim(config.BasePath, "/"), "/") + "/",
 		games:  config.Games,
-		module: assets.NewFile("engine.wasm", config.Module),
+		module: ownModule(),
 	}
-	s.release = strings.TrimSuffix(staticTree().Path(""), "/")
+	if config.Module != nil {
+		s.module = assets.NewFile("engine.wasm", config.Module)
+	}
+	s.makePages()
 	return s
 }
 
 // Routes adds the site's routes, all public, to a router whose root is the base
 // path.
 func (s *Site) Routes(r chi.Router) {
-	r.Get("/static/*", staticTree().ServeHTTP)
-	r.Get("/engine/"+s.module.Digest()+".wasm", func(w http.ResponseWriter, r *http.Request) {
-		s.module.Serve(w, r, assets.Immutable)
-	})
+	get := func(pattern string, handler http.HandlerFunc) {
+		r.Get(pattern, handler)
+		r.Head(pattern, handler)
+	}
+	get("/", func(w http.ResponseWriter, r *http.Request) { s.servePage(w, r, "") })
+	get("/play/{game}", func(w http.ResponseWriter, r *http.Request) { s.servePage(w, r, "play/"+chi.URLParam(r, "game")) })
+	get("/static/*", staticTree().ServeHTTP)
+	get("/"+s.modulePath(), serve(s.module, assets.Immutable))
+	get("/version.json", serve(s.version(), assets.Revalidate))
+	get("/offline.json", serve(s.offlineIndex(), assets.Revalidate))
+	get("/manifest.webmanifest", serve(s.manifest(), assets.Revalidate))
+	get("/service-worker.js", serve(staticTree().File("service-worker.js"), assets.Revalidate))
+	for _, name := range []string{"recorder.js", "recorder.d.ts"} {
+		get("/"+name, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Access-Control-Allow-Origin", "*")
+			w.Header().Set("Cross-Origin-Resource-Policy", "cross-origin")
+			staticTree().File(name).Serve(w, r, assets.Revalidate)
+		})
+	}
+}
+
+func serve(file *assets.File, cacheControl string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) { file.Serve(w, r, cacheControl) }
+}
+
+func (s *Site) servePage(w http.ResponseWriter, r *http.Request, path string) {
+	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
+	if page := s.pages[path]; page != nil {
+		page.Serve(w, r, assets.Revalidate)
+		return
+	}
+	if meant := strings.ToLower(strings.TrimSpace(path)); s.pages[meant] != nil {
+		http.Redirect(w, r, strings.TrimSuffix(s.base+meant+"?"+r.URL.RawQuery, "?"), http.StatusMovedPermanently)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(http.StatusNotFound)
+	// Rendering fails only if the visitor has gone.
+	_ = s.unknownGamePage(chi.URLParam(r, "game")).Render(r.Context(), w)
 }
 
 // AssetURL returns the address of a file in web/static, such as
@@ -64,7 +113,9 @@ func (s *Site) AssetURL(name string) string { return s.base + "static/" + static
 
 // ModuleURL returns the address of the engine module. It names the build alone,
 // so it outlasts a release that changes only the pages.
-func (s *Site) ModuleURL() string { return s.base + "engine/" + s.module.Digest() + ".wasm" }
+func (s *Site) ModuleURL() string { return s.base + s.modulePath() }
+
+func (s *Site) modulePath() string { return "engine/" + s.module.Digest() + ".wasm" }
 
 // Release names this version of the pages and the module together.
 func (s *Site) Release() string { return s.release }

@@ -37,6 +37,8 @@ type Page struct {
 	screen Screen
 	// pressed says that the left mouse button is down.
 	pressed bool
+	// shots counts the taps of [Page.Shoot].
+	shots int
 }
 
 // profile is what the tabs of one test share.
@@ -168,8 +170,10 @@ func (p *Page) Prefer(feature, value string) {
 // a later one loads from now on.
 func (p *Page) Inject(script string) {
 	p.t.Helper()
-	p.scripts = append(p.scripts, script)
-	p.addScript(script)
+	if !slices.Contains(p.scripts, script) {
+		p.scripts = append(p.scripts, script)
+		p.addScript(script)
+	}
 }
 
 func (p *Page) addScript(script string) {

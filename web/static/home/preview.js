@@ -1,0 +1,83 @@
+// Each card's game, played by a bot. Nothing here is recorded.
+
+import { createRenderer } from "../draw/renderer.js";
+import { fetchModule, loadMachine } from "../engine/machine.js";
+import { TICKS_PER_SECOND } from "../engine/types.js";
+import { everyFrame } from "../page/frames.js";
+import { randomSeed } from "../page/links.js";
+import { find, reducedMotion, site } from "../page/page.js";
+import { Run } from "../page/run.js";
+
+/** @import { Machine } from "../engine/machine.js" */
+/** @import { Move } from "../engine/types.js" */
+
+const SHOT_TICKS = 1.25 * TICKS_PER_SECOND;
+// A preview opens on a game that is under way, and makes way for another before the bot has emptied the board for good.
+const HEAD_START_TICKS = 4 * TICKS_PER_SECOND;
+const LENGTH_TICKS = 60 * TICKS_PER_SECOND;
+const MIN_FRAME_SECONDS = 1 / 35;
+
+/** @param {HTMLElement[]} cards */
+export async function playPreviews(cards) {
+  const module = await fetchModule(site.moduleUrl);
+  await Promise.all(cards.map(async (card) => preview(card, await loadMachine(module))));
+}
+
+/** @param {HTMLElement} card @param {Machine} machine */
+async function preview(card, machine) {
+  const deal = () => {
+    const run = new Run(machine, card.dataset.game ?? "", randomSeed(), null);
+    run.advanceTo(HEAD_START_TICKS);
+    run.takeEvents();
+    return run;
+  };
+  let run = deal();
+  let aim = 0;
+  /** @type {HTMLCanvasElement} */
+  const canvas = find("canvas", card);
+  const renderer = await createRenderer(canvas, run.info, { effects: true });
+  renderer.draw(run.picture(0));
+  card.classList.add("live");
+
+  let inView = true;
+  new IntersectionObserver((entries) => {
+    inView = entries[entries.length - 1].isIntersecting;
+  }).observe(canvas);
+
+  const owed = { seconds: 0, ticks: 0 };
+  let target = 0;
+  let dueTick = 0;
+  everyFrame((frame) => {
+    if (!inView || reducedMotion.matches) return;
+    owed.seconds += frame.seconds;
+    owed.ticks += frame.ticks;
+    if (owed.seconds < MIN_FRAME_SECONDS) return;
+    if (run.status.outcome || run.status.tick > LENGTH_TICKS) {
+      run = deal();
+      dueTick = 0;
+      renderer.reset();
+    }
+    run.advanceTo(run.status.tick + owed.ticks);
+    if (run.status.tick >= dueTick) {
+      const move = bestMove(machine);
+      for (const input of move?.inputs ?? []) run.input(input);
+      if (move) dueTick = run.status.tick + SHOT_TICKS;
+      aim = angleOf(move) ?? aim;
+      target = Number.NaN;
+    } else if (Number.isNaN(target) && run.status.tick >= dueTick - SHOT_TICKS / 2) {
+      target = angleOf(bestMove(machine)) ?? aim;
+    }
+    if (!Number.isNaN(target)) aim += (target - aim) * Math.min(1, 8 * owed.seconds);
+    renderer.draw(run.picture(owed.seconds, { aiming: true, aim: Math.round(aim) }));
+    owed.seconds = owed.ticks = 0;
+  });
+}
+
+/** @param {Machine} machine @returns {Move | undefined} */
+function bestMove(machine) {
+  const moves = machine.moves() ?? [];
+  return moves.reduce((best, move) => (move.worth > best.worth ? move : best), moves[0]);
+}
+
+/** @param {Move | undefined} move */
+const angleOf = (move) => move?.inputs.find(({ action }) => action === "fire")?.args[0];

@@ -1,0 +1,58 @@
+// Addresses of games, and the dialog that hands one to a friend.
+
+import { figure, find, onCommand, show, site, write } from "./page.js";
+
+/** @import { Level } from "../engine/types.js" */
+
+// Proxies refuse long addresses, so a larger level goes after the "#", which is never sent.
+const MAX_QUERY_LENGTH = 4000;
+
+/**
+ * @param {string} game
+ * @param {{seed?: string, level?: Level, beat?: number}} [options] `beat` is a friend's score.
+ */
+export function playLink(game, { seed, level, beat } = {}) {
+  const url = new URL(`${site.base}play/${encodeURIComponent(game)}`, location.href);
+  if (seed) url.searchParams.set("seed", seed);
+  if (level) {
+    const text = typeof level === "string" ? level : JSON.stringify(level);
+    const pair = String(new URLSearchParams({ level: text }));
+    if (pair.length > MAX_QUERY_LENGTH) url.hash = pair;
+    else url.searchParams.set("level", text);
+  }
+  if (beat) url.searchParams.set("beat", String(beat));
+  return url.href;
+}
+
+/** The date in UTC, so that friends everywhere share it: "20261225". */
+export const dailySeed = () => new Date().toISOString().slice(0, 10).replaceAll("-", "");
+
+/** Short enough to read out. */
+export const randomSeed = () => String(crypto.getRandomValues(new Uint32Array(1))[0]);
+
+/** @type {HTMLInputElement} */
+const link = find("#share-link");
+
+/** @param {string} game @param {{seed: string, level: Level, beat: number}} options */
+export function challenge(game, options) {
+  const dare = options.beat ? `Can they beat ${figure(options.beat)}?` : "Who will score more?";
+  write(find("#share-text"), `This link deals your friend the very same pieces. ${dare}`);
+  write(find("#share-status"), "");
+  link.value = playLink(game, options);
+  show("share");
+}
+
+find('[data-do="send-link"]').hidden = !navigator.share;
+// Sharing is rejected when the player backs out of it.
+onCommand("send-link", () => navigator.share({ url: link.value }).catch(() => {}));
+onCommand("copy-link", async () => {
+  link.select();
+  let copied = true;
+  try {
+    await navigator.clipboard.writeText(link.value);
+  } catch {
+    // Over plain HTTP there is only the old way.
+    copied = document.execCommand("copy");
+  }
+  write(find("#share-status"), copied ? "Copied." : "Copy the link from the box above.");
+});

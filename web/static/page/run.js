@@ -1,0 +1,81 @@
+// One game on one machine, unrecorded: a player's replay, or a bot's game on the home page.
+
+/** @import { Machine } from "../engine/machine.js" */
+/** @import { Detail, Event, Info, Input, Level, Progress, Scene, Turn, View } from "../engine/types.js" */
+
+/** @typedef {Input & {tick: number}} TimedInput */
+
+export class Run {
+  /** @type {Turn[]} */
+  turns = [];
+  /** @type {Detail} */
+  detail = {};
+  /** The tick that the engine was last asked to reach, which is where a panic struck. */
+  target = 0;
+  /** @type {Event[]} */
+  #events = [];
+
+  /**
+   * @param {Machine} machine @param {string} game @param {string} seed @param {Level} level
+   * @throws {import("../engine/machine.js").EngineRefusal} if the seed or the level is bad.
+   */
+  constructor(machine, game, seed, level) {
+    this.machine = machine;
+    this.seed = seed;
+    this.level = level;
+    this.status = machine.start(game, seed, level).status;
+    this.info = /** @type {Info} */ (machine.games.find(({ name }) => name === game));
+    this.stage = this.#scene({ stage: true }).stage;
+  }
+
+  /** @param {number} tick */
+  advanceTo(tick) {
+    while (this.status.tick < tick && !this.status.outcome) {
+      this.target = tick;
+      this.took(this.machine.advance(tick, this.detail), false);
+    }
+  }
+
+  /** @param {Input} input */
+  input({ action, args }) {
+    this.target = this.status.tick;
+    this.took(this.machine.input(action, args, this.detail), true);
+  }
+
+  /** Applies inputs at their ticks and goes on to a tick. @param {TimedInput[]} inputs @param {number} tick */
+  replay(inputs, tick) {
+    for (const input of inputs) {
+      if (input.tick > tick) break;
+      this.advanceTo(input.tick);
+      if (!this.status.outcome) this.input(input);
+    }
+    this.advanceTo(tick);
+  }
+
+  /** Takes in what a call to the engine gave. @param {Progress} progress @param {boolean} _byInput */
+  took({ status, events, turns }, _byInput) {
+    this.status = status;
+    this.#events.push(...events);
+    this.turns.push(...turns);
+  }
+
+  /** Hands over the events since the last call. */
+  takeEvents() {
+    return this.#events.splice(0);
+  }
+
+  /** Gives what the renderer draws. @param {number} seconds Since the last one. @param {View} [view] */
+  picture(seconds, view = {}) {
+    return { scene: this.#scene(view), stage: this.stage, status: this.status, events: this.takeEvents(), seconds };
+  }
+
+  /** @param {View} view @returns {Scene} */
+  #scene(view) {
+    const scene = this.machine.scene(view);
+    if (!scene) throw new Error(`${this.info.name} has no scene to draw`);
+    return scene;
+  }
+}
+
+/** Gives what a turn scored. @param {Turn[]} turns @param {number} index */
+export const pointsOf = (turns, index) => turns[index].score - (turns[index - 1]?.score ?? 0);

@@ -1,0 +1,37 @@
+// Starts the play page. It imports as little as it can, so that it can report a failure to load the rest.
+
+import { fetchModule, parseSeed } from "../engine/machine.js";
+import { onCommand, site } from "../page/page.js";
+import { recorder } from "../page/recording.js";
+import { showFault } from "./fault.js";
+
+onCommand("reload", () => location.reload());
+
+async function load() {
+  if (typeof WebAssembly !== "object") throw new Error("this browser has no WebAssembly, or has it turned off");
+  const [module, { openPage }] = await Promise.all([fetchModule(site.moduleUrl), import("./play.js")]);
+  await openPage(module);
+}
+
+function seedAskedFor() {
+  try {
+    return parseSeed(new URLSearchParams(location.search).get("seed") ?? "");
+  } catch {
+    return "0";
+  }
+}
+
+// Leaving a page cancels its downloads, which is no fault.
+let leaving = false;
+addEventListener("pagehide", () => {
+  leaving = true;
+});
+
+load().catch((error) => {
+  if (leaving) return;
+  const { game, build, release } = site;
+  const recording = recorder.start({ game, seed: seedAskedFor(), build, release });
+  recording.error(0, "load", error);
+  recording.end(0, "crashed");
+  showFault("load", error, recording);
+});

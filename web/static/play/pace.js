@@ -1,0 +1,45 @@
+// Writes perf lines: how long the frames of each stretch of play took.
+
+/** @import { Game } from "./game.js" */
+
+const STRETCH_MS = 10000;
+const LONG_FRAME_MS = 50;
+const MAX_LONG_FRAMES = 20;
+
+/** @param {number} ms */
+const rounded = (ms) => Math.round(ms * 10) / 10;
+
+export class Pace {
+  #game;
+  /** @type {[tick: number, ms: number][]} */
+  #frames = [];
+  #totalMs = 0;
+
+  /** @param {Game} game */
+  constructor(game) {
+    this.#game = game;
+  }
+
+  /** @param {number} ms */
+  note(ms) {
+    this.#frames.push([this.#game.status.tick, rounded(ms)]);
+    this.#totalMs += ms;
+    if (this.#totalMs >= STRETCH_MS) this.flush();
+  }
+
+  flush() {
+    const slowest = this.#frames.splice(0).sort((a, b) => b[1] - a[1]);
+    this.#totalMs = 0;
+    if (slowest.length === 0 || !this.#game.begun) return;
+    /** @param {number} share Of the frames, the slowest ones. */
+    const below = (share) => slowest[Math.floor(slowest.length * share)][1];
+    const long = slowest.slice(0, MAX_LONG_FRAMES).filter(([, ms]) => ms > LONG_FRAME_MS);
+    this.#game.recording.add("perf", this.#game.status.tick, {
+      frames: slowest.length,
+      p50_ms: below(0.5),
+      p95_ms: below(0.05),
+      max_ms: below(0),
+      long: long.sort((a, b) => a[0] - b[0]),
+    });
+  }
+}

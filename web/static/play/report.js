@@ -1,0 +1,133 @@
+// The "Report a problem" form.
+
+import { dialog, find, show, write } from "../page/page.js";
+import { recorder } from "../page/recording.js";
+import { capture } from "../recorder.js";
+
+/** @import { Renderer } from "../draw/renderer.js" */
+/** @import { Point, Turn } from "../engine/types.js" */
+/** @import { Game } from "./game.js" */
+
+const RECENT_SHOTS = 8;
+const MARGIN_SCENE_PIXELS = 16;
+const SPOT_STEP = 0.03;
+
+const STATUS_TEXT = {
+  queued: "Queued. It will be sent as soon as there is a connection, even if that is on your next visit.",
+  sent: "Sent. Thank you!",
+  held: "This game is too long to report.",
+  refused: "The server refused this game’s recording, so the report was not sent.",
+};
+
+/** @type {HTMLFormElement} */
+const form = find("#report-form");
+/** @type {HTMLSelectElement} */
+const shots = find("#report-turn");
+const picture = find("#report-picture");
+const marker = find("#report-spot");
+
+/** @type {{game: Game, capture?: string, from: Point, to: Point} | null} */
+let subject = null;
+/** Shares of the picture's width and height. @type {Point | null} */
+let spot = null;
+
+/** @param {Game} game @param {HTMLCanvasElement} canvas @param {Renderer} renderer */
+export function openReport(game, canvas, renderer) {
+  subject = { game, ...photograph(game, canvas, renderer) };
+  form.reset();
+  form.hidden = false;
+  find("#report-done").hidden = true;
+  picture.hidden = !subject.capture;
+  if (subject.capture) find("img", picture).setAttribute("src", subject.capture);
+  setSpot(null);
+  const recent = game.turns.map((turn, i) => new Option(describe(turn, i + 1), String(i + 1))).slice(-RECENT_SHOTS);
+  shots.replaceChildren(new Option("No shot in particular", ""), ...recent.reverse());
+  show("report");
+}
+
+/**
+ * Captures the board without the scenery round it, and gives the scene points of the picture's corners.
+ * @param {Game} game @param {HTMLCanvasElement} canvas @param {Renderer} renderer
+ */
+function photograph({ stage }, canvas, renderer) {
+  const box = canvas.getBoundingClientRect();
+  const [from, to] = [renderer.toScene(box.left, box.top), renderer.toScene(box.right, box.bottom)];
+  const origin = { ...from };
+  const scale = canvas.width / (to.x - from.x);
+  for (const axis of stage ? /** @type {const} */ (["x", "y"]) : []) {
+    from[axis] = Math.max(from[axis], (stage?.min[axis] ?? 0) - MARGIN_SCENE_PIXELS);
+    to[axis] = Math.min(to[axis], (stage?.max[axis] ?? 0) + MARGIN_SCENE_PIXELS);
+  }
+  const board = document.createElement("canvas");
+  board.width = (to.x - from.x) * scale;
+  board.height = (to.y - from.y) * scale;
+  board.getContext("2d")?.drawImage(canvas, (origin.x - from.x) * scale, (origin.y - from.y) * scale);
+  return { capture: capture(board), from, to };
+}
+
+/** @param {Turn} turn @param {number} number */
+function describe({ landed, popped, fallen }, number) {
+  const quiet = landed.length > 0 ? "no match" : "missed";
+  return `Shot ${number}: ${popped ? `${popped} popped` : quiet}${fallen ? `, ${fallen} fell` : ""}`;
+}
+
+/** @param {Point | null} shares */
+function setSpot(shares) {
+  const within = (/** @type {number} */ share) => Math.min(1, Math.max(0, share));
+  spot = shares && { x: within(shares.x), y: within(shares.y) };
+  marker.hidden = !spot;
+  if (spot) Object.assign(marker.style, { left: `${spot.x * 100}%`, top: `${spot.y * 100}%` });
+}
+
+picture.addEventListener("click", ({ clientX, clientY, detail }) => {
+  const box = picture.getBoundingClientRect();
+  if (detail === 0) setSpot(spot ? null : { x: 0.5, y: 0.5 });
+  else setSpot({ x: (clientX - box.left) / box.width, y: (clientY - box.top) / box.height });
+});
+
+picture.addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const { x, y } = spot ?? { x: 0.5, y: 0.5 };
+  setSpot({ x: x + step[0] * SPOT_STEP, y: y + step[1] * SPOT_STEP });
+});
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (!subject) return;
+  const { game, from, to } = subject;
+  game.begun = true;
+  game.recording.report(game.status.tick, {
+    text: String(new FormData(form).get("text")).trim(),
+    state: stateOf(game),
+    turn: Number(shots.value) || undefined,
+    spot: spot
+      ? { x: Math.round(from.x + spot.x * (to.x - from.x)), y: Math.round(from.y + spot.y * (to.y - from.y)) }
+      : undefined,
+    capture: subject.capture,
+  });
+  form.hidden = true;
+  find("#report-done").hidden = false;
+  find("#report-done button").focus();
+  showStatus();
+});
+
+/** @param {Game} game */
+function stateOf(game) {
+  try {
+    return game.machine.state();
+  } catch {
+    // A crashed engine has no state to give, and the report matters all the more.
+    return undefined;
+  }
+}
+
+function showStatus() {
+  if (!subject || !dialog("report").open) return;
+  const { reference, status } = subject.game.recording;
+  write(find("#report-reference"), reference);
+  write(find("#report-status"), STATUS_TEXT[status]);
+}
+
+recorder.addEventListener("change", showStatus);

@@ -1,0 +1,107 @@
+// "Watch my replay": reruns the game just played from the inputs that this page holds.
+
+import { TICKS_PER_SECOND } from "../engine/types.js";
+import { figure, find, write } from "../page/page.js";
+import { pointsOf, Run } from "../page/run.js";
+import { banner } from "./hud.js";
+
+/** @import { Machine } from "../engine/machine.js" */
+/** @import { Turn } from "../engine/types.js" */
+/** @import { Frame } from "../page/frames.js" */
+/** @import { Game } from "./game.js" */
+
+const LEAD_TICKS = TICKS_PER_SECOND;
+const MARKED_TICKS = 1.5 * TICKS_PER_SECOND;
+const SPEEDS = [1, 2, 4];
+
+/** Gives the index of the first turn that scored most, or -1 if none scored. @param {Turn[]} turns */
+export function bestShot(turns) {
+  let best = -1;
+  for (const i of turns.keys()) {
+    if (pointsOf(turns, i) > (best < 0 ? 0 : pointsOf(turns, best))) best = i;
+  }
+  return best;
+}
+
+export class Rewatch {
+  #game;
+  #onSeek;
+  #best;
+  #run;
+  #applied = 0;
+  #playing = true;
+  #speed = SPEEDS[0];
+  /** @type {HTMLInputElement} */
+  #slider = find("#rewatch-tick");
+
+  /** @param {Machine} machine One of its own. @param {Game} game @param {() => void} onSeek */
+  constructor(machine, game, onSeek) {
+    this.#game = game;
+    this.#onSeek = onSeek;
+    this.#best = bestShot(game.turns);
+    this.#run = this.#restart(machine);
+    const best = game.turns[this.#best];
+    this.#slider.max = String(game.status.tick);
+    find("#rewatch-best").hidden = find("#rewatch-star").hidden = !best;
+    if (best) find("#rewatch-star").style.setProperty("--share", String(best.began / game.status.tick));
+
+    // Assigning handlers replaces those of the last replay.
+    this.#slider.oninput = () => this.#seek(this.#slider.valueAsNumber);
+    find("#rewatch-best").onclick = () => {
+      this.#seek(Math.max(0, best.began - LEAD_TICKS));
+      this.#playing = true;
+    };
+    find("#rewatch-play").onclick = () => {
+      if (this.#atEnd) this.#seek(0);
+      this.#playing = !this.#playing;
+    };
+    find("#rewatch-speed").onclick = () => {
+      this.#speed = SPEEDS[(SPEEDS.indexOf(this.#speed) + 1) % SPEEDS.length];
+    };
+  }
+
+  /** Moves on and gives what to draw. @param {Frame} frame */
+  step({ ticks, seconds }) {
+    const hadBest = this.#run.turns.length > this.#best;
+    if (this.#playing) this.#runTo(this.#run.status.tick + ticks * this.#speed);
+    if (this.#atEnd) this.#playing = false;
+    const { turns, status } = this.#run;
+    const best = turns[this.#best];
+    if (best && !hadBest) banner(`Best shot: +${figure(pointsOf(turns, this.#best))}`);
+
+    this.#slider.valueAsNumber = status.tick;
+    this.#slider.setAttribute("aria-valuetext", `${Math.floor(status.tick / TICKS_PER_SECOND)} seconds`);
+    find("#rewatch-play").setAttribute("aria-pressed", String(!this.#playing));
+    write(find("#rewatch-speed b"), `${this.#speed}×`);
+    const marks = best && status.tick < best.tick + MARKED_TICKS ? best.marks : [];
+    return { ...this.#run.picture(seconds), marks, courses: false };
+  }
+
+  get #atEnd() {
+    return Boolean(this.#run.status.outcome) || this.#run.status.tick >= this.#game.status.tick;
+  }
+
+  /** @param {Machine} machine */
+  #restart(machine) {
+    const run = new Run(machine, this.#game.info.name, this.#game.seed, this.#game.level);
+    run.detail = { marks: true };
+    this.#applied = 0;
+    return run;
+  }
+
+  /** @param {number} tick */
+  #seek(tick) {
+    if (tick < this.#run.status.tick) this.#run = this.#restart(this.#run.machine);
+    this.#runTo(tick);
+    this.#run.takeEvents();
+    this.#onSeek();
+  }
+
+  /** @param {number} tick */
+  #runTo(tick) {
+    const { inputs, status } = this.#game;
+    const from = this.#applied;
+    while (inputs[this.#applied]?.tick <= tick) this.#applied++;
+    this.#run.replay(inputs.slice(from, this.#applied), Math.min(tick, status.tick));
+  }
+}

@@ -1,0 +1,105 @@
+// Types for Tidemark's recorder. docs/recorder.md is its manual.
+
+/** What a recording's start line says. The recorder adds the id, the player and the client. */
+export interface Start {
+  game: string;
+  /** In decimal, because JavaScript rounds large numbers. */
+  seed: string;
+  /** The SHA-256 of the engine module, in hexadecimal. */
+  build: string;
+  /** A built-in level's name or a whole level. */
+  level?: string | object;
+  /** The version of the pages. */
+  release?: string;
+  /** Keeps the recording out of analytics. */
+  sandbox?: string;
+  /** The id of the recording that this one was forked from. */
+  parent?: string;
+}
+
+/** A line of a recording. The start line has no `n` or `tick`. */
+export interface Line {
+  type: string;
+  n: number;
+  tick: number;
+  // biome-ignore lint/suspicious/noExplicitAny: each type of line has its own fields.
+  [field: string]: any;
+}
+
+/** A settled turn, as the engine gives it. */
+export interface Turn {
+  tick: number;
+  score: number;
+  piece?: number;
+  landed?: number[] | null;
+  popped?: number;
+  fallen?: number;
+}
+
+export interface Report {
+  /** Cut to 2,000 characters. */
+  text?: string;
+  /** The engine's state, without its pose. It is left out if the line would be too long. */
+  state?: unknown;
+  /** The turn that the player chose. */
+  turn?: number;
+  /** Where the player pointed, in scene pixels. */
+  spot?: { x: number; y: number };
+  /** A picture from {@link capture}. */
+  capture?: string;
+}
+
+/**
+ * - queued: lines are waiting for the server.
+ * - sent: the server has every line that may be sent.
+ * - held: uploads are off and there is no report, so nothing is sent.
+ * - refused: the server will take no more of this recording.
+ */
+export type Status = "queued" | "sent" | "held" | "refused";
+
+/** One game. No method waits for storage or the network. */
+export interface Recording {
+  /** It changes if another tab goes on with the same game, so read it when it is needed. */
+  readonly id: string;
+  /** The short form of the id that the dashboard's search finds. */
+  readonly reference: string;
+  readonly status: Status;
+  /** Every line so far, the start line first. */
+  lines(): Line[];
+  /** Appends a line of any type. A tick below the last line's is raised to it. */
+  add(type: string, tick: number, fields?: object): void;
+  /** Call it before the engine takes the input, so that a panic can be rerun. */
+  input(tick: number, action: string, args?: number[], fields?: object): void;
+  /** The hash is that of the state right after the call that settled the turn. */
+  turn(turn: Turn, hash: string): void;
+  end(tick: number, outcome: "won" | "lost" | "quit" | "crashed", score?: number, hash?: string): void;
+  /** Sends the recording up to here, even when uploads are off. */
+  report(tick: number, report: Report): void;
+  /** A recording keeps its first 20 errors. */
+  error(tick: number, kind: "script" | "panic" | "invariant" | "load", error: unknown): void;
+}
+
+/** It dispatches "change" when a recording's status or id may have changed. */
+export interface Recorder extends EventTarget {
+  /** The player's choice, remembered on the device. A game played while it is false is only ever sent by a report. */
+  uploads: boolean;
+  start(start: Start): Recording;
+  /** Gives the newest recording on this device that has not ended and whose start line matches. */
+  resume(matches: (start: Start) => boolean): Promise<Recording | undefined>;
+  /** Tries to send what is waiting now, unless the server has asked for a pause. */
+  flush(): void;
+}
+
+export interface Options {
+  /** Where to send recordings. The default suits a recorder imported from Tidemark's /recorder.js. */
+  url?: string;
+}
+
+/** Makes the page's recorder, which starts on whatever earlier visits left unsent. */
+export function createRecorder(options?: Options): Recorder;
+
+/** Gives a JPEG of a canvas as a data: URL small enough for a report, or undefined if it cannot be read. */
+export function capture(canvas: HTMLCanvasElement): string | undefined;
+
+/** Passes the page's uncaught errors and unhandled rejections to a handler. */
+export function captureErrors(handler: (error: unknown) => void): void;

@@ -1,0 +1,50 @@
+package web
+
+import "github.com/tidemark-replay/tidemark/engine"
+
+const siteDescription = "Quick aim-and-match games. No sign-up, no adverts, and they work offline."
+
+var taglines = map[string]string{
+	"marshfall":     "Creatures ride in on a rising tide. Hold the marsh.",
+	"bubbletrouble": "No clock. Bank your shots and drop whole clusters.",
+	"chimpchain":    "Clear the gems before they creep into the pit.",
+	"rail":          "Split the chain, roll it back, and land the combo.",
+}
+
+func tagline(game engine.Info) string {
+	if line, ok := taglines[game.Name]; ok {
+		return line
+	}
+	return "Aim, fire and match three."
+}
+
+// levelNames lists a game's built-in levels, with one empty name if it has none.
+func levelNames(game engine.Info) []string {
+	names := make([]string, max(1, len(game.Levels)))
+	for i, level := range game.Levels {
+		names[i] = level.Get("name").Text()
+	}
+	return names
+}
+
+// iconPaths are strokes in a box of 24 by 24.
+var iconPaths = map[string]string{
+	"again":   "M4.5 12a7.5 7.5 0 1 0 2.4-5.5M4.5 3.5v4.5h4.5",
+	"close":   "M6 6l12 12M18 6L6 18",
+	"day":     "M4.5 6h15v14h-15zM4.5 10.5h15M8.5 3.5v4M15.5 3.5v4",
+	"file":    "M3.5 19v-13.5h6l2 2.5h9v11z",
+	"fire":    "M12 6a6 6 0 1 0 0 12a6 6 0 0 0 0-12M12 2.5v6M12 15.5v6M2.5 12h6M15.5 12h6",
+	"flag":    "M6 21V4h12.5l-3 4.5l3 4.5H6",
+	"home":    "M3.5 11.5L12 4l8.5 7.5M6 10v10h12V10",
+	"left":    "M14.5 5.5L8 12l6.5 6.5",
+	"levels":  "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
+	"muted":   "M3.5 9.5v5h3.5l4.5 4v-13l-4.5 4zM16 9.5l5 5M21 9.5l-5 5",
+	"pause":   "M8.5 5.5v13M15.5 5.5v13",
+	"play":    "M8 5v14l11-7z",
+	"right":   "M9.5 5.5L16 12l-6.5 6.5",
+	"share":   "M12 15V3.5M7.5 8L12 3.5L16.5 8M5 13v7h14v-7",
+	"sound":   "M3.5 9.5v5h3.5l4.5 4v-13l-4.5 4zM15.5 9a4.5 4.5 0 0 1 0 6M18.5 6a8.5 8.5 0 0 1 0 12",
+	"star":    "M12 3.5l2.6 5.6l6 .8l-4.4 4.2l1.1 6l-5.3-2.9l-5.3 2.9l1.1-6l-4.4-4.2l6-.8z",
+	"swap":    "M4 8h15M15.5 4l4 4l-4 4M20 16H5M8.5 12l-4 4l4 4",
+	"rewatch": "M3.5 5.5h17v13h-17zM10.5 9.5v5l4-2.5z",
+}
