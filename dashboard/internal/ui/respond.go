@@ -1,0 +1,69 @@
+package ui
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"github.com/a-h/templ"
+)
+
+// Handler is a handler that may fail. A [Refusal] is shown to the visitor; any
+// other error is logged, and the page says no more than that.
+type Handler func(http.ResponseWriter, *http.Request) error
+
+func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	err := h(w, r)
+	if err == nil || r.Context().Err() != nil {
+		return
+	}
+	refusal, ok := errors.AsType[*Refusal](err)
+	if !ok {
+		slog.ErrorContext(r.Context(), "a dashboard page failed", "route", r.Pattern, "error", err)
+		refusal = &Refusal{http.StatusInternalServerError, "The server could not make this page. Its log has the cause."}
+	}
+	if err := RenderStatus(w, r, refusal.Status, errorPage(refusal)); err != nil {
+		http.Error(w, refusal.Message, refusal.Status)
+	}
+}
+
+// Refusal is an error fit for the visitor to read.
+type Refusal struct {
+	Status  int
+	Message string
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// Refuse returns a [*Refusal]. Its message is whole sentences that say what was
+// wrong and what to do.
+func Refuse(status int, format string, args ...any) error {
+	return &Refusal{status, fmt.Sprintf(format, args...)}
+}
+
+// Render answers with a page.
+func Render(w http.ResponseWriter, r *http.Request, page templ.Component) error {
+	return RenderStatus(w, r, http.StatusOK, page)
+}
+
+// RenderStatus is [Render] with another status. It sends nothing if the page
+// fails, so that an error page can take its place.
+func RenderStatus(w http.ResponseWriter, r *http.Request, status int, page templ.Component) error {
+	var body bytes.Buffer
+	if err := page.Render(r.Context(), &body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_, _ = body.WriteTo(w) // fails only if the visitor has gone
+	return nil
+}
+
+// Redirect sends the visitor on to an address that [URL] made.
+func Redirect(w http.ResponseWriter, r *http.Request, address string) error {
+	http.Redirect(w, r, address, http.StatusSeeOther)
+	return nil
+}

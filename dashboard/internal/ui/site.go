@@ -1,0 +1,91 @@
+// Package ui owns what every dashboard page shares: the frame and its
+// navigation, the small components, addresses under the base path, and the way
+// figures and errors are shown. dashboard/static/dashboard.css styles it.
+package ui
+
+import (
+	"context"
+	"net/url"
+	"strconv"
+
+	"github.com/tidemark-replay/tidemark/engine"
+)
+
+// Site is what a page knows of the server that it is on, and of its visitor. It
+// travels in the request's context.
+type Site struct {
+	// Base is the base path, with a slash at each end.
+	Base string
+	// Asset returns the address of a file in dashboard/static.
+	Asset func(name string) string
+	// Games are those of the current build.
+	Games []engine.Info
+	// SignedIn says that the visitor has a token, and CanChange that it is not
+	// the read-only one.
+	SignedIn, CanChange bool
+}
+
+type siteKey struct{}
+
+// WithSite returns a context in which pages can be rendered.
+func WithSite(ctx context.Context, site Site) context.Context {
+	return context.WithValue(ctx, siteKey{}, site)
+}
+
+// SiteOf returns what [WithSite] was given.
+func SiteOf(ctx context.Context) Site {
+	site, _ := ctx.Value(siteKey{}).(Site)
+	return site
+}
+
+// URL returns the address of a path such as "dashboard/builds". The query is
+// pairs of name and value; a pair with an empty value is left out.
+func URL(ctx context.Context, path string, query ...string) string {
+	return Amend(ctx, path, nil, query...)
+}
+
+// Amend is [URL] for a query that starts from a request's own. A pair with an
+// empty value removes that name.
+func Amend(ctx context.Context, path string, from url.Values, changes ...string) string {
+	query := url.Values{}
+	for name, values := range from {
+		if len(values) > 0 && values[0] != "" {
+			query[name] = values
+		}
+	}
+	for i := 0; i+1 < len(changes); i += 2 {
+		if query.Del(changes[i]); changes[i+1] != "" {
+			query.Set(changes[i], changes[i+1])
+		}
+	}
+	address := url.URL{Path: SiteOf(ctx).Base + path, RawQuery: query.Encode()}
+	return address.String()
+}
+
+// RecordingURL returns the address of a recording in the viewer. With no query
+// it opens just before its fault, if it has one.
+func RecordingURL(ctx context.Context, id string, query ...string) string {
+	return URL(ctx, "dashboard/recordings/"+id, query...)
+}
+
+// TickURL returns the address of a recording's frame.
+func TickURL(ctx context.Context, id string, tick int64) string {
+	return RecordingURL(ctx, id, "tick", strconv.FormatInt(tick, 10))
+}
+
+// TurnURL returns the address of the frame just before a turn settles, with that
+// turn's overlays.
+func TurnURL(ctx context.Context, id string, turn int) string {
+	return RecordingURL(ctx, id, "turn", strconv.Itoa(turn))
+}
+
+// GameTitle returns a game's name for people, or the name itself if the current
+// build lacks that game.
+func GameTitle(ctx context.Context, game string) string {
+	for _, info := range SiteOf(ctx).Games {
+		if info.Name == game {
+			return info.Title
+		}
+	}
+	return game
+}
