@@ -80,6 +80,22 @@ func (info *Info) Level(ref field.Value) (field.Value, error) {
 	return field.Value{}, errors.New(info.Name + " has no level " + ref.String() + "; it has " + strings.Join(names, ", "))
 }
 
+// LevelName returns the name of the level that [Info.Level] gives, or "" if it
+// has none. It may be called on a nil Info, for a game that is not known.
+func (info *Info) LevelName(ref field.Value) string {
+	if info != nil {
+		if level, err := info.Level(ref); err == nil {
+			ref = level
+		}
+	}
+	for _, f := range ref.Fields() {
+		if strings.EqualFold(strings.TrimSpace(f.Name), "name") {
+			ref = f.Value
+		}
+	}
+	return strings.TrimSpace(ref.Text())
+}
+
 // Action returns the action of that name, or nil.
 func (info *Info) Action(name string) *Action {
 	for i := range info.Actions {

@@ -9,6 +9,8 @@ var (
 	// ErrCutOff is the cause of a [BadLine] when the text ends in the middle
 	// of that line. The lines before it are whole.
 	ErrCutOff = errors.New("the text is cut off in the middle of this line")
+	// ErrEmpty is the cause of a [BadLine] when there is no line at all.
+	ErrEmpty = errors.New(`there is nothing here; expected a line such as {"type":"start","game":"…","seed":"1"}`)
 	// ErrOverLimit is matched by the cause of a [BadLine] that is past one of
 	// the limits.
 	ErrOverLimit = errors.New("over a limit")

@@ -54,13 +54,11 @@ func ReadUpload(body io.Reader) (*Recording, error) {
 // returns the whole lines along with an error that matches [ErrCutOff].
 func Read(file io.Reader) (*Recording, error) { return NewReader(file).only() }
 
-var errEmpty = &BadLine{1, errors.New(`there is nothing here; expected a line such as {"type":"start","game":"…","seed":"1"}`)}
-
 func (r *Reader) only() (*Recording, error) {
 	recording, err := r.Recording()
 	switch {
 	case errors.Is(err, io.EOF):
-		return nil, errEmpty
+		return nil, &BadLine{1, ErrEmpty}
 	case err == nil && r.ahead:
 		return nil, &BadLine{r.source, errors.New("a second recording starts here; expected only one")}
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
-	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -42,7 +41,7 @@ type Change struct {
 func Of(ctx context.Context, e replay.Engine, recording *replay.Recording) (Change, error) {
 	change := Change{Game: recording.Start.Game, Effect: Skipped}
 	info := replay.Describe(e, change.Game)
-	change.Level = LevelName(info, recording.Start.Level)
+	change.Level = cmp.Or(info.LevelName(recording.Start.Level), "unnamed")
 	if info == nil {
 		return change, nil
 	}
@@ -70,16 +69,6 @@ func Of(ctx context.Context, e replay.Engine, recording *replay.Recording) (Chan
 
 func isCrash(line replay.Line) bool {
 	return line.Type == replay.EndLine && line.Claim.Outcome == engine.Crashed
-}
-
-// LevelName names the level of a start line. info is nil for an unknown game.
-func LevelName(info *engine.Info, level field.Value) string {
-	if info != nil {
-		if resolved, err := info.Level(level); err == nil {
-			level = resolved
-		}
-	}
-	return cmp.Or(level.Text(), level.Get("name").Text(), "unnamed")
 }
 
 // Row counts the effects on one level of one game.

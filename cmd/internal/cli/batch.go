@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"iter"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tidemark-replay/tidemark/internal/parallel"
+	"github.com/tidemark-replay/tidemark/internal/terminal"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// batch works through many recordings on every core. A bad file is reported and
+// passed over, so that it does not hide what the others have to say.
+type batch[T any] struct {
+	cmd *cobra.Command
+	// work runs on any core, and report is given its results in order.
+	work   func(*replay.Recording) (T, error)
+	report func(path string, start *replay.Start, result T) error
+
+	progress *terminal.Progress
+	// bad counts the files and recordings that could not be used.
+	bad int
+}
+
+// A job reads some recordings. Jobs run on any core, which lets parsing, the
+// larger part of the work, be shared out as well.
+type job func() []loaded
+
+func fileJobs(paths []string) iter.Seq[job] {
+	// A larger file is most likely an export, whose recordings are shared out
+	// one by one.
+	const wholeFileBytes = 256 << 10
+	return func(yield func(job) bool) {
+		for path, err := range recordingFiles(paths) {
+			if info, statErr := os.Stat(path); err == nil && statErr == nil && info.Mode().IsRegular() && info.Size() <= wholeFileBytes {
+				if !yield(func() []loaded { return slices.Collect(readRecordings(path)) }) {
+					return
+				}
+				continue
+			}
+			all := readRecordings(path)
+			if err != nil {
+				all = slices.Values([]loaded{{path: path, err: inFile(path, err)}})
+			}
+			for l := range all {
+				if !yield(func() []loaded { return []loaded{l} }) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (b *batch[T]) run(jobs iter.Seq[job]) error {
+	type done struct {
+		loaded
+		result  T
+		workErr error
+	}
+	b.progress = terminal.NewProgress(b.cmd.ErrOrStderr(), "rerunning", -1)
+	defer b.progress.Close()
+	for all := range parallel.Map(jobs, func(read job) (all []done) {
+		for _, l := range read() {
+			d := done{loaded: l}
+			if l.recording != nil {
+				d.result, d.workErr = b.work(l.recording)
+			}
+			all = append(all, d)
+		}
+		return all
+	}) {
+		for _, d := range all {
+			if err := b.cmd.Context().Err(); err != nil {
+				return err
+			}
+			if d.cutOff() {
+				b.progress.Clear()
+				warn(b.cmd, "%v; the lines before it were used", d.err)
+			} else if d.err != nil {
+				b.refuse(d.err)
+				continue
+			}
+			if d.workErr != nil {
+				b.refuse(inFile(d.path, d.workErr))
+			} else if err := b.report(d.path, &d.recording.Start, d.result); err != nil {
+				return err
+			}
+			b.progress.Add(1)
+		}
+	}
+	return nil
+}
+
+func (b *batch[T]) refuse(err error) {
+	b.bad++
+	b.progress.Clear()
+	b.cmd.PrintErrln("tidemark:", terminal.Safe(err.Error()))
+}
+
+// status returns the command's last word, in which bad input outranks a finding.
+func (b *batch[T]) status(finding bool) error {
+	switch {
+	case b.bad > 0:
+		return errReported
+	case finding:
+		return errFinding
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// openFile opens a file that a user named, "-" being standard input.
+func openFile(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(os.Stdin), nil
+	}
+	return os.Open(path)
+}
+
+// inFile says which file an error is in, unless the error already does.
+func inFile(path string, err error) error {
+	if _, named := errors.AsType[*fs.PathError](err); named || err == nil {
+		return err
+	}
+	if path == "-" {
+		path = "standard input"
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// recordingFiles yields the given paths, with each folder replaced by the
+// recording files in and under it.
+func recordingFiles(paths []string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for _, path := range paths {
+			if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
+				if !yield(path, nil) {
+					return
+				}
+				continue
+			}
+			found, more := false, true
+			_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+				if err != nil || !entry.IsDir() && isRecordingName(entry.Name()) {
+					if found, more = true, yield(filepath.Join(path, name), err); !more {
+						return fs.SkipAll
+					}
+				}
+				return nil // errors have been yielded
+			})
+			if !more || !found && !yield(path, errors.New("the folder holds no .jsonl file")) {
+				return
+			}
+		}
+	}
+}
+
+func isRecordingName(name string) bool {
+	kind := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	return !strings.HasPrefix(name, ".") && (kind == ".jsonl" || kind == ".ndjson" || kind == ".json")
+}
+
+// loaded is a recording from a file, or the reason why there is none. When the
+// file is cut off it has both the whole lines and the error.
+type loaded struct {
+	path      string
+	recording *replay.Recording
+	err       error
+}
+
+// readRecordings yields each recording in a file, and stops after an error.
+func readRecordings(path string) iter.Seq[loaded] {
+	return func(yield func(loaded) bool) {
+		file, err := openFile(path)
+		if err != nil {
+			yield(loaded{path: path, err: err})
+			return
+		}
+		defer file.Close()
+		for reader, first := replay.NewReader(file), true; ; first = false {
+			recording, err := reader.Recording()
+			if errors.Is(err, io.EOF) {
+				if !first {
+					return
+				}
+				err = replay.ErrEmpty
+			}
+			if !yield(loaded{path, recording, inFile(path, err)}) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// cutOff reports whether the error is only that the file is cut off, which calls
+// for a warning.
+func (l *loaded) cutOff() bool { return l.recording != nil && errors.Is(l.err, replay.ErrCutOff) }

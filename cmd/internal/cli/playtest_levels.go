@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/playtest"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// playtestLevel is one row of a playtest. Its Level is what goes in the start
+// line: a built-in level's name, or a whole level.
+type playtestLevel struct {
+	playtest.Variant
+	name string
+}
+
+func (l *playtestLevel) title() string {
+	title := l.name
+	for _, setting := range l.Settings.Fields() {
+		title += " " + setting.Name + "=" + setting.Value.String()
+	}
+	return title
+}
+
+// levels returns the levels to play. Each has been loaded, so that a bad one is
+// refused before any game is played.
+func (f *playtestFlags) levels(ctx context.Context, e replay.Engine, info *engine.Info) (levels []playtestLevel, err error) {
+	var variations []playtest.Variation
+	for _, text := range f.vary {
+		variation, err := playtest.ParseVariation(text)
+		if err != nil {
+			return nil, fmt.Errorf("--vary: %w", err)
+		}
+		variations = append(variations, variation)
+	}
+	refs, err := f.levelRefs(info)
+	if err != nil {
+		return nil, err
+	}
+	machine, err := e.Machine(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer machine.Close()
+	for _, ref := range refs {
+		whole, err := info.Level(ref)
+		if err != nil {
+			return nil, err
+		}
+		variants := []playtest.Variant{{Level: ref}}
+		if len(variations) > 0 {
+			if variants, err = playtest.Variants(whole, variations); err != nil {
+				return nil, err
+			}
+		}
+		fileName, _, _ := strings.Cut(filepath.Base(f.level), ".")
+		for _, variant := range variants {
+			level := playtestLevel{variant, cmp.Or(info.LevelName(ref), fileName, "default")}
+			if _, err := machine.Start(info.Name, 0, variant.Level); err != nil {
+				if len(variations) > 0 || ref.Kind() != field.KindObject {
+					return nil, fmt.Errorf("%s: %w", level.title(), err)
+				}
+				return nil, inFile(f.level, err)
+			}
+			levels = append(levels, level)
+		}
+	}
+	return levels, nil
+}
+
+// levelRefs returns what --level stands for. A built-in level's name comes before
+// a file's.
+func (f *playtestFlags) levelRefs(info *engine.Info) (refs []field.Value, err error) {
+	if f.level == "" {
+		for _, level := range info.Levels {
+			refs = append(refs, level.Get("name"))
+		}
+		if len(refs) == 0 {
+			refs = append(refs, field.Value{})
+		}
+		return refs, nil
+	}
+	level, notBuiltIn := info.Level(field.StringValue(f.level))
+	if notBuiltIn == nil {
+		return []field.Value{level.Get("name")}, nil
+	}
+	file, err := openFile(f.level)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("--level: there is no such file, and %w", notBuiltIn)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	level, err = replay.ReadLevel(file)
+	return []field.Value{level}, inFile(f.level, err)
+}

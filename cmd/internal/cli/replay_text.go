@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/terminal"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// replayText prints a rerun for people.
+type replayText struct {
+	out   *bufio.Writer
+	start *replay.Start
+	info  *engine.Info
+	begun bool
+}
+
+const turnColumns = "%4v  %7v  %-10v  %-18v  %6v  %6v  %7v\n"
+
+// begin waits for the first turn or the end, so that a recording which is
+// refused prints nothing but the error.
+func (p *replayText) begin() {
+	if !p.begun {
+		p.begun = true
+		title := fmt.Sprintf("%s, level %s, seed %d", p.start.Game, cmp.Or(p.info.LevelName(p.start.Level), "unnamed"), p.start.Seed)
+		if p.start.Bot != "" {
+			title += ", played by the " + p.start.Bot + " bot"
+		}
+		fmt.Fprintln(p.out, terminal.Safe(title))
+	}
+}
+
+func (p *replayText) turn(t *replay.Turn) {
+	if p.begin(); t.Number == 1 {
+		fmt.Fprintf(p.out, turnColumns, "turn", "tick", "piece", "landed", "popped", "fallen", "score")
+	}
+	piece, landed := strconv.Itoa(t.Piece), "missed"
+	if t.Piece >= 0 && t.Piece < len(p.info.Kinds) {
+		piece += " " + terminal.Safe(p.info.Kinds[t.Piece].Name)
+	}
+	if len(t.Landed) > 0 {
+		landed = replay.PlaceName(t.Landed)
+	}
+	fmt.Fprintf(p.out, turnColumns, t.Number, t.Tick, piece, landed, t.Popped, t.Fallen, t.Score)
+}
+
+func (p *replayText) end(result *replay.Result, frame *replay.Frame) {
+	if p.begin(); frame != nil {
+		fmt.Fprintf(p.out, "\nat tick %d (%.2f s):\n", frame.Status.Tick, replay.Seconds(frame.Status.Tick))
+		for _, line := range frameText(frame) {
+			fmt.Fprintln(p.out, terminal.Safe(line))
+		}
+		fmt.Fprintln(p.out)
+	}
+	fmt.Fprintf(p.out, "%s: %s\n", result.Verdict, summary(result))
+	if f := result.FirstBad(); f != nil {
+		for _, d := range f.Differences {
+			fmt.Fprintf(p.out, "  %-8s %s, rerun %s\n", d.Field, d.Want, d.Got)
+		}
+	}
+}
+
+// frameText returns the board as its game writes it, or else the state.
+func frameText(frame *replay.Frame) (lines []string) {
+	if frame.Scene != nil && frame.Scene.Stage != nil && len(frame.Scene.Stage.Text) > 0 {
+		return frame.Scene.Stage.Text
+	}
+	for _, f := range frame.State.Fields() {
+		lines = append(lines, f.Name+": "+f.Value.String())
+	}
+	return lines
+}

@@ -1,0 +1,199 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/internal/gotest"
+	"github.com/tidemark-replay/tidemark/internal/shrink"
+	"github.com/tidemark-replay/tidemark/internal/terminal"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// caseFlags are the flags with which shrink and test make a case of a recording.
+type caseFlags struct {
+	engines
+	right, landed, out   string
+	turn, popped, fallen int
+}
+
+func (f *caseFlags) flags(cmd *cobra.Command) {
+	f.engines.flags(cmd, "the build to compare with the recording's own")
+	flags := cmd.Flags()
+	flags.StringVar(&f.right, "right", "recording", `which is right when the two builds disagree: "recording" or "engine"`)
+	flags.IntVar(&f.turn, "turn", 0, "a turn that is wrong though no check fails; say what is right with the next three")
+	flags.StringVar(&f.landed, "landed", "", `where that turn's shot should land: "6,3", "14" or "miss"`)
+	flags.IntVar(&f.popped, "popped", 0, "how many pieces that turn should pop")
+	flags.IntVar(&f.fallen, "fallen", 0, "how many pieces should fall in that turn")
+}
+
+func shrinkCommand() *cobra.Command {
+	var f caseFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "shrink FILE|ID|URL",
+		Short: "Cut a failing recording down to the inputs that matter",
+		Long: `Shrink prints the smallest script that it can find which fails as the recording
+does: by the same broken invariant, the same panic, or the same disagreement
+between the recording's own build and this one. Where it helps, the script starts
+from a later position. "tidemark test --shrink" writes the script as a Go test.`,
+		Example: `  tidemark shrink bug.jsonl > small.jsonl
+  tidemark shrink 3fa85f64 --db tidemark.db --right engine
+  tidemark shrink report.jsonl --turn 14 --popped 3`,
+		Args: needs("one FILE, ID or URL", 1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := f.makeCase(cmd, args[0], true)
+			if err != nil {
+				return err
+			}
+			var script strings.Builder
+			if _, err := c.Script.WriteTo(&script); err != nil {
+				return err
+			}
+			if !asJSON || f.out != "" {
+				err = writeOut(cmd, f.out, script.String())
+			}
+			if err != nil || !asJSON {
+				return err
+			}
+			return printJSON(cmd.OutOrStdout(), map[string]any{"inputs": c.Inputs(), "about": c.About, "script": script.String()})
+		},
+	}
+	f.flags(cmd)
+	cmd.Flags().StringVar(&f.out, "out", "", "the file to write (default standard output)")
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func testCommand() *cobra.Command {
+	var f caseFlags
+	var small bool
+	var options gotest.Options
+	cmd := &cobra.Command{
+		Use:   "test FILE|ID|URL",
+		Short: "Write a recording as a Go test",
+		Long: `Test writes a recording or a script as a Go test that compiles and runs as it is.
+If the game breaks, the test asks that it does not. Otherwise it expects the turns
+as they were recorded, or the one turn that --turn puts right.`,
+		Example: `  tidemark test bug.jsonl --shrink --out engine/marshfall
+  tidemark test report.jsonl --turn 14 --landed 6,3 > turn14_test.go`,
+		Args: needs("one FILE, ID or URL", 1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := f.makeCase(cmd, args[0], small)
+			if err != nil {
+				return err
+			}
+			options.Added = replay.Describe(builtin.Native(), c.Script.Start.Game) == nil
+			file, err := gotest.Write(c, options)
+			if err != nil {
+				return err
+			}
+			if info, err := os.Stat(f.out); err == nil && info.IsDir() {
+				f.out = filepath.Join(f.out, file.Name)
+			}
+			return writeOut(cmd, f.out, string(file.Source))
+		},
+	}
+	f.flags(cmd)
+	cmd.Flags().BoolVar(&small, "shrink", false, "shrink the recording first")
+	cmd.Flags().StringVar(&f.out, "out", "", "the file to write, or a folder to write it in (default standard output)")
+	cmd.Flags().StringVar(&options.Package, "package", "", "the test's package (default the game's name and _test)")
+	return cmd
+}
+
+func writeOut(cmd *cobra.Command, path, text string) error {
+	if path == "" || path == "-" {
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			if strings.HasPrefix(line, `{"`) {
+				lines[i] = terminal.SafeJSON(line)
+			}
+		}
+		_, err := io.WriteString(cmd.OutOrStdout(), strings.Join(lines, "\n"))
+		return err
+	}
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		return err
+	}
+	cmd.PrintErrln("wrote", terminal.Safe(path))
+	return nil
+}
+
+func (f *caseFlags) makeCase(cmd *cobra.Command, name string, small bool) (*shrink.Case, error) {
+	stated, err := f.stated(cmd)
+	if err != nil {
+		return nil, err
+	} else if f.right != "recording" && f.right != "engine" {
+		return nil, fmt.Errorf(`--right must be "recording" or "engine", but is %q`, f.right)
+	}
+	if err := f.open(cmd); err != nil {
+		return nil, err
+	}
+	defer f.close()
+	recording, err := f.recording(cmd, name)
+	if err != nil {
+		return nil, err
+	}
+	ctx := cmd.Context()
+	engines := shrink.Engines{OtherIsRight: f.right == "engine"}
+	if engines.Other, _, err = f.forGame(ctx, recording.Start.Game); err != nil {
+		return nil, err
+	}
+	// Without the recording's own build, the other is the nearest thing to it.
+	played := engines.Other
+	if own, err := f.builds.Engine(ctx, recording.Start.Build); err == nil {
+		engines.Own, played = own, own
+	} else if !errors.Is(err, replay.ErrNoBuild) {
+		return nil, err
+	}
+
+	var c *shrink.Case
+	switch {
+	case stated.Turn > 0:
+		c, err = shrink.Stated(ctx, played, recording, stated, small)
+	case small:
+		c, err = shrink.Shrink(ctx, recording, engines)
+	default:
+		c, err = shrink.Whole(ctx, played, recording)
+	}
+	if errors.Is(err, shrink.ErrNoFailure) {
+		err = fmt.Errorf("%w; if a turn is wrong all the same, say what is right with --turn and --landed, --popped or --fallen", err)
+	}
+	if err != nil {
+		return nil, inFile(name, err)
+	}
+	cmd.PrintErrf("%s: %s\n", count(c.Inputs(), "input"), terminal.Safe(c.About))
+	return c, nil
+}
+
+// stated returns what --turn and its companions say is right.
+func (f *caseFlags) stated(cmd *cobra.Command) (replay.Claim, error) {
+	claim := replay.Claim{Turn: f.turn, Popped: f.popped, Fallen: f.fallen}
+	for name, field := range map[string]replay.Fields{"landed": replay.FieldLanded, "popped": replay.FieldPopped, "fallen": replay.FieldFallen} {
+		if cmd.Flags().Changed(name) {
+			claim.Has |= field
+		}
+	}
+	if (claim.Has != 0 || cmd.Flags().Changed("turn")) && (claim.Has == 0 || f.turn < 1) {
+		return claim, errors.New("--turn, counted from 1, goes with at least one of --landed, --popped and --fallen")
+	}
+	if claim.Has&replay.FieldLanded == 0 || f.landed == "miss" {
+		return claim, nil
+	}
+	for part := range strings.SplitSeq(strings.Trim(f.landed, "[] "), ",") {
+		n, err := strconv.Atoi(strings.TrimSpace(part))
+		if err != nil {
+			return claim, fmt.Errorf(`--landed must be a row and a column such as "6,3", an index or "miss", but is %q`, f.landed)
+		}
+		claim.Landed = append(claim.Landed, n)
+	}
+	return claim, nil
+}
