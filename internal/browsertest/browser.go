@@ -41,11 +41,16 @@ func Main(m *testing.M) {
 	}
 }
 
-func chromium(t testing.TB) context.Context {
+func skipIfShort(t testing.TB) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("browser tests do not run with -short")
 	}
+}
+
+func chromium(t testing.TB) context.Context {
+	t.Helper()
+	skipIfShort(t)
 	path := os.Getenv("TIDEMARK_CHROMIUM")
 	if path == "" {
 		path = testenv.Program(t, "chromium", "chromium-browser", "google-chrome")

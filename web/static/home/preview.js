@@ -37,7 +37,6 @@ async function preview(card, machine) {
   const canvas = find("canvas", card);
   const renderer = await createRenderer(canvas, run.info, { effects: true });
   renderer.draw(run.picture(0));
-  card.classList.add("live");
 
   let inView = true;
   new IntersectionObserver((entries) => {

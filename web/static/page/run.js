@@ -10,7 +10,7 @@ export class Run {
   turns = [];
   /** @type {Detail} */
   detail = {};
-  /** The tick that the engine was last asked to reach, which is where a panic struck. */
+  /** The current tick or, after a panic, the one that the engine was advancing to. */
   target = 0;
   /** @type {Event[]} */
   #events = [];
@@ -38,7 +38,6 @@ export class Run {
 
   /** @param {Input} input */
   input({ action, args }) {
-    this.target = this.status.tick;
     this.took(this.machine.input(action, args, this.detail), true);
   }
 
@@ -55,6 +54,7 @@ export class Run {
   /** Takes in what a call to the engine gave. @param {Progress} progress @param {boolean} _byInput */
   took({ status, events, turns }, _byInput) {
     this.status = status;
+    this.target = status.tick;
     this.#events.push(...events);
     this.turns.push(...turns);
   }

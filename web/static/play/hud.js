@@ -28,8 +28,9 @@ const gauges = new Map();
 /** @param {{scene: Scene, status: Status}} picture @param {{best: number, beat?: number}} goals */
 export function showHud({ scene, status }, goals) {
   write(score, figure(status.score));
-  const chasing = goals.beat && status.score <= goals.beat;
-  write(best, chasing ? `Beat ${figure(goals.beat ?? 0)}` : `Best ${figure(Math.max(goals.best, status.score))}`);
+  if (goals.beat && status.score <= goals.beat) write(best, `Beat ${figure(goals.beat)}`);
+  else if (goals.best === 0) write(best, "No best yet");
+  else write(best, status.score > goals.best ? "New best!" : `Best ${figure(goals.best)}`);
   warning.hidden = status.danger < WARNING_DANGER || Boolean(status.outcome);
   for (const gauge of scene.gauges) showGauge(gauge);
   for (const [name, element] of gauges) {

@@ -63,6 +63,7 @@ function answers({ game, build, sandbox, seed, level }, asked) {
 
 /** @param {Table} table */
 function wireMenus(table) {
+  const askedForSeed = /[?&]seed=|#handoff=/.test(location.href);
   function startAnew() {
     const { level = null, sandbox } = table.game?.setup ?? {};
     table.begin({ seed: randomSeed(), level, sandbox });
@@ -76,7 +77,6 @@ function wireMenus(table) {
     if (setup && askedForSeed) table.begin({ ...setup, inputs: undefined, tick: undefined });
     else startAnew();
   });
-  const askedForSeed = /[?&]seed=|#handoff=/.test(location.href);
   onCommand("pause", () => table.pause());
   onCommand("watch", () => table.watch());
   onCommand("stop-watching", () => table.stopWatching());
