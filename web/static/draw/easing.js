@@ -23,7 +23,8 @@ const LAG_SECONDS = 0.07;
 const CHAIN_LAG_SECONDS = 0.11;
 
 /** @type {(piece: Piece) => Pose} */
-export const restPose = ({ kind, x, y, radius, angle, distance }) => ({
+export const restPose = ({ id, kind, x, y, radius, angle, distance }) => ({
+  id,
   kind,
   x,
   y,

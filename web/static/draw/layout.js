@@ -2,8 +2,8 @@
 
 import { Track } from "./track.js";
 
-/** @import { Shooter, Stage } from "../engine/types.js" */
-/** @import { Box, Layout, Skin } from "./types.js" */
+/** @import { Scene, Shooter, Stage } from "../engine/types.js" */
+/** @import { Box, Context, Layout, Skin } from "./types.js" */
 
 /** @type {(stage: Stage, margin?: number) => Box} */
 export const stageBox = ({ min, max }, margin = 0) => ({
@@ -40,8 +40,14 @@ export function fit(skin, stage, shooter, { width, height, ratio }) {
 }
 
 /**
+ * Makes a context that covers the canvas draw in scene pixels.
+ * @type {(ctx: Context, layout: Layout) => void}
+ */
+export const enter = (ctx, { scale, view }) => ctx.setTransform(scale, 0, 0, scale, -view.left * scale, -view.top * scale);
+
+/**
  * A stage that frames a scene which came without one.
- * @param {import("../engine/types.js").Scene} scene
+ * @param {Scene} scene
  * @returns {Stage}
  */
 export function stageRound({ pieces, shooter }) {

@@ -11,13 +11,17 @@ const NEXT_SIZE = 0.74;
 
 /**
  * @param {Context} ctx
- * @param {Pose} pose
+ * @param {Pose[]} poses
  * @param {Sprites} sprites
- * @param {number} squash how much wider and flatter than round it is
+ * @param {(id: number) => number} squashOf how much wider and flatter than round a piece is
  */
-export function drawPiece(ctx, pose, sprites, squash = 0) {
-  if (sprites.skin.rolling && !squash) sprites.skin.rolling(ctx, pose, sprites);
-  else sprites.piece(ctx, pose.kind, pose.x, pose.y, pose.radius, 1 + squash, 1 - squash);
+export function drawPieces(ctx, poses, sprites, squashOf) {
+  const { rolling } = sprites.skin;
+  rolling?.(ctx, poses.filter(({ id }) => !squashOf(id)), sprites);
+  for (const { id, kind, x, y, radius } of poses) {
+    const squash = squashOf(id);
+    if (squash || !rolling) sprites.piece(ctx, kind, x, y, radius, 1 + squash, 1 - squash);
+  }
 }
 
 /**

@@ -5,11 +5,11 @@ import { clamp } from "./brush.js";
 import { restPose } from "./easing.js";
 import { Feel } from "./feel.js";
 import { drawGuide } from "./guide.js";
-import { fit, stageRound } from "./layout.js";
+import { enter, fit, stageRound } from "./layout.js";
 import { courseMarks, drawCoordinates, drawMarks } from "./marks.js";
-import { drawPiece, drawShooter, drawStillEffect, nextPlace } from "./pieces.js";
+import { drawPieces, drawShooter, drawStillEffect, nextPlace } from "./pieces.js";
 import { loadSkin } from "./skins/index.js";
-import { blank, Sprites } from "./sprites.js";
+import { picture, Sprites } from "./sprites.js";
 
 /** @import { Event, Info, Mark, Point, Scene, Shooter, Stage, Status } from "../engine/types.js" */
 /** @import { Context, Layout, Moment, Skin } from "./types.js" */
@@ -44,7 +44,7 @@ export class Renderer {
   #skin;
   /** @type {Feel | null} null while effects are off */
   #feel;
-  /** @type {{key: string, layout: Layout, sprites: Sprites, backdrop: HTMLCanvasElement} | null} */
+  /** @type {{key: string, layout: Layout, sprites: Sprites, backdrop: ImageBitmap} | null} */
   #fitted = null;
   /** @type {Frame | null} */
   #last = null;
@@ -77,7 +77,6 @@ export class Renderer {
     const fitted = this.#fit(stage, scene.shooter);
     if (!fitted) return;
     const { layout, sprites, backdrop } = fitted;
-    const { scale, view, hair } = layout;
     const ctx = this.#ctx;
     const feel = this.#feel;
     const front = scene.pieces.reduce((lowest, { y, radius }) => Math.max(lowest, y + radius), stage.min.y);
@@ -85,9 +84,9 @@ export class Renderer {
 
     ctx.resetTransform();
     ctx.drawImage(backdrop, 0, 0);
-    ctx.setTransform(scale, 0, 0, scale, -view.left * scale, -view.top * scale);
+    enter(ctx, layout);
     ctx.save();
-    if (feel && feel.shake > 0.02) ctx.translate(0, 4 * hair * feel.shake * Math.sin(feel.clock * 70));
+    if (feel && feel.shake > 0.02) ctx.translate(0, 4 * layout.hair * feel.shake * Math.sin(feel.clock * 70));
     this.#drawWorld(frame, {
       layout,
       scene,
@@ -149,7 +148,7 @@ export class Renderer {
     const poses = feel?.easing.follow(scene, layout.track, status?.tick ?? 0, seconds) ?? scene.pieces.map(restPose);
 
     skin.under?.(ctx, moment);
-    for (const [i, pose] of poses.entries()) drawPiece(ctx, pose, sprites, feel?.squash(scene.pieces[i].id));
+    drawPieces(ctx, poses, sprites, (id) => feel?.squash(id) ?? 0);
     skin.over?.(ctx, moment);
     if (!moment.outcome) drawGuide(ctx, skin, moment);
     if (scene.shooter) drawShooter(ctx, scene.shooter, moment, feel ?? { load: 0, swap: 0 });
@@ -180,12 +179,13 @@ export class Renderer {
     canvas.width = width;
     canvas.height = height;
     const layout = fit(this.#skin, stage, shooter, { width, height, ratio });
-    const { scale, view } = layout;
-    const ctx = blank(width, height);
-    ctx.setTransform(scale, 0, 0, scale, -view.left * scale, -view.top * scale);
-    const sprites = new Sprites(this.#skin, scale);
-    this.#skin.backdrop(ctx, layout, sprites);
-    this.#fitted = { key, layout, sprites, backdrop: ctx.canvas };
+    const sprites = new Sprites(this.#skin, layout.scale);
+    const backdrop = picture(width, height, (ctx) => {
+      enter(ctx, layout);
+      this.#skin.backdrop(ctx, layout, sprites);
+    });
+    old?.backdrop.close();
+    this.#fitted = { key, layout, sprites, backdrop };
     return this.#fitted;
   }
 

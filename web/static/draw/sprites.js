@@ -1,25 +1,31 @@
 // Pictures that are painted once at the device's resolution and then stamped.
 
+import { placed } from "./brush.js";
+
 /** @import { Context, Skin } from "./types.js" */
 
 /** How far a piece's ears and shadow may reach, in radii. */
-export const PIECE_REACH = 1.35;
+const PIECE_REACH = 1.25;
 
 /** Bounds the memory that a scene with pieces of ever-changing sizes can take. */
 const MAX_SPRITES = 600;
 const MAX_SIDE = 2048;
 
-/** @type {(width: number, height: number) => Context} */
-export function blank(width, height) {
-  const canvas = document.createElement("canvas");
-  canvas.width = width;
-  canvas.height = height;
-  return /** @type {Context} */ (canvas.getContext("2d"));
+/**
+ * Paints a picture once. A bitmap is quicker to draw than a canvas, which the
+ * browser must check for changes each time.
+ * @type {(width: number, height: number, paint: (ctx: Context) => void) => ImageBitmap}
+ */
+export function picture(width, height, paint) {
+  const canvas = new OffscreenCanvas(width, height);
+  paint(/** @type {Context} */ (canvas.getContext("2d")));
+  return canvas.transferToImageBitmap();
 }
 
 export class Sprites {
-  /** @type {Map<string, HTMLCanvasElement>} */
+  /** @type {Map<number, Map<string | number, ImageBitmap>>} by unit, then by name */
   #cache = new Map();
+  #count = 0;
 
   /**
    * @param {Skin} skin
@@ -32,24 +38,18 @@ export class Sprites {
 
   /**
    * Returns the picture of that name and size, painting it if it is new.
-   * @param {string} name
+   * @param {string | number} name numbers are kept for the kinds of piece
    * @param {number} unit scene pixels to one of paint's units
    * @param {number} reach how far paint goes from its origin, in its units
    * @param {(ctx: Context) => void} paint
    */
   get(name, unit, reach, paint) {
-    const key = `${name} ${unit}`;
-    let sprite = this.#cache.get(key);
-    if (!sprite) {
-      const side = Math.min(MAX_SIDE, Math.max(2, Math.ceil(2 * reach * unit * this.scale)));
-      const ctx = blank(side, side);
-      ctx.translate(side / 2, side / 2);
-      ctx.scale(side / 2 / reach, side / 2 / reach);
-      paint(ctx);
-      if (this.#cache.size >= MAX_SPRITES) this.#cache.clear();
-      sprite = ctx.canvas;
-      this.#cache.set(key, sprite);
-    }
+    const known = this.#cache.get(unit)?.get(name);
+    if (known) return known;
+    const side = Math.min(MAX_SIDE, Math.max(2, Math.ceil(2 * reach * unit * this.scale)));
+    const sprite = picture(side, side, (ctx) => placed(ctx, side / 2, side / 2, side / 2 / reach, 0, () => paint(ctx)));
+    if (++this.#count % MAX_SPRITES === 0) this.#cache.clear();
+    this.#cache.set(unit, (this.#cache.get(unit) ?? new Map()).set(name, sprite));
     return sprite;
   }
 
@@ -66,7 +66,7 @@ export class Sprites {
    * @type {(ctx: Context, kind: number, x: number, y: number, radius: number, wide?: number, tall?: number) => void}
    */
   piece(ctx, kind, x, y, radius, wide = 1, tall = wide) {
-    const sprite = this.get(`${kind}`, radius, PIECE_REACH, (fresh) => this.skin.piece(fresh, kind));
+    const sprite = this.get(kind, radius, PIECE_REACH, (fresh) => this.skin.piece(fresh, kind));
     const reach = radius * PIECE_REACH;
     ctx.drawImage(sprite, x - reach * wide, y - reach * tall, 2 * reach * wide, 2 * reach * tall);
   }

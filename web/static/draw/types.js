@@ -4,7 +4,7 @@
 /** @import { Sprites } from "./sprites.js" */
 /** @import { Track } from "./track.js" */
 
-/** @typedef {CanvasRenderingContext2D} Context */
+/** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
 /** @typedef {string | CanvasGradient} Ink */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
@@ -36,7 +36,7 @@
 
 /**
  * Where to draw a piece. Heading and distance are those along a track.
- * @typedef {{kind: number, x: number, y: number, radius: number, heading: number, distance: number}} Pose
+ * @typedef {{id: number, kind: number, x: number, y: number, radius: number, heading: number, distance: number}} Pose
  */
 
 /**
@@ -49,7 +49,7 @@
  *   origin, in units of its radius, without the pieces that it holds
  * @property {(shooter: Shooter, layout: Layout) => Point} next where the next piece waits, in those units
  * @property {(stage: Stage, shooter: Shooter | null) => Box} [bounds] what must be in view, if more than the stage
- * @property {(ctx: Context, pose: Pose, sprites: Sprites) => void} [rolling] draws a piece on a track
+ * @property {(ctx: Context, poses: Pose[], sprites: Sprites) => void} [rolling] draws the pieces, if they turn
  * @property {(ctx: Context, moment: Moment) => void} [under] draws below the pieces
  * @property {(ctx: Context, moment: Moment) => void} [over] draws above them
  */

@@ -20,17 +20,14 @@ import {
   vignette,
 } from "../brush.js";
 import { kindColour } from "../palette.js";
-import { drawGloss, drawSphere, drawSymbol } from "./spheres.js";
+import { drawRolling } from "./rolling.js";
+import { drawSphere } from "./spheres.js";
 import { along, at, drawAlarm, drawCup, nextBeside, sceneryUnit, shooterSize, trackBounds } from "./trackside.js";
 
 /** @import { Track } from "../track.js" */
 /** @import { Context, Layout, Skin } from "../types.js" */
 
 const INK = "#0a1220";
-
-/** A ball carries its symbol this many times round, so that one always shows. */
-const FACES = 4;
-const ROLL_STEPS = 16;
 
 /** @type {(ctx: Context, reach: number) => CanvasGradient} */
 const brass = (ctx, reach) => linear(ctx, -reach, -reach, reach, reach, "#fff0b0", "#e0a93c", "#8f5c17");
@@ -186,30 +183,11 @@ function turret(ctx) {
   ring(ctx, "#dbe6f5", 0, 0, 1.05, 0.14);
 }
 
-/**
- * Paints a ball that has rolled upwards by a share of the way from one face to
- * the next.
- * @type {(ctx: Context, kind: number, share: number) => void}
- */
-function rolled(ctx, kind, share) {
-  oval(ctx, kindColour(kind), 0, 0, 0.97);
-  ctx.clip();
-  for (let face = -2; face < 2; face++) {
-    const angle = ((face + share) / FACES) * TAU;
-    const facing = Math.cos(angle);
-    if (facing <= 0.05) continue;
-    ctx.save();
-    ctx.translate(0, -0.8 * Math.sin(angle));
-    ctx.scale(0.5, 0.5 * facing);
-    drawSymbol(ctx, kind);
-    ctx.restore();
-  }
-}
-
 /** @type {Skin} */
 export const skin = {
   colour: kindColour,
   piece: drawSphere,
+  rolling: drawRolling,
   bounds: trackBounds,
   under: drawAlarm,
   next: nextBeside,
@@ -220,16 +198,6 @@ export const skin = {
     if (!track) return;
     drawRails(ctx, track);
     at(ctx, track, track.length, () => hole(ctx));
-  },
-
-  // The markings turn with the ball, and the light on it stays where it is.
-  rolling(ctx, { kind, x, y, radius, heading, distance }, sprites) {
-    const faces = (distance / radius / TAU) * FACES;
-    const step = Math.floor((faces - Math.floor(faces)) * ROLL_STEPS);
-    placed(ctx, x, y, radius, heading, () =>
-      sprites.stamp(ctx, `ball ${kind} ${step}`, radius, 1, (fresh) => rolled(fresh, kind, step / ROLL_STEPS)),
-    );
-    ctx.drawImage(sprites.get("gloss", radius, 1, drawGloss), x - radius, y - radius, 2 * radius, 2 * radius);
   },
 
   over(ctx, { layout: { track }, sprites }) {

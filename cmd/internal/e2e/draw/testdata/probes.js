@@ -3,7 +3,6 @@
 import { Easing } from "/static/draw/easing.js";
 import { kindColour, markColour } from "/static/draw/palette.js";
 import { loadSkin } from "/static/draw/skins/index.js";
-import { blank } from "/static/draw/sprites.js";
 import { Track } from "/static/draw/track.js";
 import { playCues } from "/static/sound/cues.js";
 import { createSound } from "/static/sound/sound.js";
@@ -27,7 +26,7 @@ window.probes = {
     const info = machine.games.find((game) => game.name === name);
     const skin = await loadSkin(info);
     return info.kinds.map(({ name }, kind) => {
-      const ctx = blank(80, 80);
+      const ctx = new OffscreenCanvas(80, 80).getContext("2d");
       ctx.setTransform(30, 0, 0, 30, 40, 40);
       skin.piece(ctx, kind);
       const pixels = [...new Uint32Array(ctx.getImageData(0, 0, 80, 80).data.buffer)];
