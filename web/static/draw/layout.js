@@ -43,7 +43,8 @@ export function fit(skin, stage, shooter, { width, height, ratio }) {
  * Makes a context that covers the canvas draw in scene pixels.
  * @type {(ctx: Context, layout: Layout) => void}
  */
-export const enter = (ctx, { scale, view }) => ctx.setTransform(scale, 0, 0, scale, -view.left * scale, -view.top * scale);
+export const enter = (ctx, { scale, view }) =>
+  ctx.setTransform(scale, 0, 0, scale, -view.left * scale, -view.top * scale);
 
 /**
  * A stage that frames a scene which came without one.

@@ -17,7 +17,10 @@ const CIRCLE = "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0";
 const FORMS = new Map([
   ["bounce", "M0-1L1 0L0 1L-1 0Z"],
   ["landed", "M-1-.4V-1H-.4M.4-1H1V-.4M1 .4V1H.4M-.4 1H-1V.4"],
-  ["popped", "M0-1L.27-.65L.7-.7L.65-.27L1 0L.65 .27L.7 .7L.27 .65L0 1L-.27 .65L-.7 .7L-.65 .27L-1 0L-.65-.27L-.7-.7L-.27-.65Z"],
+  [
+    "popped",
+    "M0-1L.27-.65L.7-.7L.65-.27L1 0L.65 .27L.7 .7L.27 .65L0 1L-.27 .65L-.7 .7L-.65 .27L-1 0L-.65-.27L-.7-.7L-.27-.65Z",
+  ],
   ["fallen", "M-.85-.65H.85L0 .95Z"],
   ["fault", "M-.45-1.1H.45L1.1-.45V.45L.45 1.1H-.45L-1.1 .45V-.45ZM0-.55V.12M0 .55v.01"],
 ]);
@@ -94,7 +97,12 @@ function drawLabels(ctx, marks, { view, hair }) {
 }
 
 /** @type {(x: number, y: number, width: number, height: number) => Box} */
-const boxAt = (x, y, width, height) => ({ left: x - width / 2, top: y - height / 2, right: x + width / 2, bottom: y + height / 2 });
+const boxAt = (x, y, width, height) => ({
+  left: x - width / 2,
+  top: y - height / 2,
+  right: x + width / 2,
+  bottom: y + height / 2,
+});
 
 /** @type {(a: Box, b: Box) => boolean} */
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;

@@ -17,7 +17,11 @@ const NEXT_SIZE = 0.74;
  */
 export function drawPieces(ctx, poses, sprites, squashOf) {
   const { rolling } = sprites.skin;
-  rolling?.(ctx, poses.filter(({ id }) => !squashOf(id)), sprites);
+  rolling?.(
+    ctx,
+    poses.filter(({ id }) => !squashOf(id)),
+    sprites,
+  );
   for (const { id, kind, x, y, radius } of poses) {
     const squash = squashOf(id);
     if (squash || !rolling) sprites.piece(ctx, kind, x, y, radius, 1 + squash, 1 - squash);

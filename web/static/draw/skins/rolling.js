@@ -42,7 +42,9 @@ export function drawRolling(ctx, poses, sprites) {
   for (const { kind, x, y, radius, heading, distance } of poses) {
     const faces = (distance / radius / TAU) * FACES;
     const step = Math.floor((faces - Math.floor(faces)) * ROLL_STEPS);
-    const ball = sprites.get(NAMES[kind * ROLL_STEPS + step], radius, 1, (fresh) => rolled(fresh, kind, step / ROLL_STEPS));
+    const ball = sprites.get(NAMES[kind * ROLL_STEPS + step], radius, 1, (fresh) =>
+      rolled(fresh, kind, step / ROLL_STEPS),
+    );
     const cos = Math.cos(heading) * scale;
     const sin = Math.sin(heading) * scale;
     ctx.setTransform(cos, sin, -sin, cos, left + x * scale, top + y * scale);
