@@ -172,7 +172,7 @@ export class Feel {
     if (type === "loss") this.shake = 1.5;
     if (type === "tide" || combo > 0 || count > 7) this.shake = Math.max(this.shake, 0.6);
     if (type === "win") this.#celebrate(layout);
-    if (points > 0) this.#caption(`+${points}`, combo > 0 ? `Combo ×${combo + 1}` : "", event, layout);
+    if (points > 0) this.#caption(`+${points}`, combo > 0 ? "Combo!" : "", event, layout);
   }
 
   /** @type {(layout: Layout) => void} */
