@@ -78,7 +78,9 @@ export class Easing {
       this.#trails.set(piece.id, trail);
       return trail;
     });
-    // A new row slides in with the rows that it pushed down.
+    // A new row slides in with the rows that it pushed down, and a board that
+    // is filled afresh comes down as one.
+    if (!track && resting > 0 && stayed === 0) drop = -Math.max(...scene.pieces.map(({ y, radius }) => y + radius));
     for (const trail of trails) if (!before.has(trail.piece.id)) trail.dy = drop;
     for (const shot of scene.shots) this.#trails.set(shot.id, fresh(shot, true));
     return trails.map((trail) => lagged(trail, track));

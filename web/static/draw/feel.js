@@ -2,7 +2,7 @@
 // pieces, floating points, recoil and shake. It runs on the page's seconds, so
 // it plays out even when the game has ended and its ticks have stopped.
 
-import { clamp, placed, ring, scatter, shade, TAU, write } from "./brush.js";
+import { clamp, glow, linear, placed, ring, scatter, shade, shape, TAU, write } from "./brush.js";
 import { Easing } from "./easing.js";
 
 /** @import { Effect, Event, Piece, Scene } from "../engine/types.js" */
@@ -34,8 +34,9 @@ export class Feel {
   #landed = new Map();
   /** @type {Set<string>} the scene's effects that have been started */
   #started = new Set();
-  /** @type {Piece[]} those of the last frame */
-  #pieces = [];
+  /** @type {{pieces: Piece[], shots: Piece[]}} the scenes of the last frame and of this one */
+  #before = { pieces: [], shots: [] };
+  #now = this.#before;
   #random = scatter(1);
   /** @type {number | null} */
   #front = null;
@@ -43,6 +44,7 @@ export class Feel {
   /** @type {(scene: Scene, events: Event[], seconds: number, layout: Layout) => void} */
   step(scene, events, seconds, layout) {
     this.clock += seconds;
+    [this.#before, this.#now] = [this.#now, scene];
     const keep = Math.exp(-seconds / 0.08);
     this.recoil *= keep;
     this.load *= keep;
@@ -64,9 +66,8 @@ export class Feel {
     for (const event of events) this.#react(event, layout);
     // A finished game's scene has no effects, so the winning pop is made here.
     if (scene.pieces.length === 0 && events.some(({ type }) => type === "win")) {
-      for (const piece of this.#pieces) this.#start({ ...piece, type: "pop", progress: 0 }, layout);
+      for (const piece of this.#before.pieces) this.#start({ ...piece, type: "pop", progress: 0 }, layout);
     }
-    this.#pieces = scene.pieces;
   }
 
   /**
@@ -89,6 +90,21 @@ export class Feel {
     return 0.3 * Math.cos(done * 1.75 * TAU) * (1 - done) ** 2;
   }
 
+  /**
+   * Draws a streak behind a shot, back towards where it was a frame ago.
+   * @type {(ctx: Context, shot: Piece, sprites: Sprites) => void}
+   */
+  streak(ctx, { id, kind, x, y, radius }, sprites) {
+    const from = this.#before.shots.find((shot) => shot.id === id);
+    if (!from) return;
+    const length = Math.min(5, (2.5 * Math.hypot(x - from.x, y - from.y)) / radius);
+    const colour = sprites.skin.colour(kind);
+    placed(ctx, x, y, radius, Math.atan2(x - from.x, from.y - y), () => {
+      const fading = linear(ctx, 0, 0, 0, length, shade(colour, 0.5, 0.8), shade(colour, 0.2, 0));
+      shape(ctx, fading, `M-.8 0L0 ${length}L.8 0Z`);
+    });
+  }
+
   /** @type {(ctx: Context, sprites: Sprites) => void} */
   draw(ctx, sprites) {
     for (const { born, life, draw } of [...this.#flourishes, ...this.#captions]) {
@@ -108,11 +124,17 @@ export class Feel {
     if (effect.type === "fall") this.#tumble(effect, layout);
     if (effect.type !== "pop") return;
     const { kind, x, y, radius } = effect;
-    this.#add(0.26, (ctx, done, sprites) => {
+    this.#add(0.3, (ctx, done, sprites) => {
+      const colour = sprites.skin.colour(kind);
       ctx.globalAlpha = 1 - done * done;
-      sprites.piece(ctx, kind, x, y, radius, 1 + 1.6 * done - 2.6 * done * done);
-      const colour = shade(sprites.skin.colour(kind), 0.55);
-      ring(ctx, colour, x, y, radius * (0.8 + Math.sqrt(done)), radius * 0.3 * (1 - done));
+      const flash = sprites.get(`flash ${kind}`, radius, 1, (fresh) => {
+        glow(fresh, colour, 0, 0, 1, 1);
+        glow(fresh, "#ffffff", 0, 0, 0.7, 1);
+      });
+      const reach = radius * (1.6 + done);
+      ring(ctx, shade(colour, 0.55), x, y, radius * (0.8 + Math.sqrt(done)), radius * 0.3 * (1 - done));
+      ctx.drawImage(flash, x - reach, y - reach, 2 * reach, 2 * reach);
+      if (done < 0.6) sprites.piece(ctx, kind, x, y, radius, Math.max(0, 1 + 3 * done - 7.8 * done * done));
     });
     this.#burst(kind, x, y, radius, 0);
   }

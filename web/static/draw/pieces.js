@@ -29,6 +29,19 @@ export function drawPieces(ctx, poses, sprites, squashOf) {
 }
 
 /**
+ * Clips the context while a new row slides in, so that it comes from under the
+ * ceiling.
+ * @type {(ctx: Context, poses: Pose[], layout: Layout) => void}
+ */
+export function hideAboveStage(ctx, poses, { stage, view }) {
+  const top = stage.min.y;
+  if (poses.every(({ y, radius }) => y > top + 0.9 * radius)) return;
+  ctx.beginPath();
+  ctx.rect(view.left, top, view.right - view.left, view.bottom - top);
+  ctx.clip();
+}
+
+/**
  * Shows a pop or a fall by its progress alone, with little movement.
  * @type {(ctx: Context, effect: Effect, sprites: Sprites) => void}
  */

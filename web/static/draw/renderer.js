@@ -7,7 +7,7 @@ import { Feel } from "./feel.js";
 import { drawGuide } from "./guide.js";
 import { enter, fit, stageRound } from "./layout.js";
 import { courseMarks, drawCoordinates, drawMarks } from "./marks.js";
-import { drawPieces, drawShooter, drawStillEffect, nextPlace } from "./pieces.js";
+import { drawPieces, drawShooter, drawStillEffect, hideAboveStage, nextPlace } from "./pieces.js";
 import { loadSkin } from "./skins/index.js";
 import { picture, Sprites } from "./sprites.js";
 
@@ -148,11 +148,17 @@ export class Renderer {
     const poses = feel?.easing.follow(scene, layout.track, status?.tick ?? 0, seconds) ?? scene.pieces.map(restPose);
 
     skin.under?.(ctx, moment);
+    ctx.save();
+    if (feel && !layout.track) hideAboveStage(ctx, poses, layout);
     drawPieces(ctx, poses, sprites, (id) => feel?.squash(id) ?? 0);
+    ctx.restore();
     skin.over?.(ctx, moment);
     if (!moment.outcome) drawGuide(ctx, skin, moment);
     if (scene.shooter) drawShooter(ctx, scene.shooter, moment, feel ?? { load: 0, swap: 0 });
-    for (const { kind, x, y, radius } of scene.shots) sprites.piece(ctx, kind, x, y, radius);
+    for (const shot of scene.shots) {
+      feel?.streak(ctx, shot, sprites);
+      sprites.piece(ctx, shot.kind, shot.x, shot.y, shot.radius);
+    }
     if (feel) feel.draw(ctx, sprites);
     else for (const effect of scene.effects) drawStillEffect(ctx, effect, sprites);
   }

@@ -49,8 +49,34 @@ func TestSounds(t *testing.T) {
 		}
 	}
 
-	// Any exception here fails the test.
+}
+
+func TestSoundWaitsForAGestureObeysMuteAndCanBeMissing(t *testing.T) {
+	p := open(t, browsertest.Phone)
+	p.Do(`window.AudioContext = class extends AudioContext { constructor() { super(); window.audio = this; } };
+		window.OscillatorNode = class extends OscillatorNode { start(when) { super.start(when); window.tones++; } };
+		window.speaker = probes.createSound();
+		window.hear = () => { window.tones = 0; speaker.play([{type: "pop", combo: 0}]); return tones; };
+		onclick = () => speaker.unlock()`)
+	expect := func(when string, want int) {
+		t.Helper()
+		if got := browsertest.Eval[int](p, `hear()`); got != want {
+			t.Errorf("%s: %d tones, want %d", when, got, want)
+		}
+	}
+	expect("before a gesture", 0)
+	p.Tap(browsertest.Point{X: 50, Y: 50})
+	p.Wait(`audio.state === "running"`)
+	expect("after a gesture", 3)
+	p.Do(`speaker.setMuted(true)`)
+	expect("muted", 0)
+	p.Wait(`audio.state === "suspended"`)
+	p.Do(`speaker.setMuted(false)`)
+	p.Wait(`audio.state === "running"`)
+	expect("unmuted", 3)
+
 	p.Do(`delete window.AudioContext;
-		const sound = probes.createSound();
-		sound.unlock(); sound.play([{type: "shot"}]); sound.setMuted(true); sound.setMuted(false)`)
+		speaker = probes.createSound();
+		speaker.unlock(); speaker.setMuted(true); speaker.setMuted(false)`)
+	expect("without Web Audio", 0)
 }

@@ -145,6 +145,13 @@ export function drawMarsh(ctx, { view, stage, shooter }) {
     if (beside(x) < 30 || inland(x, y) > -26 || Math.sin(x / 90 + 2) * Math.sin(y / 110) < 0.05) return;
     placed(ctx, x, y, 12 + 12 * random(), random() * TAU, () => lily(ctx, random));
   });
+  // The creek's own lilies keep to its sides, where the tide drowns them.
+  strew(board, 34, 8, (x, y, random) => {
+    const size = 8 + 9 * random();
+    const room = Math.min(-beside(x), board.bottom - 12 - y, y - board.top);
+    if (room < size || -beside(x) > 26 + 48 * Math.sin(y / 62 + x / 95)) return;
+    placed(ctx, x, y, size, random() * TAU, () => lily(ctx, random));
+  });
   strew(view, 13, 5, (x, y, random) => {
     if (inland(x, y) < 6) return;
     if (random() < 0.06) oval(ctx, random() < 0.5 ? "#ffe27a" : "#f3e9ff", x, y, 1.8);

@@ -34,7 +34,7 @@ function drawTide(ctx, { layout, scene, front, clock }) {
     stroke(ctx, wave ? "#e6fdff66" : "#f2feff", wave ? 2 : 5);
     ctx.lineTo(right, top);
     ctx.lineTo(left, top);
-    if (wave === 0) fill(ctx, linear(ctx, 0, reach - 9 * UNIT, 0, reach, "#0f3d78e6", "#145a9ce0", "#35a8d8e6"));
+    if (wave === 0) fill(ctx, linear(ctx, 0, reach - 9 * UNIT, 0, reach, "#0f3d78", "#145a9c", "#35a8d8e6"));
   }
 }
 

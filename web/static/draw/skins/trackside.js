@@ -28,7 +28,10 @@ export function trackBounds(stage, shooter) {
     for (const end of [path[0], path[path.length - 1]]) include(end, width * 1.35);
   }
   if (shooter) include(shooter, shooter.radius * 6);
-  return box;
+  // A page leaves room for a square, so a track that is nearly one becomes one.
+  const [width, height] = [box.right - box.left, box.bottom - box.top];
+  const pad = width > height && width < 1.4 * height ? (width - height) / 2 : 0;
+  return { ...box, top: box.top - pad, bottom: box.bottom + pad };
 }
 
 /**
