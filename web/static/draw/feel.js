@@ -28,7 +28,7 @@ export class Feel {
 
   /** @type {Flourish[]} */
   #flourishes = [];
-  /** @type {Flourish[]} drawn above the rest */
+  /** @type {(Flourish & {x: number, y: number})[]} drawn above the rest */
   #captions = [];
   /** @type {Map<number, number>} when each piece landed, by id */
   #landed = new Map();
@@ -97,7 +97,7 @@ export class Feel {
   streak(ctx, { id, kind, x, y, radius }, sprites) {
     const from = this.#before.shots.find((shot) => shot.id === id);
     if (!from) return;
-    const length = Math.min(5, (2.5 * Math.hypot(x - from.x, y - from.y)) / radius);
+    const length = Math.min(6, (4 * Math.hypot(x - from.x, y - from.y)) / radius);
     const colour = sprites.skin.colour(kind);
     placed(ctx, x, y, radius, Math.atan2(x - from.x, from.y - y), () => {
       const fading = linear(ctx, 0, 0, 0, length, shade(colour, 0.5, 0.8), shade(colour, 0.2, 0));
@@ -202,7 +202,7 @@ export class Feel {
     for (let i = 0; i < 36; i++) {
       const x = min.x + (max.x - min.x) * this.#random();
       const y = min.y + (max.y - min.y) * this.#random();
-      this.#burst(i % 8, x, y, (max.x - min.x) / 26, i * 0.05);
+      this.#burst(i % 8, x, y, (max.x - min.x) / 16, i * 0.05);
     }
   }
 
@@ -210,9 +210,11 @@ export class Feel {
   #caption(points, combo, at, { view, hair }) {
     const size = (combo ? 24 : 20) * hair;
     const x = clamp(at.x, view.left + 3 * size, view.right - 3 * size);
-    const y = Math.max(at.y, view.top + 4 * size);
-    // Captions of one tick take turns, so that each can be read.
-    const born = Math.min(this.clock + 1.2, Math.max(this.clock, (this.#captions.at(-1)?.born ?? -1) + 0.3));
+    const last = this.#captions.at(-1);
+    let y = Math.max(at.y, view.top + 4 * size);
+    if (last && Math.hypot(x - last.x, y - last.y) < 3 * size) y = last.y + (combo ? 1.7 : 1.1) * size;
+    // Captions that come together queue up, in place and in time, so that each can be read.
+    const born = Math.min(this.clock + 1.2, Math.max(this.clock, (last?.born ?? -1) + 0.3));
     /** @type {Flourish["draw"]} */
     const draw = (ctx, done) => {
       const swell = Math.min(1, 0.5 + done * 6) + 0.25 * Math.sin(Math.PI * clamp(done * 4));
@@ -221,6 +223,6 @@ export class Feel {
       write(ctx, points, combo ? "#ffe14d" : "#fff", x, top, size * swell);
       if (combo) write(ctx, combo, "#fff", x, top - size * 0.9, size * 0.6 * swell);
     };
-    this.#captions.push({ born, life: 0.9, draw });
+    this.#captions.push({ born, life: 0.9, draw, x, y });
   }
 }

@@ -135,7 +135,7 @@ export function courseMarks(scene) {
  * @type {(ctx: Context, stage: Stage, scene: Scene, layout: Layout) => void}
  */
 export function drawCoordinates(ctx, stage, scene, { hair }) {
-  for (const { x, y, radius, place } of stage.cells.length > 0 ? stage.cells : scene.pieces) {
+  for (const { x, y, radius, place = [] } of stage.cells.length > 0 ? stage.cells : scene.pieces) {
     const text = place.join(",");
     // Low in the cell, so that the piece can still be told.
     write(ctx, text, "#fff", x, y + radius * 0.55, Math.min(12 * hair, radius * (text.length > 2 ? 0.66 : 1)));

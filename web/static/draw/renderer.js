@@ -71,9 +71,11 @@ export class Renderer {
 
   /** @param {Frame} frame */
   draw(frame) {
-    const { scene, status, events = [], seconds = 0 } = frame;
-    const stage = frame.stage ?? scene.stage ?? this.#last?.stage ?? stageRound(scene);
-    this.#last = { ...frame, stage };
+    const { status, events = [], seconds = 0 } = frame;
+    const scene = whole(frame.scene, { pieces: [], shots: [], effects: [], gauges: [] });
+    const given = frame.stage ?? scene.stage ?? this.#last?.stage ?? stageRound(scene);
+    const stage = whole(given, { min: { x: 0, y: 0 }, lines: [], cells: [] });
+    this.#last = { ...frame, scene, stage };
     const fitted = this.#fit(stage, scene.shooter);
     if (!fitted) return;
     const { layout, sprites, backdrop } = fitted;
@@ -99,7 +101,8 @@ export class Renderer {
     });
     ctx.restore();
 
-    const { marks = [], courses = Boolean(frame.marks) } = frame;
+    const { courses = Boolean(frame.marks) } = frame;
+    const marks = (frame.marks ?? []).map((mark) => whole(mark, { x: 0, y: 0, radius: 0, path: [] }));
     if (frame.coordinates) drawCoordinates(ctx, stage, scene, layout);
     if (marks.length > 0 || courses) drawMarks(ctx, courses ? [...courseMarks(scene), ...marks] : marks, layout);
   }
@@ -206,6 +209,12 @@ export class Renderer {
     return { x: box.left - view.left * across, y: box.top - view.top * down, across, down };
   }
 }
+
+/**
+ * Fills in the fields that a module may leave out because they are empty.
+ * @type {<T extends object>(value: T, empty: Partial<T>) => T}
+ */
+const whole = (value, empty) => (Object.keys(empty).every((name) => name in value) ? value : { ...empty, ...value });
 
 /**
  * Whether two stages have the same backdrop. The viewer asks for a new stage

@@ -108,6 +108,13 @@ func TestWithEffectsOffThePictureDependsOnTheSceneAlone(t *testing.T) {
 	}
 }
 
+func TestAGameWithNothingButPiecesIsDrawn(t *testing.T) {
+	got := browsertest.Eval[[]string](open(t, browsertest.Phone), `probes.bare()`)
+	if want := []string{web.KindColour(0), web.KindColour(1), web.KindColour(14)}; !slices.Equal(got, want) {
+		t.Errorf("the pieces are %v, want %v", got, want)
+	}
+}
+
 func TestCreepPassesThroughEasingAndJumpsFollowTheTrack(t *testing.T) {
 	p := open(t, browsertest.Phone)
 	for _, game := range []string{"chimpchain", "rail"} {

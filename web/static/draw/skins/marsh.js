@@ -146,12 +146,15 @@ export function drawMarsh(ctx, { view, stage, shooter }) {
     placed(ctx, x, y, 12 + 12 * random(), random() * TAU, () => lily(ctx, random));
   });
   // The creek's own lilies keep to its sides, where the tide drowns them.
+  // They are dim, or one could be taken for a frog.
+  ctx.globalAlpha = 0.45;
   strew(board, 34, 8, (x, y, random) => {
     const size = 8 + 9 * random();
     const room = Math.min(-beside(x), board.bottom - 12 - y, y - board.top);
     if (room < size || -beside(x) > 26 + 48 * Math.sin(y / 62 + x / 95)) return;
     placed(ctx, x, y, size, random() * TAU, () => lily(ctx, random));
   });
+  ctx.globalAlpha = 1;
   strew(view, 13, 5, (x, y, random) => {
     if (inland(x, y) < 6) return;
     if (random() < 0.06) oval(ctx, random() < 0.5 ? "#ffe27a" : "#f3e9ff", x, y, 1.8);

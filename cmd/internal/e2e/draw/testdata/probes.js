@@ -2,6 +2,7 @@
 
 import { Easing } from "/static/draw/easing.js";
 import { kindColour, markColour } from "/static/draw/palette.js";
+import { createRenderer } from "/static/draw/renderer.js";
 import { loadSkin } from "/static/draw/skins/index.js";
 import { Track } from "/static/draw/track.js";
 import { playCues } from "/static/sound/cues.js";
@@ -102,6 +103,20 @@ window.probes = {
       first = follow();
     });
     return [first, ...Array.from({ length: 60 }, () => (game.advance(4), follow()))];
+  },
+
+  /** Draws a game that has pieces and nothing else, and gives the colour at each one's rim. */
+  async bare() {
+    const canvas = document.createElement("canvas");
+    document.body.replaceChildren(canvas);
+    const renderer = await createRenderer(canvas, { name: "bare", kinds: [] });
+    const pieces = [0, 1, 14].map((kind) => ({ id: kind, kind, x: 30 * kind - 100, y: 5 * kind, radius: 14 }));
+    renderer.draw({ scene: { pieces }, marks: [{ role: "note", x: 150, y: 0, label: "here" }], coordinates: true });
+    const box = canvas.getBoundingClientRect();
+    return pieces.map((piece) => {
+      const { x, y } = renderer.toClient({ x: piece.x, y: piece.y - 10 });
+      return hex(new Uint32Array(canvas.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1).data.buffer)[0]);
+    });
   },
 
   /** Finds a lone piece by its pixels, and gives the scene's point for that place on the page. */
