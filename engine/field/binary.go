@@ -109,6 +109,9 @@ func (d *decoder) byte() byte {
 func (d *decoder) unsigned() (n uint64) {
 	for shift := 0; shift < 64; shift += 7 {
 		b := d.byte()
+		if shift == 63 && b > 1 {
+			break
+		}
 		if n |= uint64(b&0x7f) << shift; b < 0x80 {
 			return n
 		}
