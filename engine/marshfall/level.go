@@ -9,7 +9,7 @@ import (
 
 // endless spells out the defaults, as a start for a designer's own level.
 const endless = `{"name":"endless","columns":10,"kinds":6,"opening_rows":7,
-	"tide":{"first":8,"step":0.1,"floor":2},"ram_share":0.06,
+	"tide":{"first":8,"step":0.1,"floor":2},"ram_share":0.15,
 	"templates":{"pinch_lane":2,"wall_bank":2,"scaffold_fall":1,"scatter":3}}`
 
 const (
@@ -36,7 +36,7 @@ func load(value field.Value) (engine.Level, error) {
 	board, node := rules.Read(value, "tide", "ram_share", "templates")
 	s := &settings{board: board}
 	s.readTide(node.Field("tide").Object("first", "step", "floor"))
-	s.ramShare = int(node.Field("ram_share").Scaled(wholeShare, wholeShare*6/100, 0, wholeShare))
+	s.ramShare = int(node.Field("ram_share").Scaled(wholeShare, wholeShare*15/100, 0, wholeShare))
 	s.readWeights(node.Field("templates"))
 	if err := node.Err(); err != nil {
 		return nil, err
