@@ -63,7 +63,7 @@ func (l *Level) readRows(rows []level.Node) {
 			b.parity = 1
 		}
 		var pieces Row
-		if cause := pieces.parse(text, b.width(row)); cause != "" {
+		if cause := pieces.parse(text, b.width(row), l.advice(row)); cause != "" {
 			node.Fail(cause)
 			return
 		}
@@ -76,6 +76,14 @@ func (l *Level) readRows(rows []level.Node) {
 			return
 		}
 	}
+}
+
+// advice ends the complaint about a row of the wrong length.
+func (l *Level) advice(row int) string {
+	if row == 0 {
+		return ", or " + strconv.Itoa(l.board.columns-1) + ` if short; to change that, set "columns"`
+	}
+	return `; long and short rows take turns, and "-" is an empty cell`
 }
 
 // fault says why a level may not have its piece in a cell, if it may not.

@@ -105,8 +105,8 @@ func (p *plainBoard) flood(from []cell, joins func(*plainPiece) bool) (found []c
 		}
 	}
 	visit(from)
-	for i := 0; i < len(found); i++ {
-		visit(p.neighbours(found[i]))
+	for done := 0; done != len(found); done++ {
+		visit(p.neighbours(found[done]))
 	}
 	return found, seen
 }

@@ -11,7 +11,7 @@ import (
 const (
 	MaxKinds = 8
 	// Ram is the kind that is never loaded, and so never pops.
-	Ram = MaxKinds
+	Ram = MaxKinds //nolint:revive // the animal, not the memory
 	// Gap stands for an empty cell in a [Row].
 	Gap = -1
 )
@@ -30,7 +30,8 @@ func (r *Row) appendText(text []byte, width int) []byte {
 }
 
 // parse reads a row as a level writes it, and says what is wrong, if anything.
-func (r *Row) parse(text string, width int) (cause string) {
+// The advice is added if that is its length.
+func (r *Row) parse(text string, width int, advice string) (cause string) {
 	words := strings.Fields(text)
 	for column, word := range words[:min(width, len(words))] {
 		i := strings.Index(letters, word)
@@ -44,8 +45,7 @@ func (r *Row) parse(text string, width int) (cause string) {
 		r[column] = int8(i + Gap)
 	}
 	if len(words) != width {
-		return "has " + plural(len(words), "cell") + ", but this row holds " + strconv.Itoa(width) +
-			`; long and short rows take turns, and "-" is an empty cell`
+		return "has " + plural(len(words), "cell") + ", but this row holds " + strconv.Itoa(width) + advice
 	}
 	return ""
 }
@@ -55,7 +55,7 @@ func (r *Row) Field(c *field.Codec, name string, width int) {
 	var buffer [2 * maxColumns]byte
 	text := r.appendText(buffer[:0], width)
 	if field.Bytes(c, name, &text); c.Reading() {
-		if cause := r.parse(string(text), width); cause != "" {
+		if cause := r.parse(string(text), width, ""); cause != "" {
 			c.Fail(name, cause)
 		}
 	}

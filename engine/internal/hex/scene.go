@@ -97,11 +97,11 @@ func (g *Game) stage() *engine.Stage {
 func (g *Game) diagram() []string {
 	b := &g.board
 	pad := func(text string, width int) string { return strings.Repeat(" ", width-len(text)) + text }
-	header := "  "
+	header := []byte("  ")
 	for column := range b.columns {
-		header += pad(strconv.Itoa(column), 4)
+		header = append(header, pad(strconv.Itoa(column), 4)...)
 	}
-	lines := []string{header}
+	lines := []string{string(header)}
 	for row := range min(b.height+1, b.rows) {
 		line, pieces := pad(strconv.Itoa(row), 2)+pad("", 2*b.short(row)), b.row(row)
 		for column, kind := range pieces[:b.width(row)] {
