@@ -1,0 +1,54 @@
+package conform_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tidemark-replay/tidemark/internal/toygame"
+	"github.com/tidemark-replay/tidemark/replay"
+	"github.com/tidemark-replay/tidemark/replay/conform"
+)
+
+func failures(t *testing.T, fault toygame.Fault) (text string) {
+	for _, outcome := range conform.Run(t.Context(), replay.Native(toygame.Definition(fault)), "toy", conform.Options{}) {
+		if outcome.Failed() {
+			text += outcome.Check + ": " + outcome.Failure.Error() + "\n"
+		}
+	}
+	return text
+}
+
+func TestASoundGamePasses(t *testing.T) {
+	if got := failures(t, toygame.Sound); got != "" {
+		t.Error(got)
+	}
+}
+
+func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
+	for fault, want := range map[toygame.Fault][]string{
+		toygame.ForgetsField:    {"restoring the state", "state.score is", "missing from the state's fields"},
+		toygame.CountsSteps:     {"one jump equals tick by tick", "in steps of 1", "state.luck is"},
+		toygame.KeepsState:      {"leaves nothing behind", "state.luck is"},
+		toygame.AimCounts:       {"the pose does not affect the rules", "state.score is"},
+		toygame.SceneChanges:    {"looking at the game does not change it", "luck is"},
+		toygame.ForgetsPose:     {"the scene depends on the game alone", "scene.shooter.angle is"},
+		toygame.BreaksInvariant: {"the invariants hold", "watertight"},
+		toygame.Panics:          {"the game runs", "index out of range"},
+		toygame.RunsPastTurn:    {"the game runs", "advance must stop at the end of that tick"},
+		toygame.NeverAdvances:   {"the game runs", "it went to 0"},
+		toygame.NeverSettles:    {"the game runs", "no turn settled"},
+	} {
+		t.Run(string(fault), func(t *testing.T) {
+			for line := range strings.Lines(failures(t, fault)) {
+				missing := false
+				for _, part := range append(want, "tick") {
+					missing = missing || !strings.Contains(line, part)
+				}
+				if !missing {
+					return
+				}
+			}
+			t.Errorf("no failure says %q:\n%s", want, failures(t, fault))
+		})
+	}
+}
