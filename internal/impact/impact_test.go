@@ -13,7 +13,7 @@ import (
 
 func TestEffects(t *testing.T) {
 	toy := func(fault toygame.Fault) replay.Engine { return replay.Native(toygame.Definition(fault)) }
-	start := replay.Start{Game: "toy", Seed: 1, Level: field.StringValue("bucket"), Build: strings.Repeat("b", 64)}
+	start := replay.Start{Game: "toy", Seed: 2, Level: field.StringValue("bucket"), Build: strings.Repeat("b", 64)}
 	firstSeven := 0
 	recording, _, err := bot.Random.Play(t.Context(), toy(toygame.Sound), start, bot.Options{Options: replay.Options{OnTurn: func(turn *replay.Turn) {
 		if turn.Piece == 7 && firstSeven == 0 {

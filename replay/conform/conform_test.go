@@ -27,7 +27,7 @@ func TestASoundGamePasses(t *testing.T) {
 func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
 	for fault, want := range map[toygame.Fault][]string{
 		toygame.ForgetsField:    {"restoring the state", "state.score is", "missing from the state's fields"},
-		toygame.CountsSteps:     {"one jump equals tick by tick", "in steps of 1", "state.luck is"},
+		toygame.CountsSteps:     {"one jump equals tick by tick", "in steps of 1", "state.score is"},
 		toygame.KeepsState:      {"leaves nothing behind", "state.luck is"},
 		toygame.AimCounts:       {"the pose does not affect the rules", "state.score is"},
 		toygame.SceneChanges:    {"looking at the game does not change it", "luck is"},
