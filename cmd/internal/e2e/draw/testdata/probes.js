@@ -127,7 +127,9 @@ window.probes = {
     const empty = game.pixels();
     game.renderer.draw({ scene: { ...scene, pieces: [{ id: 1, kind: 0, x, y, radius: 17, angle: 0, distance: 0 }] } });
     const { width, height } = game.canvas;
-    const changed = [...game.pixels().entries()].filter(([i, pixel]) => pixel !== empty[i]).map(([i]) => i);
+    const drawn = game.pixels();
+    const changed = [];
+    for (let i = 0; i < drawn.length; i++) if (drawn[i] !== empty[i]) changed.push(i);
     const middle = (values) => (Math.min(...values) + Math.max(...values) + 1) / 2;
     const box = game.canvas.getBoundingClientRect();
     const seen = {
