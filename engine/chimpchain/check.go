@@ -94,9 +94,9 @@ func (s *shot) checkHit(a *track.Audit) {
 			" is not where its ray comes closest to the centre line", s.contact)
 	case offset != 0 && s.Front != (offset > 0):
 		a.Fail("wrong-side", "the shot's contact point is "+beside(offset > 0)+name+
-			", but it goes in "+track.Side(s.Front), gem)
+			", but it was put "+track.Side(s.Front), gem)
 	case s.Landed != track.Miss && (s.Front && s.Landed != s.Hit || !s.Front && s.Landed != s.Hit+1):
-		a.Fail("wrong-side", "the shot was committed to go in "+beside(s.Front)+name+
+		a.Fail("wrong-side", "the shot was committed to a place "+beside(s.Front)+name+
 			", but it went in at index "+strconv.Itoa(s.Landed), gem)
 	}
 }

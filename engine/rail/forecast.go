@@ -1,6 +1,10 @@
 package rail
 
-import "github.com/tidemark-replay/tidemark/engine/internal/track"
+import (
+	"slices"
+
+	"github.com/tidemark-replay/tidemark/engine/internal/track"
+)
 
 // forecast looks ahead for the guide and the autopilot. It allows for the
 // chain's motion, but not for pops that are yet to happen.
@@ -25,6 +29,9 @@ func (f *forecast) partsAt(tick int64) []part {
 func (f *forecast) shoot(angle int64) track.Shot {
 	s := shot{Shot: track.Shot{Began: f.Tick, Angle: angle, Hit: track.Miss}}
 	s.plot(f.Level, f.passes[:])
+	// No ball will get as far as these while the shot flies.
+	furthest := max(f.head(), headOf(f.partsAt(f.Tick+track.TicksToCover(f.Level.ShotRange, f.Level.ShotSpeed))))
+	s.passes = slices.DeleteFunc(s.passes, func(p track.Pass) bool { return p.From > furthest })
 	for tick := f.Tick; len(s.passes) > 0 && s.Flown(f.Level, tick) < f.Level.ShotRange; {
 		tick = max(tick+1, s.nextTick(f.Level))
 		if parts := f.partsAt(tick); headOf(parts) > f.Level.Track.Length+f.Level.Diameter || f.strike(&s, parts, tick) {

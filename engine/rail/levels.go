@@ -4,6 +4,6 @@ package rail
 
 var builtInLevels = []string{
 	`{"name":"spiral","track":{"spiral":{"center":[345,335],"outer":320,"inner":110,"turns":2}},"shooter":[345,335],"kinds":4,"balls":60,"speed":28,"rush":{"speed":400,"distance":700},"shot_range":600}`,
-	`{"name":"serpent","track":{"points":[[40,50],[670,50],[670,200],[50,200],[50,520],[670,520],[670,670],[40,670]],"round":160},"shooter":[380,360],"kinds":5,"balls":70,"speed":30,"rush":{"speed":400,"distance":700},"shot_range":600}`,
-	`{"name":"long-spiral","track":{"spiral":{"center":[345,340],"outer":330,"inner":90,"turns":3.5}},"shooter":[345,340],"kinds":6,"balls":100,"speed":34,"rush":{"speed":500,"distance":1200},"shot_range":600}`,
+	`{"name":"serpent","track":{"points":[[40,50],[670,50],[670,200],[50,200],[50,520],[670,520],[670,670],[40,670]],"round":160},"shooter":[380,360],"kinds":5,"balls":80,"speed":30,"rush":{"speed":400,"distance":850},"shot_range":600}`,
+	`{"name":"long-spiral","track":{"spiral":{"center":[345,340],"outer":330,"inner":90,"turns":3.5}},"shooter":[345,340],"kinds":6,"balls":110,"speed":35,"rush":{"speed":500,"distance":1700},"shot_range":600}`,
 }
