@@ -1,0 +1,175 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"crypto/subtle"
+	"database/sql"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/store/pack"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// head is what an upload must follow. Its seq is 0 for a new recording.
+type head struct {
+	seq                           int64
+	keyHash, start, build, player []byte
+	lines, bytes, reports         int
+	order                         replay.Order
+	tail, loose                   int
+}
+
+func readHead(ctx context.Context, q Querier, id string) (h head, err error) {
+	err = q.QueryRowContext(ctx, `SELECT seq, key_hash, start, build, player, lines, bytes, reports, last_tick, ended, tail, loose
+		FROM recordings WHERE id = $1`, nameBytes(id)).Scan(&h.seq, &h.keyHash, &h.start, &h.build, &h.player,
+		&h.lines, &h.bytes, &h.reports, &h.order.Tick, &h.order.Ended, &h.tail, &h.loose)
+	if errors.Is(err, sql.ErrNoRows) {
+		return head{tail: 1}, nil
+	}
+	return h, err
+}
+
+func (h *head) opensWith(keyHash []byte) bool {
+	return subtle.ConstantTimeCompare(h.keyHash, keyHash) == 1
+}
+
+// appendPart decides on any refusal before it writes, so there is nothing to undo.
+func (s *Store) appendPart(ctx context.Context, tx *Tx, p *part) (Receipt, error) {
+	h, err := readHead(ctx, tx, p.Start.ID)
+	switch {
+	case err != nil:
+		return Receipt{}, err
+	case nameBytes(p.Start.ID) == nil:
+		return Receipt{Refusal: &replay.BadLine{Source: p.Start.Source, Cause: errors.New(`"id" is missing`)}}, nil
+	case h.seq != 0 && p.Key != "" && !h.opensWith(p.keyHash):
+		return Receipt{Refusal: ErrWrongKey}, nil
+	}
+	receipt := Receipt{Have: h.lines, Seq: h.seq}
+	if p.first > h.lines+1 {
+		receipt.Refusal = &Conflict{Line: p.first, Have: h.lines, Gap: true}
+		return receipt, nil
+	}
+	repeated := min(h.lines+1-p.first, len(p.texts))
+	if h.seq == 0 {
+		h.bytes = len(p.startText)
+	} else if differs, err := h.firstDifference(ctx, tx, p, repeated); err != nil {
+		return receipt, err
+	} else if differs >= 0 {
+		receipt.Refusal = &Conflict{Line: differs, Have: h.lines}
+		return receipt, nil
+	} else if repeated == len(p.texts) {
+		return receipt, nil
+	}
+	urgent, refusal := h.admit(p.Lines[repeated:], p.texts[repeated:])
+	if refusal != nil {
+		receipt.Refusal = refusal
+		return receipt, nil
+	}
+
+	now := time.Now()
+	receipt.Created, receipt.Added = h.seq == 0, len(p.texts)-repeated
+	if err := h.write(ctx, tx, p, repeated, now); err != nil {
+		return receipt, err
+	}
+	receipt.Have, receipt.Seq = h.lines, h.seq
+	due := int64(duePrompt)
+	if !urgent && !p.Prompt && p.Key != "" {
+		due = toMillis(now.Add(unhurried(h.order.Tick)))
+	}
+	return receipt, s.enqueue(ctx, tx, due, `VALUES ($2, $1)`, h.seq)
+}
+
+// firstDifference compares the start line and the repeated lines with the stored
+// ones. It returns the number of the first that differs, or -1.
+func (h *head) firstDifference(ctx context.Context, tx *Tx, p *part, repeated int) (int, error) {
+	names := pack.Names{ID: p.Start.ID, Build: hex.EncodeToString(h.build), Player: hex.EncodeToString(h.player)}
+	if names != p.names || !bytes.Equal(h.start, p.packedStart) {
+		if start, err := pack.StartText(h.start, names); err != nil || !sameJSON(start, p.startText) {
+			return 0, err
+		}
+	}
+	if repeated == 0 {
+		return -1, nil
+	}
+	stored, err := readLines(ctx, tx, h.seq, p.first, p.first+repeated-1)
+	for i, line := range stored {
+		if !sameJSON(line, p.texts[i]) {
+			return p.first + i, nil
+		}
+	}
+	return -1, err
+}
+
+var errRecordingSize = fmt.Errorf("%w: the recording is larger than %d MB", replay.ErrOverLimit, replay.MaxRecordingBytes>>20)
+
+// admit checks that new lines can follow the stored ones, and reports whether
+// someone may be waiting for their verdict.
+func (h *head) admit(lines []replay.Line, texts []string) (urgent bool, refusal error) {
+	for i := range lines {
+		line := &lines[i]
+		cause := h.order.Add(line)
+		if h.bytes += len(texts[i]) + 1; h.bytes > replay.MaxRecordingBytes {
+			cause = errRecordingSize
+		}
+		if cause != nil {
+			return false, &replay.BadLine{Source: line.Source, Cause: cause}
+		}
+		if line.Type == replay.ReportLine {
+			h.reports++
+		}
+		urgent = urgent || line.Type == replay.ReportLine || line.Type == replay.ErrorLine
+	}
+	return urgent || h.order.Ended, nil
+}
+
+// write stores the part's lines after the repeated ones.
+func (h *head) write(ctx context.Context, tx *Tx, p *part, repeated int, now time.Time) (err error) {
+	fresh, chunks := p.texts[repeated:], p.chunks
+	if h.loose >= maxLooseChunks || h.loose > 0 && h.order.Ended {
+		if chunks, err = h.mergeTail(ctx, tx, fresh); err != nil {
+			return err
+		}
+	} else if repeated > 0 {
+		chunks = packChunks(h.lines+1, fresh)
+	}
+	h.count(chunks)
+	h.lines += len(fresh)
+
+	ended := 0
+	if h.order.Ended {
+		ended = 1
+	}
+	progress := []any{p.arrival(now), h.lines, h.bytes, h.reports, h.order.Tick, ended, h.tail, h.loose}
+	if h.seq == 0 {
+		err = h.insert(ctx, tx, p, progress)
+	} else {
+		err = tx.exec(`UPDATE recordings SET updated = CASE WHEN $1 > updated THEN $1 ELSE updated END, lines = $2, bytes = $3,
+			reports = $4, last_tick = $5, ended = $6, tail = $7, loose = $8 WHERE seq = $9`, append(progress, h.seq)...)
+	}
+	for i := 0; i < len(chunks) && err == nil; i++ {
+		err = tx.exec(`INSERT INTO chunks (place, packed) VALUES ($1, $2)`, place(h.seq, chunks[i].first), chunks[i].packed)
+	}
+	return err
+}
+
+const maxLabelBytes = 128
+
+// unknownGame names a level before a rerun has found its game.
+var unknownGame *engine.Info
+
+func (h *head) insert(ctx context.Context, tx *Tx, p *part, progress []any) error {
+	start := &p.Start
+	args := append(progress, nameBytes(start.ID), p.keyHash, int64(start.Seed), nameBytes(start.Build), nameBytes(start.Player), p.packedStart) //nolint:gocritic // progress is not used again
+	for _, text := range []string{start.Game, unknownGame.LevelName(start.Level), start.Bot, start.Release, start.Sandbox, start.Client.Device, start.Client.Browser} {
+		args = append(args, label(text, maxLabelBytes))
+	}
+	return tx.QueryRowContext(ctx, `INSERT INTO recordings (received, updated, lines, bytes, reports, last_tick, ended, tail, loose,
+		id, key_hash, seed, build, player, start, game, level, bot, release, sandbox, device, browser)
+		VALUES ($1, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
+		RETURNING seq`, args...).Scan(&h.seq)
+}

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Origin is the commit that something was built from. It is zero where that is
+// not known.
+type Origin struct {
+	Revision  string
+	Committed time.Time
+}
+
+// Build is a stored engine module.
+type Build struct {
+	// ID is the module's SHA-256.
+	ID    string
+	Added time.Time
+	Origin
+	Bytes int64
+	// Games names the module's games.
+	Games []string
+}
+
+// AddBuild stores a module unless it is there already, and reports whether it was
+// new. The recordings that were waiting for it are queued.
+func (s *Store) AddBuild(ctx context.Context, module []byte, games []string, origin Origin) (added bool, err error) {
+	id := replay.BuildID(module)
+	if known, err := Collect(ctx, s.reader, ScanOne[int64], `SELECT size FROM builds WHERE id = $1`, id); err != nil || len(known) > 0 {
+		return false, err
+	}
+	names, err := json.Marshal(games)
+	if err != nil {
+		return false, err
+	}
+	err = s.Write(ctx, func(tx *Tx) error {
+		result, err := tx.ExecContext(ctx, `INSERT INTO builds (id, added, revision, committed, size, games, module)
+			VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING`,
+			id, toMillis(time.Now()), label(origin.Revision, maxLabelBytes), toMillis(origin.Committed), len(module), names, module)
+		if err != nil {
+			return err
+		}
+		rows, err := result.RowsAffected()
+		if added = rows > 0; !added {
+			return err
+		}
+		return s.enqueue(ctx, tx, dueBulk, `SELECT seq, $1 FROM recordings WHERE verdict <> 'verified' AND build = $2`, nameBytes(id))
+	})
+	return added, err
+}
+
+// Builds lists the stored builds, newest first.
+func (s *Store) Builds(ctx context.Context) ([]Build, error) {
+	return Collect(ctx, s.reader, func(rows *sql.Rows, b *Build) error {
+		var added, committed int64
+		var games []byte
+		if err := rows.Scan(&b.ID, &added, &b.Revision, &committed, &b.Bytes, &games); err != nil {
+			return err
+		}
+		b.Added, b.Committed = fromMillis(added), fromMillis(committed)
+		return json.Unmarshal(games, &b.Games)
+	}, `SELECT id, added, revision, committed, size, games FROM builds ORDER BY added DESC, id`)
+}
+
+// Module returns a build's module, or nil if it is not stored.
+func (s *Store) Module(ctx context.Context, build string) ([]byte, error) {
+	modules, err := Collect(ctx, s.reader, ScanOne[[]byte], `SELECT module FROM builds WHERE id = $1`, label(build, maxLabelBytes))
+	if len(modules) == 0 {
+		return nil, err
+	}
+	return modules[0], nil
+}
+
+// Release is a version of the pages that a server has served.
+type Release struct {
+	// Seq orders releases by when they were first served.
+	Seq         int64
+	Name, Build string
+	Served      time.Time
+	Origin
+}
+
+// AddRelease notes that a release is being served. Its build must be stored.
+func (s *Store) AddRelease(ctx context.Context, name, build string, origin Origin) error {
+	return s.Write(ctx, func(tx *Tx) error {
+		_, err := tx.ExecContext(ctx, `INSERT INTO releases (name, build, served, revision, committed) VALUES ($1, $2, $3, $4, $5)
+			ON CONFLICT (name) DO NOTHING`, name, build, toMillis(time.Now()), label(origin.Revision, maxLabelBytes), toMillis(origin.Committed))
+		return err
+	})
+}
+
+// Releases lists the releases, newest first.
+func (s *Store) Releases(ctx context.Context) ([]Release, error) {
+	return Collect(ctx, s.reader, func(rows *sql.Rows, r *Release) error {
+		var served, committed int64
+		err := rows.Scan(&r.Seq, &r.Name, &r.Build, &served, &r.Revision, &committed)
+		r.Served, r.Committed = fromMillis(served), fromMillis(committed)
+		return err
+	}, `SELECT seq, name, build, served, revision, committed FROM releases ORDER BY seq DESC`)
+}

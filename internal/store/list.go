@@ -1,0 +1,179 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Filter chooses recordings. A field with its zero value chooses all.
+type Filter struct {
+	Game, Level string
+	// Outcome may be [Unfinished], and Verdict may be [Pending].
+	Outcome engine.Outcome
+	Verdict replay.Verdict
+	// Failed chooses the broken and the diverged, and Reported those with a report.
+	Failed, Reported bool
+	Seed             *uint64
+	// IDPrefix is the first digits of an id, such as a report's reference. Player
+	// and Build may be prefixes too.
+	IDPrefix, Player, Build string
+	// IdleSince chooses those that have had no line since then.
+	IdleSince time.Time
+	// Seqs, unless it is nil, chooses among these alone.
+	Seqs []int64
+}
+
+// conditions is a WHERE clause in the making.
+type conditions struct {
+	terms []string
+	args  []any
+}
+
+// add takes a term with a ? for each argument.
+func (c *conditions) add(term string, args ...any) {
+	for _, arg := range args {
+		c.args = append(c.args, arg)
+		term = strings.Replace(term, "?", "$"+strconv.Itoa(len(c.args)), 1)
+	}
+	c.terms = append(c.terms, term)
+}
+
+func (c *conditions) addIf(wanted bool, term string, args ...any) {
+	if wanted {
+		c.add(term, args...)
+	}
+}
+
+func (c *conditions) addPrefix(column, prefix string, digits int) {
+	if rest := digits - len(prefix); prefix != "" && rest > 0 {
+		c.add(column+" BETWEEN ? AND ?", nameBytes(prefix+strings.Repeat("0", rest)), nameBytes(prefix+strings.Repeat("f", rest)))
+	} else if prefix != "" {
+		c.add(column+" = ?", nameBytes(prefix))
+	}
+}
+
+func (c *conditions) where() string {
+	if len(c.terms) == 0 {
+		return ""
+	}
+	return " WHERE " + strings.Join(c.terms, " AND ")
+}
+
+func (f *Filter) conditions() *conditions {
+	c := &conditions{}
+	c.addIf(f.Game != "", "game = ?", f.Game)
+	c.addIf(f.Level != "", "level = ?", f.Level)
+	c.addIf(f.Outcome == Unfinished, "outcome = ''")
+	c.addIf(f.Outcome != Unfinished && f.Outcome != "", "outcome = ?", string(f.Outcome))
+	c.addIf(f.Verdict != "", "verdict = ?", string(f.Verdict))
+	c.addIf(f.Failed, "verdict IN ('broken', 'diverged')")
+	// The partial index is used only by a query that repeats its condition.
+	c.addIf(f.Failed || f.Verdict != "" && f.Verdict != replay.Verified, "verdict <> 'verified'")
+	c.addIf(f.Reported, "reports > 0")
+	c.addIf(!f.IdleSince.IsZero(), "received < ? AND updated < ?", toMillis(f.IdleSince), toMillis(f.IdleSince))
+	c.addPrefix("id", f.IDPrefix, 32)
+	c.addPrefix("player", f.Player, 32)
+	c.addPrefix("build", f.Build, 64)
+	if f.Seed != nil {
+		c.add("seed = ?", int64(*f.Seed))
+	}
+	if f.Seqs != nil {
+		list := []byte("seq IN (0")
+		for _, seq := range f.Seqs {
+			list = strconv.AppendInt(append(list, ','), seq, 10)
+		}
+		c.add(string(list) + ")")
+	}
+	return c
+}
+
+// Cursor is a place in the list of recordings, fit for a URL. The empty one is the
+// start.
+type Cursor string
+
+// ErrBadCursor says that a cursor did not come from a [Page].
+var ErrBadCursor = errors.New("that is not a place in the list of recordings")
+
+// Page is a part of the list of recordings, newest first.
+type Page struct {
+	Recordings []Summary
+	// Older and Newer lead to the pages on either side, and are empty where
+	// there is none.
+	Older, Newer Cursor
+}
+
+// The first letter of a cursor says which way it leads from its recording.
+const (
+	older = 'o'
+	newer = 'n'
+)
+
+func cursorAt(way rune, s *Summary) Cursor {
+	return Cursor(fmt.Sprintf("%c%d.%d", way, toMillis(s.Received), s.Seq))
+}
+
+// List returns up to size recordings from a cursor on. A page costs the same
+// however far down the list it is.
+func (s *Store) List(ctx context.Context, filter Filter, from Cursor, size int) (page Page, err error) {
+	way := older
+	if strings.HasPrefix(string(from), string(newer)) {
+		way = newer
+	}
+	list, err := s.walk(ctx, &filter, way, from, size+1)
+	if err != nil || len(list) == 0 {
+		return Page{}, err
+	}
+	hasOlder, hasNewer := len(list) > size, from != ""
+	list = list[:min(len(list), size)]
+	if way == newer {
+		slices.Reverse(list)
+		hasOlder, hasNewer = hasNewer, hasOlder
+	}
+	if hasOlder && len(list) > 0 {
+		page.Older = cursorAt(older, &list[len(list)-1])
+	}
+	if hasNewer && len(list) > 0 {
+		page.Newer = cursorAt(newer, &list[0])
+	}
+	page.Recordings = list
+	return page, nil
+}
+
+// walk returns recordings in the order in which they are met going one way.
+func (s *Store) walk(ctx context.Context, filter *Filter, way rune, from Cursor, most int) ([]Summary, error) {
+	c, beyond, order := filter.conditions(), "<", " ORDER BY received DESC, seq DESC"
+	if way == newer {
+		beyond, order = ">", " ORDER BY received, seq"
+	}
+	if from != "" {
+		var received, seq int64
+		if _, err := fmt.Sscanf(string(from), string(way)+"%d.%d", &received, &seq); err != nil {
+			return nil, ErrBadCursor
+		}
+		c.add("(received, seq) "+beyond+" (?, ?)", received, seq)
+	}
+	return Collect(ctx, s.reader, scanSummary,
+		`SELECT `+summaryColumns+` FROM recordings`+c.where()+order+` LIMIT `+strconv.Itoa(most), c.args...)
+}
+
+// Count returns how many recordings a filter chooses. It visits each of them.
+func (s *Store) Count(ctx context.Context, filter Filter) (n int64, err error) {
+	c := filter.conditions()
+	err = s.reader.QueryRowContext(ctx, `SELECT COUNT(*) FROM recordings`+c.where(), c.args...).Scan(&n)
+	return n, classify(err)
+}
+
+// Select returns the summaries that a filter chooses, in no order and all at once,
+// so the filter should name its Seqs.
+func Select(ctx context.Context, q Querier, filter Filter) ([]Summary, error) {
+	c := filter.conditions()
+	return Collect(ctx, q, scanSummary, `SELECT `+summaryColumns+` FROM recordings`+c.where(), c.args...)
+}

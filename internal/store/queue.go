@@ -1,0 +1,171 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/engine"
+)
+
+// The queue is taken in order of due time. These two come before any real time.
+const (
+	duePrompt = 0 // someone may be waiting for the verdict
+	dueBulk   = 1 // old recordings, queued together
+)
+
+// unhurried is how long a game in progress waits for its rerun. It grows with the
+// game, so all the reruns of one game cost only a few times the last.
+func unhurried(ticksPlayed int64) time.Duration {
+	return min(max(time.Duration(ticksPlayed)*time.Second/engine.TicksPerSecond/2, 10*time.Second), 10*time.Minute)
+}
+
+// enqueue queues the rows (recording, due) of a query, in which $1 is due.
+func (s *Store) enqueue(ctx context.Context, tx *Tx, due int64, rows string, args ...any) error {
+	_, err := tx.ExecContext(ctx, `INSERT INTO queue (recording, due) `+rows+` ON CONFLICT (recording) DO UPDATE
+		SET version = queue.version + 1, due = CASE WHEN excluded.due < queue.due THEN excluded.due ELSE queue.due END`,
+		append([]any{due}, args...)...)
+	if due <= dueBulk {
+		tx.AfterCommit(s.signal)
+	}
+	return err
+}
+
+func (s *Store) signal() {
+	select {
+	case s.queued <- struct{}{}:
+	default:
+	}
+}
+
+// Queued receives when this process has queued a rerun that is due. Those that
+// fall due later, or that another process queues, must be polled for.
+func (s *Store) Queued() <-chan struct{} { return s.queued }
+
+// RequeueAll queues every recording, behind those that have just been played.
+func (s *Store) RequeueAll(ctx context.Context, tx *Tx) error {
+	return s.enqueue(ctx, tx, dueBulk, `SELECT seq, $1 FROM recordings WHERE seq > 0`)
+}
+
+// Hurry makes a recording's rerun due now, if it awaits one, and reports whether
+// it does.
+func (s *Store) Hurry(ctx context.Context, seq int64) (waiting bool, err error) {
+	due, err := Collect(ctx, s.reader, ScanOne[int64], `SELECT due FROM queue WHERE recording = $1`, seq)
+	if len(due) == 0 || due[0] == duePrompt {
+		return len(due) > 0, err
+	}
+	return true, s.submit(ctx, func(tx *Tx) error {
+		tx.AfterCommit(s.signal)
+		return tx.exec(`UPDATE queue SET due = $1 WHERE recording = $2`, duePrompt, seq)
+	})
+}
+
+// Backlog counts the recordings that await a rerun.
+type Backlog struct {
+	// Due leaves out the games in progress, which All includes.
+	Due, All int64
+	// Last is the highest Seq among them.
+	Last int64
+}
+
+// Backlog counts the queue, up to a recording if upToSeq is not 0.
+func (s *Store) Backlog(ctx context.Context, upToSeq int64) (b Backlog, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT COUNT(*) FILTER (WHERE due <= $1), COUNT(*), COALESCE(MAX(recording), 0)
+		FROM queue WHERE $2 = 0 OR recording <= $2`, dueBulk, upToSeq).Scan(&b.Due, &b.All, &b.Last)
+	return b, classify(err)
+}
+
+// Lease is the right, for a while, to give one recording its verdict. If its holder
+// dies, the recording can be claimed again when the time is up.
+type Lease struct {
+	Seq int64
+	// Attempts counts the leases in a row that were not given back, this one
+	// included.
+	Attempts       int
+	token, version int64
+}
+
+const claimable = `SELECT recording FROM queue WHERE due <= $1 AND held_until <= $1 ORDER BY due LIMIT $2`
+
+// Claim leases some of the recordings that are due.
+func (s *Store) Claim(ctx context.Context, most int, term time.Duration) (leases []Lease, err error) {
+	now, token := time.Now(), rand.Int64()|1
+	if due, err := Collect(ctx, s.reader, ScanOne[int64], claimable, toMillis(now), 1); len(due) == 0 {
+		return nil, err
+	}
+	err = s.submit(ctx, func(tx *Tx) (err error) {
+		leases, err = Collect(ctx, tx, func(rows *sql.Rows, l *Lease) error {
+			return rows.Scan(&l.Seq, &l.Attempts, &l.token, &l.version)
+		}, `UPDATE queue SET lease = $3, held_until = $4, attempts = attempts + 1 WHERE recording IN (`+claimable+`)
+			RETURNING recording, attempts, lease, version`, toMillis(now), most, token, toMillis(now.Add(term)))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(leases) == most {
+		s.signal() // there may be more, for another worker
+	}
+	return leases, nil
+}
+
+// Extend keeps a lease for a term from now.
+func (s *Store) Extend(ctx context.Context, l Lease, term time.Duration) error {
+	return s.submit(ctx, func(tx *Tx) error {
+		return tx.exec(`UPDATE queue SET held_until = $1 WHERE recording = $2 AND lease = $3`, toMillis(time.Now().Add(term)), l.Seq, l.token)
+	})
+}
+
+// GiveBack returns leases with no verdict. Their recordings can be claimed again
+// after the pause.
+func (s *Store) GiveBack(ctx context.Context, pause time.Duration, leases ...Lease) error {
+	return s.submit(ctx, func(tx *Tx) (err error) {
+		for i := 0; i < len(leases) && err == nil; i++ {
+			err = tx.exec(`UPDATE queue SET lease = 0, held_until = $1, attempts = attempts - 1 WHERE recording = $2 AND lease = $3`,
+				toMillis(time.Now().Add(pause)), leases[i].Seq, leases[i].token)
+		}
+		return err
+	})
+}
+
+// BreakLeases ends every lease, so that a restarted server need not wait for those
+// it held before. A holder that is still alive loses only its work in hand.
+func (s *Store) BreakLeases(ctx context.Context) error {
+	return s.submit(ctx, func(tx *Tx) error { return tx.exec(`UPDATE queue SET lease = 0, held_until = 0 WHERE held_until > 0`) })
+}
+
+// Judge ends a lease by storing the summary's judgement and level. It does nothing,
+// and returns false, if the lease was lost or the recording deleted. A recording
+// that was queued again meanwhile stays queued.
+func (s *Store) Judge(ctx context.Context, tx *Tx, l Lease, r *Summary) (bool, error) {
+	var seq int64
+	err := tx.QueryRowContext(ctx, `DELETE FROM queue WHERE recording = $1 AND lease = $2 AND version = $3 RETURNING recording`,
+		l.Seq, l.token, l.version).Scan(&seq)
+	if errors.Is(err, sql.ErrNoRows) {
+		tx.AfterCommit(s.signal)
+		err = tx.QueryRowContext(ctx, `UPDATE queue SET lease = 0, held_until = 0, attempts = 0 WHERE recording = $1 AND lease = $2
+			RETURNING recording`, l.Seq, l.token).Scan(&seq)
+	}
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	const maxSentenceBytes = 1024
+	_, err = tx.ExecContext(ctx, `UPDATE recordings SET verdict = $1, judged = $2, outcome = $3, turns = $4, score = $5, ticks = $6,
+		bad_turn = $7, bad_tick = $8, sentence = $9, level = $10 WHERE seq = $11`,
+		string(r.Verdict), r.Judged, label(string(r.Outcome), maxLabelBytes), r.Turns, r.Score, r.Ticks,
+		r.BadTurn, r.BadTick, label(r.Sentence, maxSentenceBytes), label(r.Level, maxLabelBytes), seq)
+	return err == nil, err
+}
+
+// Delete removes a recording, its lines and its place in the queue. Whatever was
+// derived from it must be removed first.
+func (s *Store) Delete(ctx context.Context, tx *Tx, seq int64) error {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM chunks WHERE place >= $1 AND place < $2`, place(seq, 0), place(seq+1, 0)); err != nil {
+		return err
+	}
+	return errors.Join(tx.exec(`DELETE FROM queue WHERE recording = $1`, seq), tx.exec(`DELETE FROM recordings WHERE seq = $1`, seq))
+}

@@ -1,0 +1,157 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/tidemark-replay/tidemark/internal/store/pack"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Stored is a recording as it was at one moment. Its lines stay packed until they
+// are read, which may be done many times and from many goroutines.
+type Stored struct {
+	Summary
+	// StartLine is the start line as it was sent.
+	StartLine string
+	chunks    [][]byte
+}
+
+// Text returns the recording's lines as they were sent.
+func (r *Stored) Text() io.Reader {
+	t := &textReader{chunks: r.chunks}
+	t.unread.Reset([]byte(r.StartLine + "\n"))
+	return t
+}
+
+type textReader struct {
+	chunks [][]byte
+	text   []byte
+	unread bytes.Reader
+}
+
+func (t *textReader) Read(p []byte) (n int, err error) {
+	if t.unread.Len() == 0 && len(t.chunks) > 0 {
+		if t.text, err = pack.AppendText(t.text[:0], t.chunks[0]); err != nil {
+			return 0, err
+		}
+		t.unread.Reset(t.text)
+		t.chunks = t.chunks[1:]
+	}
+	return t.unread.Read(p)
+}
+
+// Open returns the start line, with its date, and a stream of the lines after it.
+func (r *Stored) Open() (replay.Start, iter.Seq2[*replay.Line, error], error) {
+	reader := replay.NewReader(r.Text())
+	start, err := reader.Next()
+	start.Received = r.Received
+	return start, reader.Lines(), err
+}
+
+// Recording returns the whole recording. Its start line has its date, so WriteTo
+// begins with a meta line as an export does; [Stored.Text] has none.
+func (r *Stored) Recording() (*replay.Recording, error) {
+	recording, err := replay.Read(r.Text())
+	if err != nil {
+		return nil, fmt.Errorf("recording %s: %w", r.ID, err)
+	}
+	recording.Start.Received = r.Received
+	return recording, nil
+}
+
+// Load returns a recording, or [ErrNotFound].
+func (s *Store) Load(ctx context.Context, id string) (*Stored, error) {
+	return s.load(ctx, `SELECT `+summaryColumns+`, start FROM recordings WHERE id = $1`, nameBytes(id))
+}
+
+// LoadSeq is [Store.Load] by [Summary.Seq].
+func (s *Store) LoadSeq(ctx context.Context, seq int64) (*Stored, error) {
+	return s.load(ctx, `SELECT `+summaryColumns+`, start FROM recordings WHERE seq = $1`, seq)
+}
+
+func (s *Store) load(ctx context.Context, query string, key any) (*Stored, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	// These reads are short, and watching a context would cost a goroutine each.
+	ctx = context.WithoutCancel(ctx)
+	head, headErr := s.prepared(ctx, query)
+	chunks, err := s.prepared(ctx, `SELECT packed FROM chunks WHERE place BETWEEN $1 AND $2 ORDER BY place`)
+	if err = errors.Join(headErr, err); err != nil {
+		return nil, classify(err)
+	}
+	snapshot, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return nil, classify(err)
+	}
+	defer snapshot.Rollback() //nolint:errcheck // nothing was written
+
+	r, start := &Stored{}, []byte(nil)
+	if err := r.scan(snapshot.Stmt(head).QueryRow(key), &start); errors.Is(err, sql.ErrNoRows) {
+		return nil, ErrNotFound
+	} else if err != nil {
+		return nil, classify(err)
+	}
+	if r.StartLine, err = pack.StartText(start, r.names()); err != nil {
+		return nil, fmt.Errorf("recording %s: %w", r.ID, err)
+	}
+	rows, err := snapshot.Stmt(chunks).Query(place(r.Seq, 0), place(r.Seq, r.Lines)) //nolint:rowserrcheck // collect checks it
+	r.chunks, err = collect(rows, err, ScanOne[[]byte])
+	return r, err
+}
+
+// Summaries yields those that a filter chooses, oldest first. Like [Store.All] it
+// reads a page at a time, so it holds little memory and no lock.
+func (s *Store) Summaries(ctx context.Context, filter Filter) iter.Seq2[*Summary, error] {
+	const pageSize = 256
+	return func(yield func(*Summary, error) bool) {
+		for from := Cursor(""); ; {
+			list, err := s.walk(ctx, &filter, newer, from, pageSize)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for i := range list {
+				if !yield(&list[i], nil) {
+					return
+				}
+			}
+			if len(list) < pageSize {
+				return
+			}
+			from = cursorAt(newer, &list[pageSize-1])
+		}
+	}
+}
+
+// All yields the recordings that a filter chooses, oldest first. It stops after an
+// error.
+func (s *Store) All(ctx context.Context, filter Filter) iter.Seq2[*Stored, error] {
+	return func(yield func(*Stored, error) bool) {
+		for summary, err := range s.Summaries(ctx, filter) {
+			var r *Stored
+			if err == nil {
+				r, err = s.LoadSeq(ctx, summary.Seq)
+			}
+			if !errors.Is(err, ErrNotFound) && (!yield(r, err) || err != nil) {
+				return
+			}
+		}
+	}
+}
+
+// Export writes the recording as it was sent, after a meta line with its date.
+func (r *Stored) Export(w io.Writer) error {
+	head := replay.Recording{Start: replay.Start{Received: r.Received, Raw: r.StartLine}}
+	if _, err := head.WriteTo(w); err != nil {
+		return err
+	}
+	_, err := io.Copy(w, &textReader{chunks: r.chunks})
+	return err
+}

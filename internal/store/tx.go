@@ -1,0 +1,64 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+)
+
+// Tx is the writer's transaction, valid only during the function that is given it.
+// It is shared with other writes, so no caller's context can interrupt it.
+type Tx struct {
+	conn *sql.Conn
+	// statements are kept because the driver has no cache of its own.
+	statements map[string]*sql.Stmt
+	committed  []func()
+	changed    bool
+}
+
+// ExecContext runs a statement, which is prepared only the first time.
+func (tx *Tx) ExecContext(_ context.Context, query string, args ...any) (sql.Result, error) {
+	tx.changed = true
+	return tx.run(query, args...)
+}
+
+// QueryRowContext runs a query for one row, which is prepared only the first time.
+func (tx *Tx) QueryRowContext(_ context.Context, query string, args ...any) *sql.Row {
+	if stmt := tx.prepared(query); stmt != nil {
+		return stmt.QueryRow(args...)
+	}
+	return tx.conn.QueryRowContext(context.Background(), query, args...)
+}
+
+// QueryContext runs a query. The caller must close the rows.
+func (tx *Tx) QueryContext(_ context.Context, query string, args ...any) (*sql.Rows, error) {
+	return tx.conn.QueryContext(context.Background(), query, args...)
+}
+
+// AfterCommit has f called once the transaction is durable, and never if it is
+// undone. The writer waits for f, so f must not block.
+func (tx *Tx) AfterCommit(f func()) { tx.committed = append(tx.committed, f) }
+
+func (tx *Tx) exec(query string, args ...any) error {
+	_, err := tx.run(query, args...)
+	return err
+}
+
+func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
+	if stmt := tx.prepared(query); stmt != nil {
+		return stmt.Exec(args...)
+	}
+	return tx.conn.ExecContext(context.Background(), query, args...)
+}
+
+// prepared returns nil if the cache is full or the query is wrong, which running
+// it unprepared then reports.
+func (tx *Tx) prepared(query string) *sql.Stmt {
+	const most = 512
+	stmt := tx.statements[query]
+	if stmt == nil && len(tx.statements) < most {
+		if stmt, _ = tx.conn.PrepareContext(context.Background(), query); stmt != nil {
+			tx.statements[query] = stmt
+		}
+	}
+	return stmt
+}
