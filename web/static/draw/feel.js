@@ -2,8 +2,9 @@
 // pieces, floating points, recoil and shake. It runs on the page's seconds, so
 // it plays out even when the game has ended and its ticks have stopped.
 
-import { clamp, glow, linear, placed, ring, scatter, shade, shape, TAU, write } from "./brush.js";
+import { clamp, linear, placed, ring, shade, shape, TAU, write } from "./brush.js";
 import { Easing } from "./easing.js";
+import { glow, scatter } from "./scenery.js";
 
 /** @import { Effect, Event, Piece, Scene } from "../engine/types.js" */
 /** @import { Sprites } from "./sprites.js" */

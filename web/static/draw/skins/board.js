@@ -1,6 +1,7 @@
 // What the skins of the hex games share: the board's measures and its limit.
 
-import { clamp, cover, linear, shade, stroke, trace } from "../brush.js";
+import { clamp, linear, shade, stroke, trace } from "../brush.js";
+import { cover } from "../scenery.js";
 
 /** @import { Shooter, Stage } from "../../engine/types.js" */
 /** @import { Box, Context, Moment } from "../types.js" */

@@ -1,22 +1,8 @@
 // Bubble Trouble: a neon cabinet above the clouds, in a sky full of bubbles.
 
-import {
-  cover,
-  glow,
-  line,
-  linear,
-  oval,
-  placed,
-  radial,
-  radians,
-  ring,
-  scatter,
-  shape,
-  slab,
-  strew,
-  stroke,
-} from "../brush.js";
+import { line, linear, oval, placed, radial, radians, ring, shape, slab, stroke } from "../brush.js";
 import { kindColour } from "../palette.js";
+import { cover, glow, scatter, strew } from "../scenery.js";
 import { boardBounds, boardBox, drawLimit, UNIT } from "./board.js";
 import { drawSphere } from "./spheres.js";
 

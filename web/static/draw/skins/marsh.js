@@ -1,23 +1,7 @@
 // Marshfall's scenery: a creek between reedy banks, at dusk.
 
-import {
-  cover,
-  fill,
-  glow,
-  line,
-  linear,
-  oval,
-  placed,
-  ring,
-  scatter,
-  shade,
-  shape,
-  slab,
-  strew,
-  stroke,
-  TAU,
-  vignette,
-} from "../brush.js";
+import { fill, line, linear, oval, placed, ring, shade, shape, slab, stroke, TAU } from "../brush.js";
+import { cover, glow, scatter, strew, vignette } from "../scenery.js";
 import { boardBox, UNIT } from "./board.js";
 
 /** @import { Box, Context, Layout } from "../types.js" */

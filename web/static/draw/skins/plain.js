@@ -1,9 +1,10 @@
 // The skin of a game that has none of its own. It draws whatever the scene
 // holds and assumes nothing.
 
-import { cover, fill, oval, radians, ring, shade, slab, stroke, trace } from "../brush.js";
+import { fill, oval, radians, ring, shade, slab, stroke, trace } from "../brush.js";
 import { stageBox } from "../layout.js";
 import { kindColour } from "../palette.js";
+import { cover } from "../scenery.js";
 
 /** @import { Info, Line } from "../../engine/types.js" */
 /** @import { Context, Skin } from "../types.js" */

@@ -1,7 +1,6 @@
 // Rail: balls roll along brass rails, across the plate of a clockwork machine.
 
 import {
-  cover,
   fill,
   line,
   linear,
@@ -13,13 +12,12 @@ import {
   ring,
   shape,
   slab,
-  strew,
   stroke,
   TAU,
   trace,
-  vignette,
 } from "../brush.js";
 import { kindColour } from "../palette.js";
+import { cover, strew, vignette } from "../scenery.js";
 import { drawRolling } from "./rolling.js";
 import { drawSphere } from "./spheres.js";
 import { along, at, drawAlarm, drawCup, nextBeside, sceneryUnit, shooterSize, trackBounds } from "./trackside.js";

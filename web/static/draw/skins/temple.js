@@ -1,8 +1,6 @@
 // Chimp Chain's scenery: a tunnel carved into a temple floor in the jungle.
 
 import {
-  cover,
-  glow,
   line,
   linear,
   mirrored,
@@ -10,16 +8,14 @@ import {
   placed,
   radial,
   ring,
-  scatter,
   shade,
   shape,
   slab,
-  strew,
   stroke,
   TAU,
   trace,
-  vignette,
 } from "../brush.js";
+import { cover, glow, scatter, strew, vignette } from "../scenery.js";
 import { along, at, sceneryUnit, trackBounds } from "./trackside.js";
 
 /** @import { Sprites } from "../sprites.js" */

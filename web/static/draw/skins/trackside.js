@@ -1,6 +1,7 @@
 // What the skins of the track games share: measures, and the warning at the end.
 
-import { clamp, glow, oval, placed, ring, stroke, TAU, trace } from "../brush.js";
+import { clamp, oval, placed, ring, stroke, TAU, trace } from "../brush.js";
+import { glow } from "../scenery.js";
 
 /** @import { Shooter, Stage } from "../../engine/types.js" */
 /** @import { Track } from "../track.js" */

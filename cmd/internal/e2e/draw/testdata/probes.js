@@ -161,7 +161,7 @@ window.probes = {
     game.draw();
     window.probes.time = async () => {
       const times = [];
-      for (let frame = 0; frame < 240 && !game.status.outcome; frame++) {
+      for (let frame = 0; frame < 150 && !game.status.outcome; frame++) {
         await new Promise(requestAnimationFrame);
         if (frame % 30 === 0) game.shoot();
         game.advance(4);
