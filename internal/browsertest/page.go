@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
@@ -118,6 +119,19 @@ func (pr *profile) reportErrors() {
 			pr.t.Errorf("the page logged an error: %s", text)
 		}
 	}
+}
+
+// SetHidden minimises the tab's window, which is leaving the tab as far as a
+// page can tell, or brings it back.
+func (p *Page) SetHidden(hidden bool) {
+	p.t.Helper()
+	state := browser.WindowStateNormal
+	if hidden {
+		state = browser.WindowStateMinimized
+	}
+	window := Call(p, browser.GetWindowForTarget, browser.GetWindowForTargetParams{})
+	Call(p, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
+	p.Wait(`document.hidden === %s`, hidden)
 }
 
 // Close closes the tab.
