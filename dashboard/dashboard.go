@@ -7,14 +7,65 @@ package dashboard
 
 import (
 	"embed"
+	"net/http"
+	"strings"
 	"sync"
 
+	"github.com/go-chi/chi/v5"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/assets"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
 )
 
-//go:generate go tool templ generate
+//go:generate go tool templ generate -log-level warn
 
 //go:embed static
 var staticFolder embed.FS
 
 var staticTree = sync.OnceValue(func() *assets.Tree { return assets.NewTree(staticFolder, "static") })
+
+// Config says what a [Dashboard] shows, where and to whom.
+type Config struct {
+	// BasePath is the path under which browsers see the site. Empty means "/".
+	BasePath string
+	Store    *store.Store
+	Builds   *replay.Builds
+	// Games are those of the current build.
+	Games []engine.Info
+	// WebAsset returns the address of one of the players' files, such as
+	// "draw/renderer.js". The dashboard draws games with the players' own code.
+	WebAsset func(name string) string
+	// Visitor says whether a request has a token, and whether that token may
+	// change things.
+	Visitor func(*http.Request) (signedIn, canChange bool)
+}
+
+// Dashboard serves the pages.
+type Dashboard struct{ config Config }
+
+// New returns a dashboard.
+func New(config Config) *Dashboard {
+	config.BasePath = strings.TrimSuffix("/"+strings.Trim(config.BasePath, "/"), "/") + "/"
+	return &Dashboard{config}
+}
+
+// Routes adds /dashboard and /share to a router whose root is the base path.
+func (d *Dashboard) Routes(r chi.Router) {
+	r.Group(func(r chi.Router) {
+		r.Use(protect)
+		r.Handle("/dashboard/static/*", staticTree())
+		r.Group(func(r chi.Router) {
+			r.Use(d.withSite, requireToken)
+			d.sections(r)
+			r.Handle("/dashboard/*", ui.Handler(noSuchPage))
+		})
+	})
+}
+
+// sections mounts the pages that need a token. Each adds whole paths, such as
+// "/dashboard/builds".
+func (d *Dashboard) sections(r chi.Router) {
+}

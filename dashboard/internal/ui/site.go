@@ -16,8 +16,9 @@ import (
 type Site struct {
 	// Base is the base path, with a slash at each end.
 	Base string
-	// Asset returns the address of a file in dashboard/static.
-	Asset func(name string) string
+	// Asset returns the address of a file in dashboard/static, and WebAsset that
+	// of one in web/static.
+	Asset, WebAsset func(name string) string
 	// Games are those of the current build.
 	Games []engine.Info
 	// SignedIn says that the visitor has a token, and CanChange that it is not

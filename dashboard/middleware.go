@@ -1,0 +1,54 @@
+package dashboard
+
+import (
+	"net/http"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+)
+
+// contentSecurityPolicy also goes with the scripts, since a worker obeys the
+// policy of its own script and not its page's.
+const contentSecurityPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; " +
+	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+func protect(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "same-origin")
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (d *Dashboard) withSite(next http.Handler) http.Handler {
+	base := d.config.BasePath
+	asset := func(name string) string { return base + "dashboard/static/" + staticTree().Path(name) }
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		site := ui.Site{Base: base, Asset: asset, WebAsset: d.config.WebAsset, Games: d.config.Games}
+		site.SignedIn, site.CanChange = d.config.Visitor(r)
+		next.ServeHTTP(w, r.WithContext(ui.WithSite(r.Context(), site)))
+	})
+}
+
+// requireToken lets a visitor with any token read, and one with the full token
+// change things from the dashboard's own pages.
+func requireToken(next http.Handler) http.Handler {
+	origins := http.NewCrossOriginProtection()
+	return ui.Handler(func(w http.ResponseWriter, r *http.Request) error {
+		site := ui.SiteOf(r.Context())
+		switch reads := r.Method == http.MethodGet || r.Method == http.MethodHead; {
+		case !site.SignedIn:
+			return ui.Refuse(http.StatusUnauthorized, "Open the sign-in link that “tidemark serve” printed.")
+		case !reads && !site.CanChange:
+			return ui.Refuse(http.StatusForbidden, "Your token is read-only. Sign in with the full token to change things.")
+		case origins.Check(r) != nil:
+			return ui.Refuse(http.StatusForbidden, "That request came from another site, so nothing was changed.")
+		}
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+func noSuchPage(http.ResponseWriter, *http.Request) error {
+	return ui.Refuse(http.StatusNotFound, "The dashboard has no page at this address.")
+}
