@@ -1,0 +1,147 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/bot"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+const (
+	day         = 24 * time.Hour
+	historyDays = 28
+	// rounds is how many times each game gains players.
+	rounds = 11
+)
+
+// player is a bot that keeps its id and comes back on later days.
+type player struct {
+	id     string
+	bot    bot.Bot
+	device device
+	game   *engine.Info
+	dice   *rand.Rand
+	// level is the built-in level that it has reached.
+	level int
+	// A player that tours plays every level to its end, won or not.
+	tours bool
+	// troubles befall its first games, one each.
+	troubles []trouble
+}
+
+// cast returns the players, those that the demo cannot do without first.
+func cast(games []engine.Info) (players []*player) {
+	bots := []bot.Bot{bot.Casual, bot.Casual, bot.Greedy, bot.Casual, bot.Random, bot.Casual, bot.Casual}
+	add := func(game *engine.Info, b bot.Bot) *player {
+		dice := rand.New(rand.NewPCG(uint64(len(players)), 0xde30))
+		p := &player{id: randomID(dice), bot: b, device: devices[dice.IntN(len(devices))], game: game, dice: dice}
+		players = append(players, p)
+		return p
+	}
+	for i := range games {
+		p := add(&games[i], bot.Casual)
+		p.tours, p.troubles = true, troubles[i%len(troubles)]
+	}
+	for round := range rounds {
+		for i := range games {
+			// A game with more levels needs more players to fill its funnel.
+			for extra := range 1 + len(games[i].Levels)/6 {
+				add(&games[i], bots[(round+extra)%len(bots)])
+			}
+		}
+	}
+	return players
+}
+
+func randomID(dice *rand.Rand) string { return fmt.Sprintf("%016x%016x", dice.Uint64(), dice.Uint64()) }
+
+func (p *player) chance(percent int) bool { return p.dice.IntN(100) < percent }
+
+// live plays all of the player's games.
+func (p *player) live(ctx context.Context, w *world) (recordings []*replay.Recording, err error) {
+	for _, at := range p.dates(w.now) {
+		var befalls trouble
+		if n := len(recordings); n < len(p.troubles) {
+			befalls = p.troubles[n]
+		}
+		recording, err := p.play(ctx, w, at, befalls)
+		if err != nil {
+			return nil, err
+		}
+		recordings = append(recordings, recording)
+	}
+	return recordings, nil
+}
+
+// dates returns when each game begins: a few in a sitting, on days that grow rarer.
+func (p *player) dates(now time.Time) (dates []time.Time) {
+	const apart = 7 * time.Minute
+	if p.tours {
+		games := max(len(p.game.Levels), len(p.troubles))
+		for i := range games {
+			dates = append(dates, now.Add(-time.Duration(games-i)*(9*time.Hour+time.Duration(p.dice.IntN(20))*time.Minute)))
+		}
+		return dates
+	}
+	mostInSitting := 2 + len(p.game.Levels)/3
+	for daysAgo := p.dice.IntN(historyDays); daysAgo >= 0; daysAgo -= 1 + p.dice.IntN(2)*p.dice.IntN(5) {
+		sitting := now.Add(-time.Duration(daysAgo)*day - time.Hour - time.Duration(p.dice.Int64N(int64(12*time.Hour))))
+		for i := range 1 + p.dice.IntN(mostInSitting) {
+			dates = append(dates, sitting.Add(time.Duration(i)*apart))
+		}
+		if p.chance(25) {
+			break
+		}
+	}
+	return dates
+}
+
+// play plays one game. Some are quit, and some stop as if the tab had been closed.
+func (p *player) play(ctx context.Context, w *world, at time.Time, befalls trouble) (*replay.Recording, error) {
+	patienceTicks := int64(6 * 60 * engine.TicksPerSecond)
+	impatient := !p.tours && p.chance(22)
+	if impatient {
+		patienceTicks = (10 + p.dice.Int64N(80)) * engine.TicksPerSecond
+	}
+	start := replay.Start{
+		ID: randomID(p.dice), Player: p.id, Build: w.build, Release: Release, Client: p.device.client(),
+		Game: p.game.Name, Seed: p.dice.Uint64(), Level: p.levelAt(w.now.Sub(at)), Received: at,
+	}
+	recording, result, err := p.bot.Play(ctx, w.engine, start, bot.Options{
+		Options: replay.Options{SkipInvariants: true}, LimitTicks: patienceTicks,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if result.Outcome == engine.Won || p.tours {
+		p.level++
+	}
+	if impatient && result.Outcome == engine.Quit && p.chance(50) {
+		recording.Lines = recording.Lines[:len(recording.Lines)-1]
+	}
+	p.device.addFrameTimes(recording, p.dice)
+	if befalls != nil {
+		err = befalls(ctx, w, recording)
+	}
+	number(recording)
+	return recording, err
+}
+
+// levelAt returns the player's level as it was so long ago. One level was made
+// easier lately, so that there are two revisions to compare.
+func (p *player) levelAt(age time.Duration) field.Value {
+	if len(p.game.Levels) == 0 {
+		return field.Value{}
+	}
+	level := p.game.Levels[p.level%len(p.game.Levels)]
+	name := level.Get("name")
+	if speed, ok := level.Get("speed").Int(); ok && name.Text() == "heart" && age < historyDays/3*day {
+		return level.With("speed", field.IntValue(speed*4/5))
+	}
+	return name
+}
