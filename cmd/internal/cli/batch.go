@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"iter"
 	"os"
 	"slices"
@@ -8,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tidemark-replay/tidemark/internal/parallel"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/terminal"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -54,6 +58,26 @@ func fileJobs(paths []string) iter.Seq[job] {
 	}
 }
 
+func storedJobs(ctx context.Context, db *store.Store, filter store.Filter) iter.Seq[job] {
+	return func(yield func(job) bool) {
+		for summary, err := range db.Summaries(ctx, filter) {
+			read := func() []loaded {
+				if err != nil {
+					return []loaded{{err: err}}
+				}
+				recording, err := loadStored(ctx, db, summary.Seq)
+				if errors.Is(err, store.ErrNotFound) {
+					return nil // it has been deleted meanwhile
+				}
+				return []loaded{{recording: recording, err: err}}
+			}
+			if !yield(read) {
+				return
+			}
+		}
+	}
+}
+
 func (b *batch[T]) run(jobs iter.Seq[job]) error {
 	type done struct {
 		loaded
@@ -84,7 +108,7 @@ func (b *batch[T]) run(jobs iter.Seq[job]) error {
 				continue
 			}
 			if d.workErr != nil {
-				b.refuse(inFile(d.path, d.workErr))
+				b.refuse(inFile(cmp.Or(d.path, d.recording.Start.ID), d.workErr))
 			} else if err := b.report(d.path, &d.recording.Start, d.result); err != nil {
 				return err
 			}

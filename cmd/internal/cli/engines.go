@@ -2,12 +2,17 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -15,6 +20,11 @@ import (
 type engines struct {
 	dbPath, enginePath string
 
+	// db is nil without --db. stored lists its builds, newest first.
+	db     *store.Store
+	stored []store.Build
+	// server is where the recording came from, if that was a URL.
+	server *remote
 	builds *replay.Builds
 	// chosen is the engine that --engine names, if any, and chosenBuild its
 	// build. Rules that are in no module have no build.
@@ -27,20 +37,42 @@ func (e *engines) flags(cmd *cobra.Command, engineUse string) {
 	cmd.Flags().StringVar(&e.enginePath, "engine", "", engineUse+`: a .wasm file, a stored build, or "native" for the rules in this program`)
 }
 
-// open must be called before the other methods, and close after them.
+// open must be called before the other methods, and close after them unless it
+// fails.
 func (e *engines) open(cmd *cobra.Command) (err error) {
+	ctx := cmd.Context()
 	e.builds = builtin.Builds()
-	switch e.enginePath {
-	case "":
-	case "native":
-		e.chosen, e.chosenBuild = e.native()
-	default:
-		err = e.openModule(cmd.Context())
+	e.builds.Load = e.loadModule
+	if e.dbPath != "" {
+		if e.db, err = store.OpenReadOnly(ctx, e.dbPath); err != nil {
+			return err
+		}
+		e.stored, err = e.db.Builds(ctx)
+	}
+	if err == nil && e.enginePath != "" {
+		err = e.choose(ctx)
+	}
+	if err != nil {
+		e.close()
 	}
 	return err
 }
 
-func (e *engines) close() {}
+func (e *engines) close() {
+	if e.db != nil {
+		e.db.Close()
+	}
+}
+
+func (e *engines) loadModule(ctx context.Context, build string) (module []byte, err error) {
+	if e.db != nil {
+		module, err = e.db.Module(ctx, build)
+	}
+	if module == nil && err == nil && e.server != nil {
+		return e.server.module(ctx, build)
+	}
+	return module, err
+}
 
 func (e *engines) native() (_ replay.Engine, build string) {
 	if !builtin.Stale() {
@@ -49,8 +81,16 @@ func (e *engines) native() (_ replay.Engine, build string) {
 	return builtin.Native(), build
 }
 
-func (e *engines) openModule(ctx context.Context) error {
+// choose finds the engine that --engine names. A file comes before a stored build.
+func (e *engines) choose(ctx context.Context) error {
+	if e.enginePath == "native" {
+		e.chosen, e.chosenBuild = e.native()
+		return nil
+	}
 	module, err := os.ReadFile(e.enginePath)
+	if prefix, ok := hexPrefix(e.enginePath); ok && errors.Is(err, fs.ErrNotExist) {
+		module, err = e.storedModule(ctx, prefix)
+	}
 	if err != nil {
 		return fmt.Errorf("--engine: %w", err)
 	}
@@ -61,21 +101,45 @@ func (e *engines) openModule(ctx context.Context) error {
 	return nil
 }
 
-// forRecording returns the chosen engine, or else as [replay.Builds.For] does.
+func (e *engines) storedModule(ctx context.Context, prefix string) ([]byte, error) {
+	if e.db == nil {
+		return nil, fmt.Errorf("there is no file %s; to run a stored build, name its database with --db", e.enginePath)
+	}
+	matches := slices.DeleteFunc(slices.Clone(e.stored), func(b store.Build) bool { return !strings.HasPrefix(b.ID, prefix) })
+	if len(matches) != 1 {
+		return nil, fmt.Errorf(`there is no file %s, and the names of %s begin so; see "tidemark engine list"`, e.enginePath, count(len(matches), "stored build"))
+	}
+	return e.db.Module(ctx, matches[0].ID)
+}
+
+// forRecording returns the chosen engine, or else the recording's own build, or
+// else a stand-in.
 func (e *engines) forRecording(ctx context.Context, start *replay.Start) (_ replay.Engine, standIn bool, err error) {
 	if e.chosen != nil {
 		return e.chosen, false, nil
 	}
-	return e.builds.For(ctx, start)
+	own, standIn, err := e.builds.For(ctx, start)
+	if err == nil && standIn && replay.Describe(own, start.Game) == nil {
+		own, _, err = e.forGame(ctx, start.Game)
+	}
+	return own, standIn, err
 }
 
-// forGame returns the engine that stands for a game today: the chosen one, or
-// else the rules in this program.
-func (e *engines) forGame(_ context.Context, _ string) (_ replay.Engine, build string, err error) {
+// forGame returns the engine that stands for a game today: the chosen one, the
+// rules in this program, or for an added game its newest stored build.
+func (e *engines) forGame(ctx context.Context, game string) (_ replay.Engine, build string, err error) {
 	if e.chosen != nil {
 		return e.chosen, e.chosenBuild, nil
 	}
 	native, build := e.native()
+	if replay.Describe(native, game) == nil {
+		for _, b := range e.stored {
+			if slices.Contains(b.Games, game) {
+				added, err := e.builds.Engine(ctx, b.ID)
+				return added, b.ID, err
+			}
+		}
+	}
 	return native, build, nil
 }
 

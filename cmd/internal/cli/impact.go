@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tidemark-replay/tidemark/internal/impact"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/terminal"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -69,7 +70,11 @@ func measureImpact(cmd *cobra.Command, engines *engines, paths []string, asJSON 
 		}
 		return err
 	}
-	if err := b.run(fileJobs(paths)); err != nil {
+	jobs := fileJobs(paths)
+	if len(paths) == 0 {
+		jobs = storedJobs(ctx, engines.db, store.Filter{Verdict: replay.Verified})
+	}
+	if err := b.run(jobs); err != nil {
 		return err
 	}
 	if tally.Total.Games == tally.Total.Skipped && b.bad == 0 {

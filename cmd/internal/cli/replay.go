@@ -51,7 +51,7 @@ The recording is a file (- for standard input), an id or its first digits with
 			if err = replayOne(cmd, &engines, recording, tick, asJSON); errors.Is(err, errFinding) {
 				return err
 			}
-			return inFile(args[0], err)
+			return inFile(sourceName(args[0]), err)
 		},
 	}
 	engines.flags(cmd, "run this in place of the recording's own build")

@@ -151,6 +151,9 @@ func (f *caseFlags) makeCase(cmd *cobra.Command, name string, small bool) (*shri
 	played := engines.Other
 	if own, err := f.builds.Engine(ctx, recording.Start.Build); err == nil {
 		engines.Own, played = own, own
+		if replay.Describe(engines.Other, recording.Start.Game) == nil && f.chosen == nil {
+			engines.Other = own // an added game with no newer build at hand
+		}
 	} else if !errors.Is(err, replay.ErrNoBuild) {
 		return nil, err
 	}
@@ -168,7 +171,7 @@ func (f *caseFlags) makeCase(cmd *cobra.Command, name string, small bool) (*shri
 		err = fmt.Errorf("%w; if a turn is wrong all the same, say what is right with --turn and --landed, --popped or --fallen", err)
 	}
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, inFile(sourceName(name), err)
 	}
 	cmd.PrintErrf("%s: %s\n", count(c.Inputs(), "input"), terminal.Safe(c.About))
 	return c, nil
