@@ -25,6 +25,7 @@ func Definition() *engine.Definition {
 		Info: engine.Info{
 			Name:    "bubbletrouble",
 			Title:   "Bubble Trouble",
+			Endless: true,
 			Actions: hex.Actions(),
 			Kinds: []engine.Kind{
 				{Name: "dot", Symbol: "●"}, {Name: "ring", Symbol: "○"}, {Name: "triangle", Symbol: "▲"},
@@ -39,13 +40,14 @@ func Definition() *engine.Definition {
 }
 
 type settings struct {
-	board       *hex.Level
-	shotsPerRow int
+	board                  *hex.Level
+	shotsPerRow, shotsLeft int
 }
 
 func load(value field.Value) (engine.Level, error) {
-	board, node := rules.Read(value, "shots_per_row")
-	s := &settings{board, node.Field("shots_per_row").Int(defaultShotsPerRow, 1, maxShotsPerRow)}
+	board, node := rules.Read(value, "shots_per_row", "shots_left")
+	s := &settings{board: board, shotsPerRow: node.Field("shots_per_row").Int(defaultShotsPerRow, 1, maxShotsPerRow)}
+	s.shotsLeft = node.Field("shots_left").Int(s.shotsPerRow, 1, s.shotsPerRow)
 	if err := node.Err(); err != nil {
 		return nil, err
 	}
@@ -53,7 +55,7 @@ func load(value field.Value) (engine.Level, error) {
 }
 
 func (s *settings) Start(seed uint64) engine.Game {
-	g := &game{shotsPerRow: s.shotsPerRow, shotsLeft: s.shotsPerRow}
+	g := &game{shotsPerRow: s.shotsPerRow, shotsLeft: s.shotsLeft}
 	g.Begin(s.board, seed)
 	return g
 }
@@ -98,4 +100,8 @@ func (g *game) Fields(c *field.Codec) {
 
 func (g *game) Scene(view engine.View) engine.Scene {
 	return g.Draw(view, engine.Gauge{Name: "shots", Value: int64(g.shotsLeft), Max: int64(g.shotsPerRow)})
+}
+
+func (g *game) Position(began field.Value) field.Value {
+	return level.With(g.Game.Position(began), "shots_left", field.IntValue(int64(g.shotsLeft)))
 }

@@ -51,7 +51,7 @@ func (g *game) checkSource(a *track.Audit) {
 // which no shot may change.
 func (g *game) checkPace(a *track.Audit) {
 	l := g.Level
-	crept := int64(l.Balls-g.supply)*l.Diameter + g.flow
+	crept := int64(l.Balls-g.supply)*l.Diameter + g.flow - l.Tail
 	least := l.Pushed(g.Tick)
 	most := least
 	if g.supply == 0 {

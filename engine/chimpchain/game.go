@@ -27,7 +27,7 @@ type game struct {
 }
 
 func (l checkedLevel) Start(seed uint64) engine.Game {
-	g := &game{Play: track.NewPlay(l.Level, seed), supply: l.Balls, source: dice.New(seed)}
+	g := &game{Play: track.NewPlay(l.Level, seed), flow: l.Tail, supply: l.Balls, source: dice.New(seed)}
 	g.Begin(g.head(), g.palette())
 	return g
 }

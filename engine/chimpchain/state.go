@@ -29,3 +29,13 @@ func (g *game) shotFields(c *field.Codec) {
 		c.Fail("hit", "the line has no such gem")
 	}
 }
+
+// Position carries over the supply, but not the gems that it will bring or the
+// speed that a dry line has gained.
+func (g *game) Position(began field.Value) field.Value {
+	tail := g.flow
+	if g.supply > 0 {
+		tail = min(tail, g.Level.Diameter-1)
+	}
+	return g.Play.Position(began, g.supply, tail, nil)
+}

@@ -146,7 +146,7 @@ func (d *decoder) value(depth int) Value {
 		return IntValue(d.signed())
 	case tagDecimal:
 		if digits, places := d.signed(), d.byte(); places <= maxPlaces {
-			return decimalValue(digits, places)
+			return DecimalValue(digits, places)
 		}
 		d.fail("a number has more than " + strconv.Itoa(maxPlaces) + " decimal places")
 	case tagString:

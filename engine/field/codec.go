@@ -149,22 +149,38 @@ func Pointer[T any](c *Codec, name string, p **T, visit func(*T, *Codec)) {
 // Reading makes a new slice, which is nil if the list is empty.
 func List[T any](c *Codec, name string, p *[]T, item func(*Codec, string, *T)) {
 	if !c.reading {
-		c.out = append(c.put(name), tagList)
+		c.openList(name)
 		for i := range *p {
 			item(c, "", &(*p)[i])
 		}
-		c.out = append(c.out, tagEnd)
+		c.closeList()
 		return
 	}
+	c.readList(name, func(n int) {
+		if *p = nil; n > 0 {
+			*p = make([]T, n)
+		}
+	}, func(i int) { item(c, "", &(*p)[i]) })
+}
+
+// readList, openList and closeList are apart from [List] so that a module holds
+// one copy of them, not one for each type of item.
+func (c *Codec) readList(name string, makeRoom func(n int), item func(i int)) {
 	v, ok := c.get(name, KindList)
 	if !ok {
 		return
 	}
-	*p = append([]T(nil), make([]T, len(v.items))...)
+	makeRoom(len(v.items))
 	for i := range v.items {
-		c.within(step(name)+"["+strconv.Itoa(i)+"]", v.items[i], func(c *Codec) { item(c, "", &(*p)[i]) })
+		c.within(step(name)+"["+strconv.Itoa(i)+"]", v.items[i], func(*Codec) { item(i) })
 	}
 }
+
+//go:noinline
+func (c *Codec) openList(name string) { c.out = append(c.put(name), tagList) }
+
+//go:noinline
+func (c *Codec) closeList() { c.out = append(c.out, tagEnd) }
 
 // Objects visits a slice of objects, given the method that lists their fields.
 func Objects[T any](c *Codec, name string, p *[]T, visit func(*T, *Codec)) {

@@ -233,5 +233,5 @@ func decimal(sign, digits string, places int) (v Value, ok bool) {
 		}
 		n += step
 	}
-	return decimalValue(n, uint8(places-drop)), err == nil
+	return DecimalValue(n, uint8(places-drop)), err == nil
 }

@@ -36,7 +36,7 @@ func Ints[T Integer](c *Codec, name string, p *[]T) { List(c, name, p, Int[T]) }
 // Hundredths visits a number held in hundredths: 1234 is written as 12.34.
 func Hundredths[T ~int64](c *Codec, name string, p *T) {
 	if !c.reading {
-		c.out = decimalValue(int64(*p), 2).Append(c.put(name))
+		c.out = DecimalValue(int64(*p), 2).Append(c.put(name))
 	} else if v, ok := c.get(name, KindNumber); ok {
 		n, fits := v.Scaled(100)
 		if *p = T(n); !fits {

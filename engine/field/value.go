@@ -72,8 +72,8 @@ func ListValue(items ...Value) Value { return Value{kind: KindList, items: items
 // ObjectValue returns an object.
 func ObjectValue(fields ...Field) Value { return Value{kind: KindObject, fields: fields} }
 
-// decimalValue returns digits / 10^places in its shortest form.
-func decimalValue(digits int64, places uint8) Value {
+// DecimalValue returns digits / 10^places, for at most nine places.
+func DecimalValue(digits int64, places uint8) Value {
 	for places > 0 && digits%10 == 0 {
 		digits /= 10
 		places--

@@ -28,14 +28,16 @@ const (
 type settings struct {
 	board                                *hex.Level
 	firstMicros, stepMicros, floorMicros int64
-	ramShare                             int
-	weights                              [len(templates)]int
+	// dueMicros is what is left of the first interval at the start.
+	dueMicros int64
+	ramShare  int
+	weights   [len(templates)]int
 }
 
 func load(value field.Value) (engine.Level, error) {
 	board, node := rules.Read(value, "tide", "ram_share", "templates")
 	s := &settings{board: board}
-	s.readTide(node.Field("tide").Object("first", "step", "floor"))
+	s.readTide(node.Field("tide").Object("first", "step", "floor", "due"))
 	s.ramShare = int(node.Field("ram_share").Scaled(wholeShare, wholeShare*15/100, 0, wholeShare))
 	s.readWeights(node.Field("templates"))
 	if err := node.Err(); err != nil {
@@ -48,6 +50,7 @@ func (s *settings) readTide(node level.Node) {
 	s.firstMicros = node.Field("first").Scaled(second, 8*second, shortestInterval, longestInterval)
 	s.stepMicros = node.Field("step").Scaled(second, second/10, 0, longestStep)
 	s.floorMicros = node.Field("floor").Scaled(second, 2*second, shortestInterval, longestInterval)
+	s.dueMicros = node.Field("due").Scaled(second, s.firstMicros, second/250, s.firstMicros)
 	// The floor only stops the shortening; it never lengthens the first interval.
 	s.floorMicros = min(s.floorMicros, s.firstMicros)
 }

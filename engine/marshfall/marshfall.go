@@ -19,6 +19,7 @@ func Definition() *engine.Definition {
 		Info: engine.Info{
 			Name:    "marshfall",
 			Title:   "Marshfall",
+			Endless: true,
 			Actions: hex.Actions(),
 			Kinds: []engine.Kind{
 				{Name: "panda", Symbol: "🐼"}, {Name: "frog", Symbol: "🐸"}, {Name: "pig", Symbol: "🐷"},
@@ -45,7 +46,7 @@ type game struct {
 func (s *settings) Start(seed uint64) engine.Game {
 	g := &game{settings: s, spawner: spawner{latest: noTemplate}}
 	g.Begin(s.board, seed)
-	g.dueTick = g.intervalTicks()
+	g.dueTick = ticks(s.dueMicros)
 	return g
 }
 
@@ -81,10 +82,11 @@ func (g *game) rise(log *engine.Log) {
 }
 
 // intervalTicks is the time from the latest tide to the next.
-func (g *game) intervalTicks() int64 {
-	micros := max(g.firstMicros-g.rises*g.stepMicros, g.floorMicros)
-	return (micros*engine.TicksPerSecond + second/2) / second
-}
+func (g *game) intervalTicks() int64 { return ticks(g.intervalMicros()) }
+
+func (g *game) intervalMicros() int64 { return max(g.firstMicros-g.rises*g.stepMicros, g.floorMicros) }
+
+func ticks(micros int64) int64 { return (micros*engine.TicksPerSecond + second/2) / second }
 
 func (g *game) Fields(c *field.Codec) {
 	// Far more tides than a game can have, and few enough to multiply.
@@ -102,4 +104,15 @@ func (g *game) Fields(c *field.Codec) {
 
 func (g *game) Scene(view engine.View) engine.Scene {
 	return g.Draw(view, engine.Gauge{Name: "tide", Value: max(g.dueTick-g.Tick(), 0), Max: g.intervalTicks()})
+}
+
+// Position carries over the tide's timer, but not the rows that it will bring.
+func (g *game) Position(began field.Value) field.Value {
+	seconds := func(micros int64) field.Value { return field.DecimalValue(micros, 6) }
+	due := min(max(g.dueTick-g.Tick(), 1)*second/engine.TicksPerSecond, g.intervalMicros())
+	return level.With(g.Game.Position(began), "tide", field.ObjectValue(
+		field.Field{Name: "first", Value: seconds(g.intervalMicros())},
+		field.Field{Name: "step", Value: seconds(g.stepMicros)},
+		field.Field{Name: "floor", Value: seconds(g.floorMicros)},
+		field.Field{Name: "due", Value: seconds(due)}))
 }

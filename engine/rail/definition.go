@@ -31,7 +31,7 @@ func Definition() *engine.Definition {
 			Levels: level.BuiltIn(builtInLevels...),
 		},
 		Load: func(value field.Value) (engine.Level, error) {
-			l, err := track.Load(value, len(kinds))
+			l, err := track.Load(value, len(kinds), false)
 			if err != nil {
 				return nil, err
 			}

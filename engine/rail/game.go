@@ -38,7 +38,12 @@ func (l checkedLevel) start(seed uint64) *game {
 		}
 		g.Append(kind)
 	}
-	g.parts = []part{{count: g.Line.Len(), head: int64(max(len(l.Chain)-1, 0)) * l.Diameter}}
+	first, head := 0, l.Head()
+	for _, gap := range l.Gaps {
+		g.parts = append(g.parts, part{count: gap.Index - first, head: head})
+		first, head = gap.Index, head-int64(gap.Index-first)*l.Diameter-gap.Length
+	}
+	g.parts = append(g.parts, part{count: g.Line.Len() - first, head: head})
 	g.Begin(g.head(), g.Line.Palette())
 	return g
 }

@@ -55,7 +55,7 @@ func start(ref field.Value, seed uint64) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := track.Load(value, len(kinds))
+	l, err := track.Load(value, len(kinds), false)
 	if err != nil {
 		return nil, errors.New("level: " + err.Error())
 	}

@@ -65,3 +65,18 @@ func (g *game) checkRestoredParts(c *field.Codec) {
 		c.Fail("parts", "the chain is gone or in the hole, but the game is not over")
 	}
 }
+
+// Position lays out the whole chain, the balls in the source included. A part
+// that is rolling back is put where it will join.
+func (g *game) Position(began field.Value) field.Value {
+	var gaps []track.Gap
+	var tail int64
+	seam := 0
+	for i, p := range g.parts {
+		tail = p.head - int64(p.count-1)*g.Level.Diameter
+		if seam += p.count; i+1 < len(g.parts) && g.gap(i) > 0 && !g.Line.Matches(seam) {
+			gaps = append(gaps, track.Gap{Index: seam, Length: g.gap(i)})
+		}
+	}
+	return g.Play.Position(began, 0, tail, gaps)
+}

@@ -29,7 +29,11 @@ func Build(ctx context.Context, dir, pkg string, flags ...string) ([]byte, error
 	if output, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("go build %s: %w\n%s", pkg, err, output)
 	}
-	return os.ReadFile(out)
+	module, err := os.ReadFile(out)
+	if err != nil {
+		return nil, err
+	}
+	return joinData(module)
 }
 
 // The stamp is a custom section at the module's very end, so that it can be read

@@ -69,7 +69,7 @@ func (l *Level) readRows(rows []level.Node) {
 		}
 		b.putRow(row, &pieces)
 	}
-	loose := b.loose(&b.filled)
+	loose := b.unheld()
 	for c := range b.filled.all() {
 		if cause := l.fault(c, &loose); cause != "" {
 			rows[c.row].Fail("column " + strconv.Itoa(c.column) + " " + cause)

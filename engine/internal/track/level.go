@@ -30,6 +30,10 @@ type Level struct {
 	Kinds, Balls int
 	// Chain is laid at the start, head first. Queue is loaded first.
 	Chain, Queue []int
+	// Tail is the distance of the chain's last piece, and Gaps, front first,
+	// are where its pieces do not touch.
+	Tail int64
+	Gaps []Gap
 
 	Diameter, Speed                     int64
 	ShotSpeed, ShotRange, RollbackSpeed int64
@@ -39,10 +43,17 @@ type Level struct {
 	low, high                          fixed.Point // the corners of the stage
 }
 
-// Load reads a level for a game that has so many kinds of piece.
-func Load(value field.Value, mostKinds int) (*Level, error) {
+// Gap is room in front of the piece at an index.
+type Gap struct {
+	Index  int
+	Length int64
+}
+
+// Load reads a level for a game that has so many kinds of piece. A fed line has
+// no gaps, and none of it lies in the source.
+func Load(value field.Value, mostKinds int, fed bool) (*Level, error) {
 	top := level.Open(value, "name", "track", "shooter", "balls", "kinds", "speed", "rush", "diameter",
-		"shot_speed", "rollback_speed", "shot_range", "chain", "queue", "clumping")
+		"shot_speed", "rollback_speed", "shot_range", "chain", "queue", "clumping", "tail", "gaps")
 	top.Name()
 	l := &Level{
 		Track:         readTrack(top.Field("track")),
@@ -66,15 +77,55 @@ func Load(value field.Value, mostKinds int) (*Level, error) {
 	if l.Balls+len(l.Chain) == 0 {
 		top.Field("balls").Fail(`the level has no pieces; give "balls", "chain" or both`)
 	}
-	if head := int64(len(l.Chain)-1) * l.Diameter; head >= l.Track.Length {
-		top.Field("chain").Fail("is longer than its track: the head of " + strconv.Itoa(len(l.Chain)) +
-			" pieces would start at " + Pixels(head) + ", and the track ends at " + Pixels(l.Track.Length))
-	}
+	l.readLayout(top, fed)
 	if err := top.Err(); err != nil {
 		return nil, err
 	}
 	l.frame()
 	return l, nil
+}
+
+// readLayout reads where the chain lies.
+func (l *Level) readLayout(top level.Node, fed bool) {
+	low, high := -int64(maxListed*maxDiameter), int64(maxTrackLength)
+	if fed {
+		if low = 0; l.Balls > 0 {
+			high = l.Diameter - 1
+		}
+	}
+	l.Tail = top.Field("tail").Scaled(Pixel, 0, low, high)
+	after := 0
+	for _, node := range top.Field("gaps").Items(maxListed) {
+		node.Object("before", "length")
+		index := node.Field("before").Required().Int(0, after+1, max(len(l.Chain)-1, after+1))
+		switch {
+		case fed:
+			node.Fail("this game's line never has a gap")
+		case index < 1 || index >= len(l.Chain):
+			node.Fail(`lies outside the "chain"`)
+		case l.Chain[index-1] == l.Chain[index]:
+			node.Fail("has the same kind on both sides, and so would close at once")
+		}
+		l.Gaps = append(l.Gaps, Gap{index, node.Field("length").Required().Scaled(Pixel, 1, 1, maxTrackLength)})
+		after = index
+	}
+	// Only the rear part is pushed, so any other must start on the track.
+	if rear := l.Tail + int64(max(len(l.Chain)-after-1, 0))*l.Diameter; rear < -l.Diameter {
+		top.Field("tail").Fail("puts the chain too far into the source")
+	}
+	if head := l.Head(); head >= l.Track.Length {
+		top.Field("chain").Fail("is longer than its track: the head of " + strconv.Itoa(len(l.Chain)) +
+			" pieces would start at " + Pixels(head) + ", and the track ends at " + Pixels(l.Track.Length))
+	}
+}
+
+// Head returns the distance at which the first piece starts.
+func (l *Level) Head() int64 {
+	head := l.Tail + int64(max(len(l.Chain)-1, 0))*l.Diameter
+	for _, gap := range l.Gaps {
+		head += gap.Length
+	}
+	return head
 }
 
 // frame fits the stage round the track and the shooter.

@@ -22,7 +22,7 @@ func load(fields string) (*Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Load(value, 8)
+	return Load(value, 8, false)
 }
 
 func mustLoad(t *testing.T, fields string) *Level {
@@ -65,6 +65,10 @@ func TestBadLevels(t *testing.T) {
 		{`"track":{"points":` + repeat("[0,0],[20000,0]", 4) + `}`, "track: is 140000 px long; the limit is 100000 px"},
 		{spiral(`"outer":90,"inner":100,"turns":1`), "track.spiral.inner: 100 is out of range; it must be from 0 to 90"},
 		{spiral(`"outer":90,"inner":10,"turns":0`), "track.spiral.turns: 0 is out of range; it must be from 0.01 to 20"},
+		{`"chain":[0,1],"tail":-64.01`, "tail: puts the chain too far into the source"},
+		{`"chain":[0,1],"gaps":[{"before":2,"length":9}]`, "gaps[0].before: 2 is out of range; it must be from 1 to 1"},
+		{`"gaps":[{"before":1,"length":9}]`, `gaps[0]: lies outside the "chain"`},
+		{`"chain":[1,1],"gaps":[{"before":1,"length":9}]`, "gaps[0]: has the same kind on both sides, and so would close at once"},
 		{`"chain":` + repeat("0", 33), "chain: is longer than its track: the head of 33 pieces would start at 1024 px, and the track ends at 1000 px"},
 	} {
 		_, err := load(c[0])
