@@ -1,0 +1,44 @@
+package problem
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// problemFor returns the problem of a cause. It starts one if there is room, and
+// otherwise returns the overflow.
+func problemFor(ctx context.Context, tx *store.Tx, cause Cause, source Source) (id int64, err error) {
+	err = tx.QueryRowContext(ctx, `SELECT id FROM problems WHERE fingerprint = $1`, cause.fingerprint()).Scan(&id)
+	if !errors.Is(err, sql.ErrNoRows) {
+		return id, err
+	}
+	var open int
+	err = tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM problems WHERE status = 'open' AND source = $1`, string(source)).Scan(&open)
+	switch {
+	case err != nil:
+		return 0, err
+	case cause != overflow && open >= MaxOpen:
+		return problemFor(ctx, tx, overflow, "")
+	}
+	return insertProblem(ctx, tx, cause.fingerprint(), cause, source)
+}
+
+func insertProblem(ctx context.Context, tx *store.Tx, fingerprint string, c Cause, source Source) (id int64, err error) {
+	err = tx.QueryRowContext(ctx, `INSERT INTO problems (fingerprint, kind, game, title, place, source)
+		VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
+		fingerprint, string(c.Kind), c.Game, c.Title, c.Place, string(source)).Scan(&id)
+	return id, err
+}
+
+// dropIfUnused deletes a problem that has no recording left and that nobody has
+// acted on, since its title may be all that remains of a deleted player's data.
+func dropIfUnused(ctx context.Context, tx *store.Tx, id int64) error {
+	dropped, err := changes(ctx, tx, `DELETE FROM problems WHERE id = $1 AND recordings = 0 AND changed = 0`, id)
+	if dropped {
+		_, err = tx.ExecContext(ctx, `DELETE FROM webhook_outbox WHERE problem = $1`, id)
+	}
+	return err
+}

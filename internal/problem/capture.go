@@ -1,0 +1,72 @@
+package problem
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// maxPicturePixels bounds a picture's side, since a small file can claim a size that
+// would exhaust the browser that shows it.
+const maxPicturePixels = 2048
+
+// pictureTypes holds no type that can carry a script.
+var pictureTypes = map[string]func(io.Reader) (image.Config, error){"image/jpeg": jpeg.DecodeConfig, "image/png": png.DecodeConfig}
+
+// Picture is a report's capture, whose bytes have been seen to be of its type.
+type Picture struct {
+	Type string
+	Data []byte
+}
+
+// readPicture returns no picture unless the data: URL holds a JPEG or a PNG of a
+// modest size. The type that the URL claims counts for nothing.
+func readPicture(dataURL string) Picture {
+	_, encoded, _ := strings.Cut(dataURL, ";base64,")
+	data, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil {
+		return Picture{}
+	}
+	for name, measure := range pictureTypes {
+		if size, err := measure(bytes.NewReader(data)); err == nil && max(size.Width, size.Height) <= maxPicturePixels {
+			return Picture{name, data}
+		}
+	}
+	return Picture{}
+}
+
+// newReport is a report line as it is stored.
+type newReport struct {
+	// ordinal counts the recording's reports from 1.
+	ordinal, turn int
+	tick          int64
+	text          string
+	picture       Picture
+}
+
+func readReport(line *replay.Line, ordinal int) newReport {
+	r := line.Report()
+	return newReport{ordinal, min(max(r.Turn, 0), replay.MaxLines), line.Tick, plain(r.Text, replay.MaxReportRunes), readPicture(r.Capture)}
+}
+
+// insert stores the report unless an earlier rerun has.
+func (r *newReport) insert(ctx context.Context, tx *store.Tx, recording *store.Summary) error {
+	// Asking first keeps each rerun from using up a report's number.
+	var stored int
+	err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM reports WHERE recording = $1 AND ordinal = $2`, recording.Seq, r.ordinal).Scan(&stored)
+	if err != nil || stored > 0 {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `INSERT INTO reports (recording, ordinal, received, tick, turn, body, picture_type, picture)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		recording.Seq, r.ordinal, recording.Updated.UnixMilli(), r.tick, r.turn, r.text, r.picture.Type, r.picture.Data)
+	return err
+}

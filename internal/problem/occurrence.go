@@ -1,0 +1,109 @@
+package problem
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// An occurrence is a problem in one recording. However often the problem shows
+// there, and whatever tells of it, it counts once.
+type occurrence struct {
+	problem int64
+	source  Source
+	// evidence and counted are JSON, of an [Evidence] and of [counts].
+	evidence, counted string
+}
+
+func encode(value any) string {
+	text, _ := json.Marshal(value) // only strings and whole numbers
+	return string(text)
+}
+
+func indexOf(list []occurrence, problem int64) int {
+	return slices.IndexFunc(list, func(o occurrence) bool { return o.problem == problem })
+}
+
+func occurrencesOf(ctx context.Context, tx *store.Tx, seq int64) ([]occurrence, error) {
+	return store.Collect(ctx, tx, func(rows *sql.Rows, o *occurrence) error {
+		return rows.Scan(&o.problem, &o.source, &o.evidence, &o.counted)
+	}, `SELECT problem, source, evidence, counted FROM occurrences WHERE recording = $1`, seq)
+}
+
+// settle makes a recording's occurrences those found, and those of its joined
+// reports. Of several for one problem, the first stands. It writes only what has
+// changed, so a rerun that finds the same again counts nothing and reopens nothing.
+func settle(ctx context.Context, tx *store.Tx, recording *store.Summary, found []occurrence) error {
+	stored, err := occurrencesOf(ctx, tx, recording.Seq)
+	if err != nil {
+		return err
+	}
+	joined, err := joinedReports(ctx, tx, recording.Seq)
+	if err != nil {
+		return err
+	}
+	wanted := slices.Concat(found, joined)
+	for i, o := range wanted {
+		switch was := indexOf(stored, o.problem); {
+		case indexOf(wanted, o.problem) < i:
+		case was < 0:
+			err = o.add(ctx, tx, recording)
+		case stored[was].source != o.source || stored[was].evidence != o.evidence:
+			_, err = tx.ExecContext(ctx, `UPDATE occurrences SET source = $1, evidence = $2 WHERE recording = $3 AND problem = $4`,
+				string(o.source), o.evidence, recording.Seq, o.problem)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for i := 0; i < len(stored) && err == nil; i++ {
+		if indexOf(wanted, stored[i].problem) < 0 {
+			err = stored[i].remove(ctx, tx, recording.Seq)
+		}
+	}
+	return err
+}
+
+func (o occurrence) add(ctx context.Context, tx *store.Tx, recording *store.Summary) error {
+	played, err := versionOf(ctx, tx, recording)
+	if err != nil {
+		return err
+	}
+	counted := countsOf(recording)
+	if err := counted.admit(ctx, tx, o.problem, played); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `INSERT INTO occurrences (recording, problem, seen, source, evidence, counted)
+		VALUES ($1, $2, $3, $4, $5, $6)`,
+		recording.Seq, o.problem, recording.Received.UnixMilli(), string(o.source), o.evidence, encode(counted)); err != nil {
+		return err
+	}
+	if err := counted.apply(ctx, tx, o.problem, +1); err != nil || counted.Demo {
+		return err
+	}
+	if first, err := changes(ctx, tx, `UPDATE problems SET announced = 1 WHERE id = $1 AND announced = 0`, o.problem); err != nil {
+		return err
+	} else if first {
+		if err := announce(ctx, tx, o.problem, eventNew); err != nil {
+			return err
+		}
+	}
+	return played.has(ctx, tx, o.problem)
+}
+
+func (o occurrence) remove(ctx context.Context, tx *store.Tx, seq int64) error {
+	var counted counts
+	if err := json.Unmarshal([]byte(o.counted), &counted); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `DELETE FROM occurrences WHERE recording = $1 AND problem = $2`, seq, o.problem); err != nil {
+		return err
+	}
+	if err := counted.apply(ctx, tx, o.problem, -1); err != nil {
+		return err
+	}
+	return dropIfUnused(ctx, tx, o.problem)
+}

@@ -1,0 +1,124 @@
+package problem
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// SetStatus gives problems a status. A resolved one is taken to be fixed in the next
+// release.
+func (in *Inbox) SetStatus(ctx context.Context, status Status, ids ...int64) error {
+	why, known := map[Status]string{Open: "", Ignored: "", Resolved: "The next release has the fix."}[status]
+	if !known {
+		return Refusal(fmt.Sprintf("a status is open, resolved or ignored, not %.40q", status))
+	}
+	return in.store.Write(ctx, func(tx *store.Tx) error {
+		var newest int64
+		err := tx.QueryRowContext(ctx, `SELECT COALESCE(MAX(seq), 0) FROM releases`).Scan(&newest)
+		for i := 0; i < len(ids) && err == nil; i++ {
+			err = setStatus(ctx, tx, ids[i], status, newest, why)
+		}
+		return err
+	})
+}
+
+// ResolveIn resolves a problem whose fix is out already, so that it reopens if that
+// release or a later one has it.
+func (in *Inbox) ResolveIn(ctx context.Context, id int64, release string) error {
+	return in.store.Write(ctx, func(tx *store.Tx) error {
+		p, err := getProblem(ctx, tx, id)
+		if err != nil {
+			return err
+		}
+		seqs, err := store.Collect(ctx, tx, store.ScanOne[int64], `SELECT seq FROM releases WHERE name = $1`, oneLine(release, MaxTitleRunes))
+		switch {
+		case err != nil:
+			return err
+		case len(seqs) == 0:
+			return Refusal(fmt.Sprintf("no release is named %.40q", release))
+		case seqs[0] <= p.Newest:
+			return Refusal("release " + release + " cannot have the fix: the problem has been seen in it or in a later one")
+		}
+		return setStatus(ctx, tx, id, Resolved, seqs[0]-1, "Release "+release+" has the fix.")
+	})
+}
+
+// setStatus does nothing to a problem that has the status, so a form sent twice is
+// harmless.
+func setStatus(ctx context.Context, tx *store.Tx, id int64, status Status, fixedAfter int64, why string) error {
+	if p, err := getProblem(ctx, tx, id); err != nil || p.Status == status {
+		return err
+	}
+	now := time.Now().UnixMilli()
+	if _, err := tx.ExecContext(ctx, `UPDATE problems SET status = $2, changed = $3, reopened = 0, fixed_after = $4, resolved = $5
+		WHERE id = $1`, id, string(status), now, fixedAfter, now*oneIf(status == Resolved)); err != nil {
+		return err
+	}
+	return insertNote(ctx, tx, id, status, why)
+}
+
+// Note is an item of a problem's history.
+type Note struct {
+	ID      int64
+	Written time.Time
+	// Status is the one that the problem took. It is empty for a person's note.
+	Status Status
+	Text   string
+}
+
+// Notes returns a problem's history, oldest first.
+func (in *Inbox) Notes(ctx context.Context, id int64) ([]Note, error) {
+	return store.Collect(ctx, in.store.Reader(), func(rows *sql.Rows, n *Note) error {
+		var written int64
+		err := rows.Scan(&n.ID, &written, &n.Status, &n.Text)
+		n.Written = moment(written)
+		return err
+	}, `SELECT id, written, status, body FROM problem_notes WHERE problem = $1 ORDER BY id`, id)
+}
+
+// AddNote adds a person's note to a problem.
+func (in *Inbox) AddNote(ctx context.Context, id int64, text string) error {
+	text, err := written("note", plain(text, len(text)), MaxNoteRunes)
+	if err != nil {
+		return err
+	}
+	return in.store.Write(ctx, func(tx *store.Tx) error {
+		if err := touch(ctx, tx, id); err != nil {
+			return err
+		}
+		return insertNote(ctx, tx, id, "", text)
+	})
+}
+
+// DeleteNote removes a person's note.
+func (in *Inbox) DeleteNote(ctx context.Context, id, note int64) error {
+	return in.store.Write(ctx, func(tx *store.Tx) error {
+		return mustChange(ctx, tx, `DELETE FROM problem_notes WHERE problem = $1 AND id = $2 AND status = ''`, id, note)
+	})
+}
+
+// written checks the length of what a person wrote.
+func written(what, text string, most int) (string, error) {
+	if runes := utf8.RuneCountInString(text); runes == 0 {
+		return "", Refusal("the " + what + " is empty")
+	} else if runes > most {
+		return "", Refusal(fmt.Sprintf("the %s has %d characters, and may have %d", what, runes, most))
+	}
+	return text, nil
+}
+
+// touch marks a problem as one that a person has acted on, and so is never dropped.
+func touch(ctx context.Context, tx *store.Tx, id int64) error {
+	return mustChange(ctx, tx, `UPDATE problems SET changed = $2 WHERE id = $1`, id, time.Now().UnixMilli())
+}
+
+func insertNote(ctx context.Context, tx *store.Tx, id int64, status Status, text string) error {
+	_, err := tx.ExecContext(ctx, `INSERT INTO problem_notes (problem, written, status, body) VALUES ($1, $2, $3, $4)`,
+		id, time.Now().UnixMilli(), string(status), text)
+	return err
+}
