@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/assets"
@@ -68,4 +69,5 @@ func (d *Dashboard) Routes(r chi.Router) {
 // sections mounts the pages that need a token. Each adds whole paths, such as
 // "/dashboard/builds".
 func (d *Dashboard) sections(r chi.Router) {
+	lab.New(d.config.Store, d.config.Builds).Routes(r)
 }

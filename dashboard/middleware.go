@@ -2,7 +2,11 @@ package dashboard
 
 import (
 	"net/http"
+	"slices"
 
+	"github.com/go-chi/chi/v5"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 )
 
@@ -36,10 +40,10 @@ func requireToken(next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
 	return ui.Handler(func(w http.ResponseWriter, r *http.Request) error {
 		site := ui.SiteOf(r.Context())
-		switch reads := r.Method == http.MethodGet || r.Method == http.MethodHead; {
+		switch {
 		case !site.SignedIn:
 			return ui.Refuse(http.StatusUnauthorized, "Open the sign-in link that “tidemark serve” printed.")
-		case !reads && !site.CanChange:
+		case !onlyReads(r) && !site.CanChange:
 			return ui.Refuse(http.StatusForbidden, "Your token is read-only. Sign in with the full token to change things.")
 		case origins.Check(r) != nil:
 			return ui.Refuse(http.StatusForbidden, "That request came from another site, so nothing was changed.")
@@ -47,6 +51,17 @@ func requireToken(next http.Handler) http.Handler {
 		next.ServeHTTP(w, r)
 		return nil
 	})
+}
+
+// harmlessPosts are the routes that take a body and change nothing.
+var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute}
+
+func onlyReads(r *http.Request) bool {
+	if r.Method == http.MethodPost {
+		matched := chi.RouteContext(r.Context()).RoutePatterns
+		return len(matched) > 0 && slices.Contains(harmlessPosts, matched[len(matched)-1])
+	}
+	return r.Method == http.MethodGet || r.Method == http.MethodHead
 }
 
 func noSuchPage(http.ResponseWriter, *http.Request) error {

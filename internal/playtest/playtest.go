@@ -26,6 +26,13 @@ type Plan struct {
 	OnGame func(*replay.Recording, replay.Result) error
 }
 
+// starts yields each game's start line.
+func (plan *Plan) starts(yield func(replay.Start) bool) {
+	for start, i := plan.Start, 0; i < plan.Games && yield(start); i++ {
+		start.Seed++
+	}
+}
+
 // Summary is how a level's games went. Turns, Seconds, Score and PeakDanger are
 // means.
 type Summary struct {
@@ -54,13 +61,8 @@ func Run(ctx context.Context, e replay.Engine, plan Plan) (Summary, error) {
 		result    replay.Result
 		err       error
 	}
-	starts := func(yield func(replay.Start) bool) {
-		for start, i := plan.Start, 0; i < plan.Games && yield(start); i++ {
-			start.Seed++
-		}
-	}
 	var results []replay.Result
-	for g := range parallel.Map(starts, func(start replay.Start) (g game) {
+	for g := range parallel.Map(plan.starts, func(start replay.Start) (g game) {
 		g.recording, g.result, g.err = plan.Bot.Play(ctx, e, start, bot.Options{LimitTicks: plan.LimitTicks})
 		return g
 	}) {

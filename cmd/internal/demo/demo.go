@@ -16,9 +16,6 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// Release is the release of every demo game.
-const Release = "demo"
-
 // ErrNotEmpty says that the database has recordings, and was left as it is.
 var ErrNotEmpty = errors.New("the database has recordings already")
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/bot"
+	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -109,7 +110,7 @@ func (p *player) play(ctx context.Context, w *world, at time.Time, befalls troub
 		patienceTicks = (10 + p.dice.Int64N(80)) * engine.TicksPerSecond
 	}
 	start := replay.Start{
-		ID: randomID(p.dice), Player: p.id, Build: w.build, Release: Release, Client: p.device.client(),
+		ID: randomID(p.dice), Player: p.id, Build: w.build, Release: problem.DemoRelease, Client: p.device.client(),
 		Game: p.game.Name, Seed: p.dice.Uint64(), Level: p.levelAt(w.now.Sub(at)), Received: at,
 	}
 	recording, result, err := p.bot.Play(ctx, w.engine, start, bot.Options{

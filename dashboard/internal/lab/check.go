@@ -1,0 +1,154 @@
+package lab
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+const (
+	checkTimeout = 10 * time.Second
+	// maxFileBytes leaves room for indentation.
+	maxFileBytes = 16 * replay.MaxLevelBytes
+	// previewSeconds is how far the picture can be run on, with nobody playing.
+	previewSeconds = 120
+)
+
+// checked is the answer to a check. It has a fault, or else the level and its picture.
+type checked struct {
+	// Text is for the editor, when a file was sent.
+	Text  string `json:"text,omitempty"`
+	Fault *fault `json:"fault,omitempty"`
+
+	Level field.Value `json:"level,omitzero"`
+	Name  string      `json:"name,omitempty"`
+	// Picture is HTML, and Seconds how far into the game it was asked to be.
+	Picture string `json:"picture,omitempty"`
+	Seconds uint64 `json:"seconds"`
+}
+
+// check reads the level in the body, which may be a file as any editor saved it.
+func (l *Lab) check(w http.ResponseWriter, r *http.Request) error {
+	query := r.URL.Query()
+	game, err := l.rules(r.Context(), query.Get("game"), query.Get("build"))
+	if err != nil {
+		return err
+	}
+	text, err := readText(w, r)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithTimeout(r.Context(), checkTimeout)
+	defer stop()
+	answer, err := game.check(ctx, text, query)
+	if err != nil {
+		return err
+	}
+	if query.Has("file") {
+		answer.Text = text
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	return json.NewEncoder(w).Encode(answer)
+}
+
+func (g rules) check(ctx context.Context, text string, query url.Values) (answer checked, err error) {
+	seed, err := readSeed(query)
+	if err != nil {
+		return answer, err
+	}
+	seconds, err := readNumber(query, "seconds", 0, 0, previewSeconds)
+	if err != nil {
+		return answer, err
+	}
+	level, frame, bad := g.load(ctx, text, seed, int64(seconds)*engine.TicksPerSecond)
+	if bad != nil {
+		return checked{Fault: bad}, nil
+	}
+	// A track is bare until its pieces have rolled in.
+	if scene := frame.Scene; !query.Has("seconds") && scene != nil && scene.Stage != nil && len(scene.Stage.Cells) == 0 && len(scene.Pieces) < 3 {
+		query.Set("seconds", "5")
+		return g.check(ctx, text, query)
+	}
+	var html strings.Builder
+	err = preview(g.info, frame).Render(context.WithoutCancel(ctx), &html)
+	return checked{Level: level, Name: g.info.LevelName(level), Picture: html.String(), Seconds: seconds}, err
+}
+
+// load reads a draft and runs it, untouched, to a tick.
+func (g rules) load(ctx context.Context, text string, seed uint64, tick int64) (field.Value, replay.Frame, *fault) {
+	if strings.TrimSpace(text) == "" {
+		return field.Value{}, replay.Frame{}, &fault{Message: "there is nothing here; a level is a JSON object, such as {}"}
+	}
+	level, err := replay.ReadLevel(strings.NewReader(text))
+	if err != nil {
+		return level, replay.Frame{}, syntaxFault(err)
+	}
+	frame, err := replay.Seek(ctx, g.engine, &replay.Recording{Start: replay.Start{Game: g.info.Name, Seed: seed, Level: level}}, tick)
+	if refused, ok := errors.AsType[*replay.BadLine](err); ok {
+		return level, frame, fieldFault(text, refused.Cause)
+	} else if err != nil && ctx.Err() != nil {
+		return level, frame, &fault{Message: fmt.Sprintf("the game took more than %s to run this level", checkTimeout)}
+	} else if err != nil {
+		return level, frame, &fault{Message: err.Error()}
+	}
+	return level, frame, nil
+}
+
+// readText returns the body as an editor would hold it. Text that is not a level is
+// no error here, since the editor is the place to mend it.
+func readText(w http.ResponseWriter, r *http.Request) (string, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxFileBytes))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return "", ui.Refuse(http.StatusRequestEntityTooLarge, "That is too large for a level, whose limit is %d KB.", replay.MaxLevelBytes>>10)
+	} else if err != nil {
+		return "", ui.Refuse(http.StatusBadRequest, "The level did not arrive whole. Try again.")
+	}
+	plain, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), body)
+	readable := err == nil && utf8.Valid(plain) && bytes.IndexByte(plain, 0) < 0
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(plain))
+	if readable && (!r.URL.Query().Has("file") || strings.Contains(strings.TrimSpace(text), "\n")) {
+		return text, nil
+	}
+	// The file is packed in some way, or all on one line.
+	level, err := replay.ReadLevel(bytes.NewReader(body))
+	switch {
+	case err == nil:
+		return layOut(level), nil
+	case readable:
+		return text, nil
+	default:
+		return "", ui.Refuse(http.StatusBadRequest, "That file cannot be read as a level: %s.", err)
+	}
+}
+
+func readSeed(query url.Values) (uint64, error) { return readNumber(query, "seed", 1, 0, 1<<64-1) }
+
+func readNumber(query url.Values, name string, fallback, low, high uint64) (uint64, error) {
+	text := strings.TrimSpace(query.Get(name))
+	if text == "" {
+		return fallback, nil
+	}
+	n, err := strconv.ParseUint(text, 10, 64)
+	if err != nil || n < low || n > high {
+		return 0, ui.Refuse(http.StatusBadRequest, "“%s” will not do for %s: give a whole number from %d to %d.", ui.Clip(text, 32), name, low, high)
+	}
+	return n, nil
+}

@@ -1,0 +1,18 @@
+// Hands a game to the players' page, which reads it in web/static/play/request.js.
+
+/**
+ * Opens the game in a new tab, or in this one if the browser blocks that.
+ * @param {string} address The game's play page.
+ * @param {object} game Its `sandbox`, `seed` and `level`, and perhaps `parent`, `inputs` and `tick`.
+ * @throws {Error} One that is fit to show, if storage is refused.
+ */
+export function handOff(address, game) {
+  const key = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  try {
+    localStorage.setItem(`tidemark.handoff.${key}`, JSON.stringify(game));
+  } catch {
+    throw new Error("Playing from here needs this browser's storage, which is full or turned off.");
+  }
+  const page = `${address}#handoff=${key}`;
+  if (!window.open(page)) location.assign(page);
+}
