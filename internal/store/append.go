@@ -77,7 +77,7 @@ func (s *Store) appendPart(ctx context.Context, tx *Tx, p *part) (Receipt, error
 		return receipt, err
 	}
 	receipt.Have, receipt.Seq = h.lines, h.seq
-	due := int64(duePrompt)
+	due := duePrompt()
 	if !urgent && !p.Prompt && p.Key != "" {
 		due = toMillis(now.Add(unhurried(h.order.Tick)))
 	}

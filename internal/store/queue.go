@@ -10,11 +10,13 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 )
 
-// The queue is taken in order of due time. These two come before any real time.
-const (
-	duePrompt = 0 // someone may be waiting for the verdict
-	dueBulk   = 1 // old recordings, queued together
-)
+// The queue is taken in order of due time. dueBulk, for old recordings that are
+// queued together, comes before any real time.
+const dueBulk = 1
+
+// duePrompt is for a verdict that someone may be waiting for. It comes before
+// dueBulk, and grows with time so that no recording can keep the first place.
+func duePrompt() int64 { return toMillis(time.Now()) - 1<<52 }
 
 // unhurried is how long a game in progress waits for its rerun. It grows with the
 // game, so all the reruns of one game cost only a few times the last.
@@ -53,12 +55,20 @@ func (s *Store) RequeueAll(ctx context.Context, tx *Tx) error {
 // it does.
 func (s *Store) Hurry(ctx context.Context, seq int64) (waiting bool, err error) {
 	due, err := Collect(ctx, s.reader, ScanOne[int64], `SELECT due FROM queue WHERE recording = $1`, seq)
-	if len(due) == 0 || due[0] == duePrompt {
+	if len(due) == 0 || due[0] < dueBulk {
 		return len(due) > 0, err
 	}
 	return true, s.submit(ctx, func(tx *Tx) error {
 		tx.AfterCommit(s.signal)
-		return tx.exec(`UPDATE queue SET due = $1 WHERE recording = $2`, duePrompt, seq)
+		return tx.exec(`UPDATE queue SET due = $1 WHERE recording = $2`, duePrompt(), seq)
+	})
+}
+
+// HurryAll makes the reruns of all games in progress due now.
+func (s *Store) HurryAll(ctx context.Context) error {
+	return s.submit(ctx, func(tx *Tx) error {
+		tx.AfterCommit(s.signal)
+		return tx.exec(`UPDATE queue SET due = $1 WHERE due > $1`, dueBulk)
 	})
 }
 
@@ -111,20 +121,12 @@ func (s *Store) Claim(ctx context.Context, most int, term time.Duration) (leases
 	return leases, nil
 }
 
-// Extend keeps a lease for a term from now.
-func (s *Store) Extend(ctx context.Context, l Lease, term time.Duration) error {
-	return s.submit(ctx, func(tx *Tx) error {
-		return tx.exec(`UPDATE queue SET held_until = $1 WHERE recording = $2 AND lease = $3`, toMillis(time.Now().Add(term)), l.Seq, l.token)
-	})
-}
-
-// GiveBack returns leases with no verdict. Their recordings can be claimed again
-// after the pause.
-func (s *Store) GiveBack(ctx context.Context, pause time.Duration, leases ...Lease) error {
+// GiveBack returns leases with no verdict. Their recordings can be claimed again.
+func (s *Store) GiveBack(ctx context.Context, leases ...Lease) error {
 	return s.submit(ctx, func(tx *Tx) (err error) {
 		for i := 0; i < len(leases) && err == nil; i++ {
-			err = tx.exec(`UPDATE queue SET lease = 0, held_until = $1, attempts = attempts - 1 WHERE recording = $2 AND lease = $3`,
-				toMillis(time.Now().Add(pause)), leases[i].Seq, leases[i].token)
+			err = tx.exec(`UPDATE queue SET lease = 0, held_until = 0, attempts = attempts - 1 WHERE recording = $1 AND lease = $2`,
+				leases[i].Seq, leases[i].token)
 		}
 		return err
 	})
@@ -145,8 +147,8 @@ func (s *Store) Judge(ctx context.Context, tx *Tx, l Lease, r *Summary) (bool, e
 		l.Seq, l.token, l.version).Scan(&seq)
 	if errors.Is(err, sql.ErrNoRows) {
 		tx.AfterCommit(s.signal)
-		err = tx.QueryRowContext(ctx, `UPDATE queue SET lease = 0, held_until = 0, attempts = 0 WHERE recording = $1 AND lease = $2
-			RETURNING recording`, l.Seq, l.token).Scan(&seq)
+		err = tx.QueryRowContext(ctx, `UPDATE queue SET lease = 0, held_until = 0, attempts = 0, due = CASE WHEN due < 0 THEN $3 ELSE due END
+			WHERE recording = $1 AND lease = $2 RETURNING recording`, l.Seq, l.token, duePrompt()).Scan(&seq)
 	}
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil

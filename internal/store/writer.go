@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -118,11 +119,13 @@ func (w *writer) commitGroup(first *write) {
 		err = w.tx.exec("COMMIT")
 	}
 	if err = classify(err); err != nil {
-		w.failure.Store(&err)
+		if w.failure.Swap(&err) == nil {
+			slog.Error("the database refuses writes", "error", err)
+		}
 		w.disconnect()
 	} else {
-		if w.tx.changed {
-			w.failure.Store(nil)
+		if w.tx.changed && w.failure.Swap(nil) != nil {
+			slog.Info("the database takes writes again")
 		}
 		for _, hook := range w.tx.committed {
 			hook()

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"strconv"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/cmd/internal/server"
+	"github.com/tidemark-replay/tidemark/internal/access"
+)
+
+// The tokens are never flags, which anyone on the machine could read.
+const (
+	tokenVariable     = "TIDEMARK_TOKEN"
+	readTokenVariable = "TIDEMARK_READ_TOKEN"
+)
+
+type serveFlags struct {
+	config  server.Config
+	address string
+	logs    logFlags
+}
+
+func serveCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the games, take their recordings and show the dashboard",
+		Long: `Serve runs the games, the API that takes their recordings, and the dashboard. It
+prints the games' address and a link that signs you in. Its log goes to standard
+error and never holds a token.
+
+TIDEMARK_TOKEN and TIDEMARK_READ_TOKEN set the tokens, which are otherwise made on
+the first start. LOG=true prints a line for each turn that is played.`,
+		Example: `  tidemark serve
+  tidemark serve --addr :8080     # reachable from a phone on the same network
+  tidemark serve --base-path /games/ --trusted-proxy 127.0.0.1 --retention 90d`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd, &f) },
+	}
+	flags, c := cmd.Flags(), &f.config
+	flags.StringVar(&f.address, "addr", "127.0.0.1:8080", "the address to listen on")
+	databaseFlag(cmd, &c.DB)
+	flags.IntVar(&c.RateLimit, "rate-limit", 1200, "uploads a minute from one client; 0 is off")
+	flags.StringVar(&c.BasePath, "base-path", "/", "the path under which browsers see the site")
+	flags.StringSliceVar(&c.TrustedProxies, "trusted-proxy", nil, "an address or range whose X-Forwarded-For is believed; may be repeated")
+	flags.StringSliceVar(&c.AllowOrigins, "allow-origin", nil, "another site whose pages may upload, or *; may be repeated")
+	flags.Var((*period)(&c.Retention), "retention", "delete recordings this long after their last line, such as 90d (default: keep them)")
+	f.logs.add(cmd)
+	return cmd
+}
+
+func serve(cmd *cobra.Command, f *serveFlags) error {
+	ctx := cmd.Context()
+	if err := f.logs.install(cmd); err != nil {
+		return err
+	}
+	if builtin.Stale() {
+		slog.Warn(builtin.StaleWarning)
+	}
+	f.config.Token, f.config.ReadToken = os.Getenv(tokenVariable), os.Getenv(readTokenVariable)
+	if on, _ := strconv.ParseBool(os.Getenv("LOG")); on {
+		f.config.TurnLog = cmd.OutOrStdout()
+	}
+	// Listening comes first, so that a second server leaves the database alone.
+	listener, err := net.Listen("tcp", f.address)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("%s is in use, perhaps by another Tidemark; choose another with --addr", f.address)
+	} else if err != nil {
+		return fmt.Errorf("--addr: %w", err)
+	}
+	defer listener.Close()
+	s, err := server.Open(ctx, f.config)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	token, err := s.Tokens.Token(ctx, access.Admin)
+	if err != nil {
+		return err
+	}
+
+	site := "http://" + browsable(listener.Addr()) + s.BasePath()
+	slog.Info("serving", "addr", listener.Addr().String(), "db", f.config.DB, "build", s.Builds.CurrentID()[:12])
+	fmt.Fprintf(cmd.OutOrStdout(), "Games:      %s\nDashboard:  %s\n", site, access.SignInURL(site, token))
+	if err := s.Serve(ctx, listener); err != nil {
+		return err
+	}
+	slog.Info("stopped")
+	return s.Close()
+}
+
+// browsable returns an address that a browser on this machine can open.
+func browsable(address net.Addr) string {
+	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return net.JoinHostPort("127.0.0.1", strconv.Itoa(tcp.Port))
+	}
+	return address.String()
+}

@@ -1,0 +1,96 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Config holds a server's settings. Only DB is required.
+type Config struct {
+	// DB is the database's file.
+	DB string
+	// Builds has the module to serve, and any native rules that stand in for it.
+	// Nil means this program's own.
+	Builds *replay.Builds
+	// BasePath is the path under which browsers see the site.
+	BasePath string
+	// Token and ReadToken are used in place of the stored ones.
+	Token, ReadToken string
+	// AllowOrigins are the other sites whose pages may upload, or "*".
+	AllowOrigins []string
+	// TrustedProxies are the addresses and ranges whose X-Forwarded-For is believed.
+	TrustedProxies []string
+	// RateLimit is how many uploads a minute one client may make, or 0 for any number.
+	RateLimit int
+	// Retention is how long a recording is kept after its last line, or 0 for ever.
+	Retention time.Duration
+	// ReadTimeout replaces the time that a client has to send a whole request.
+	ReadTimeout time.Duration
+	// TurnLog is given a line for each turn.
+	TurnLog io.Writer
+}
+
+var plainPath = regexp.MustCompile(`^[A-Za-z0-9._~/-]*$`)
+
+// settle checks the settings and puts each in its one form.
+func (c *Config) settle() error {
+	if c.Builds == nil {
+		c.Builds = builtin.Builds()
+	}
+	if !plainPath.MatchString(c.BasePath) {
+		return fmt.Errorf("--base-path %q: expected a path of letters, digits and . _ ~ -, such as /games/", c.BasePath)
+	}
+	c.BasePath = strings.TrimSuffix(path.Clean("/"+c.BasePath), "/") + "/"
+	if c.RateLimit < 0 {
+		return errors.New("--rate-limit must not be negative; 0 turns it off")
+	}
+	c.Token, c.ReadToken = strings.TrimSpace(c.Token), strings.TrimSpace(c.ReadToken)
+	var originErr, proxyErr error
+	c.AllowOrigins, originErr = each(c.AllowOrigins, origin)
+	c.TrustedProxies, proxyErr = each(c.TrustedProxies, proxyRange)
+	return errors.Join(originErr, proxyErr)
+}
+
+func each(list []string, settle func(string) (string, error)) (settled []string, _ error) {
+	for _, text := range list {
+		one, err := settle(strings.TrimSpace(text))
+		if err != nil {
+			return nil, err
+		}
+		settled = append(settled, one)
+	}
+	return settled, nil
+}
+
+// origin returns a site as a browser writes it in an Origin header.
+func origin(text string) (string, error) {
+	if text == "*" {
+		return text, nil
+	}
+	u, err := url.Parse(strings.ToLower(text))
+	if err != nil || u.Scheme == "" || u.Host == "" || strings.Trim(u.Path, "/") != "" || strings.Contains(u.Host, "*") {
+		return "", fmt.Errorf("--allow-origin %q: expected a scheme and a host, such as https://example.com, or *", text)
+	}
+	return u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]), nil
+}
+
+func proxyRange(text string) (string, error) {
+	if address, err := netip.ParseAddr(text); err == nil {
+		address = address.Unmap()
+		return netip.PrefixFrom(address, address.BitLen()).String(), nil
+	}
+	if _, err := netip.ParsePrefix(text); err != nil {
+		return "", fmt.Errorf("--trusted-proxy %q: expected an address or a range, such as 127.0.0.1 or 10.0.0.0/8", text)
+	}
+	return text, nil
+}

@@ -1,0 +1,74 @@
+package server
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// metrics has no label whose value a client chooses, so it cannot grow without bound.
+type metrics struct {
+	registry       *prometheus.Registry
+	requests       *prometheus.CounterVec
+	requestSeconds *prometheus.HistogramVec
+	reruns         *prometheus.CounterVec
+	rerunSeconds   prometheus.Histogram
+	pruned         prometheus.Counter
+}
+
+func newMetrics(db *store.Store) *metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	add := promauto.With(registry)
+	gauge := func(name, help string, read func(context.Context) (int64, error)) {
+		add.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 {
+			ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+			defer cancel()
+			if n, err := read(ctx); err == nil {
+				return float64(n)
+			}
+			return math.NaN()
+		})
+	}
+	gauge("tidemark_database_bytes", "Bytes of the database that are in use.", db.Size)
+	gauge("tidemark_reruns_waiting", "Recordings that await a rerun, games in progress apart.", func(ctx context.Context) (int64, error) {
+		backlog, err := db.Backlog(ctx, 0)
+		return backlog.Due, err
+	})
+	buckets := prometheus.ExponentialBuckets(0.001, 4, 8)
+	return &metrics{
+		registry: registry,
+		requests: add.NewCounterVec(prometheus.CounterOpts{
+			Name: "tidemark_requests_total", Help: "Requests answered."}, []string{"route", "status"}),
+		requestSeconds: add.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "tidemark_request_seconds", Help: "Time to answer a request.", Buckets: buckets}, []string{"route"}),
+		reruns: add.NewCounterVec(prometheus.CounterOpts{
+			Name: "tidemark_reruns_total", Help: "Reruns whose verdict was stored."}, []string{"verdict"}),
+		rerunSeconds: add.NewHistogram(prometheus.HistogramOpts{
+			Name: "tidemark_rerun_seconds", Help: "Time to rerun a recording.", Buckets: buckets}),
+		pruned: add.NewCounter(prometheus.CounterOpts{
+			Name: "tidemark_recordings_pruned_total", Help: "Recordings deleted at the end of the retention period."}),
+	}
+}
+
+func (m *metrics) handler() http.Handler { return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}) }
+
+func (m *metrics) served(route string, status int, took time.Duration) {
+	m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
+	m.requestSeconds.WithLabelValues(route).Observe(took.Seconds())
+}
+
+func (m *metrics) judged(verdict replay.Verdict, took time.Duration) {
+	m.reruns.WithLabelValues(string(verdict)).Inc()
+	m.rerunSeconds.Observe(took.Seconds())
+}

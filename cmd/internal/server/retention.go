@@ -1,0 +1,38 @@
+package server
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// Prune deletes the recordings that have had no line since a time, and returns how
+// many they were.
+func (b *Backend) Prune(ctx context.Context, idleSince time.Time) (int, error) {
+	deleted, err := b.Verifier.Delete(ctx, store.Filter{IdleSince: idleSince}, nil)
+	b.metrics.pruned.Add(float64(deleted))
+	return deleted, err
+}
+
+// keepRetention prunes now and every hour, until ctx ends.
+func (b *Backend) keepRetention(ctx context.Context) {
+	if b.config.Retention <= 0 {
+		return
+	}
+	for hourly := time.Tick(time.Hour); ; {
+		deleted, err := b.Prune(ctx, time.Now().Add(-b.config.Retention))
+		if err != nil && ctx.Err() == nil {
+			slog.ErrorContext(ctx, "pruning failed and will be tried again", "error", err)
+		}
+		if deleted > 0 {
+			slog.InfoContext(ctx, "deleted recordings past the retention period", "recordings", deleted)
+		}
+		select {
+		case <-hourly:
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package server
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"github.com/tidemark-replay/tidemark/dashboard"
+	"github.com/tidemark-replay/tidemark/ingest"
+	"github.com/tidemark-replay/tidemark/internal/access"
+	"github.com/tidemark-replay/tidemark/internal/reply"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/web"
+)
+
+// routes returns every route. Its root is the base path.
+func (s *Server) routes(site *web.Site) chi.Router {
+	c := &s.config
+	guard := access.NewGuard(s.Tokens, c.BasePath)
+	pages := dashboard.New(dashboard.Config{
+		BasePath: c.BasePath,
+		Store:    s.Store,
+		Builds:   s.Builds,
+		Games:    s.Games,
+		WebAsset: site.AssetURL,
+		Visitor:  access.Visitor,
+	})
+
+	r := chi.NewRouter()
+	r.Use(middleware.ClientIPFromXFF(c.TrustedProxies...), s.observe, secureHeaders)
+	r.NotFound(func(w http.ResponseWriter, _ *http.Request) {
+		reply.Refuse(w, http.StatusNotFound, "there is nothing at this address")
+	})
+
+	site.Routes(r)
+	ingest.Routes(r, ingest.Config{Store: s.Store, AllowOrigins: c.AllowOrigins, RateLimit: c.RateLimit, Prompt: c.TurnLog != nil})
+	r.Get("/healthz", s.health)
+	r.Head("/healthz", s.health)
+	guard.Routes(r, func(w http.ResponseWriter, _ *http.Request, status int, message string) { http.Error(w, message, status) })
+
+	// The dashboard refuses visitors itself, with a page.
+	pages.Routes(r.With(guard.Identify))
+
+	// Any token may GET these; other methods need the full one.
+	r.Group(func(r chi.Router) {
+		r.Use(guard.Identify, guard.Require)
+		r.Get("/api/v1/recordings/{id}", s.recording)
+		r.Method(http.MethodGet, "/metrics", s.metrics.handler())
+	})
+	return r
+}
+
+func (s *Server) health(w http.ResponseWriter, r *http.Request) {
+	if err := s.Store.Health(r.Context()); err != nil {
+		reply.Fail(w, r, err)
+		return
+	}
+	reply.JSON(w, http.StatusOK, map[string]string{"status": "ok"})
+}
+
+func (s *Server) recording(w http.ResponseWriter, r *http.Request) {
+	stored, err := s.Store.Load(r.Context(), strings.TrimSpace(chi.URLParam(r, "id")))
+	if errors.Is(err, store.ErrNotFound) {
+		reply.Refuse(w, http.StatusNotFound, "there is no recording with that id, which is 32 hexadecimal digits")
+		return
+	} else if err != nil {
+		reply.Fail(w, r, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Recording-Verdict", string(stored.Verdict))
+	if _, err := io.Copy(w, stored.Text()); err != nil {
+		// Breaking the connection keeps a part from passing for the whole.
+		panic(http.ErrAbortHandler)
+	}
+}

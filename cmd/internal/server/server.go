@@ -1,0 +1,109 @@
+// Package server owns the wiring of a whole Tidemark server: its database, the work
+// that it does unasked, and one router for the games, the API and the dashboard.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/tidemark-replay/tidemark/internal/access"
+	"github.com/tidemark-replay/tidemark/web"
+)
+
+// The limits on a connection.
+const (
+	headerTimeout  = 10 * time.Second
+	readTimeout    = time.Minute
+	idleTimeout    = time.Minute
+	maxHeaderBytes = 32 << 10
+	drainTimeout   = 20 * time.Second
+)
+
+// Server is a [Backend] with its routes.
+type Server struct {
+	*Backend
+	Tokens *access.Tokens
+	// Router has every route, without the base path.
+	Router chi.Router
+}
+
+// Open prepares a server, and notes its build and release in the database. The
+// caller must close it.
+func Open(ctx context.Context, config Config) (*Server, error) {
+	backend, err := OpenBackend(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	c := &backend.config
+	s := &Server{Backend: backend, Tokens: &access.Tokens{Store: backend.Store, Admin: c.Token, Reader: c.ReadToken}}
+	site := web.New(web.Config{BasePath: c.BasePath, Games: s.Games, Module: s.Builds.Module})
+	if err := errors.Join(
+		s.Tokens.Prepare(ctx),
+		s.Store.AddRelease(ctx, site.Release(), s.Builds.CurrentID(), ownOrigin()),
+		s.Store.BreakLeases(ctx),
+	); err != nil {
+		s.Close()
+		return nil, err
+	}
+	s.Router = s.routes(site)
+	return s, nil
+}
+
+// BasePath returns the path of the site, with a slash at each end.
+func (s *Server) BasePath() string { return s.config.BasePath }
+
+// background lists the work that a server does unasked, each until its context ends.
+func (s *Server) background() []func(context.Context) {
+	return []func(context.Context){
+		s.Verifier.Run,
+		s.keepRetention,
+	}
+}
+
+// Serve answers requests until ctx ends, and then lets those under way finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	ctx, stop := context.WithCancel(ctx)
+	var working sync.WaitGroup
+	defer working.Wait()
+	defer stop()
+	for _, work := range s.background() {
+		working.Go(func() { work(ctx) })
+	}
+
+	patience := cmp.Or(s.config.ReadTimeout, readTimeout)
+	var unused unusedConnections
+	h := &http.Server{
+		Handler:           underBasePath(s.BasePath(), s.Router),
+		ReadHeaderTimeout: min(headerTimeout, patience),
+		ReadTimeout:       patience,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ConnState:         unused.note,
+		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+	}
+	h.RegisterOnShutdown(unused.close)
+	failed := make(chan error, 1)
+	go func() { failed <- h.Serve(impatientListener{listener, patience}) }()
+	select {
+	case err := <-failed:
+		return errors.Join(err, h.Close())
+	case <-ctx.Done():
+	}
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if err := h.Shutdown(drain); err != nil {
+		// Nothing unanswered was acknowledged, so its client sends it again.
+		slog.Warn("requests still under way were cut off", "after", drainTimeout)
+		_ = h.Close() // fails only as Shutdown has
+	}
+	<-failed
+	return nil
+}

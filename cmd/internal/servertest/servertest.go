@@ -1,0 +1,100 @@
+// Package servertest starts a real server for a test, on a free port and a
+// temporary database.
+package servertest
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/server"
+	"github.com/tidemark-replay/tidemark/internal/access"
+)
+
+// Option changes a server's settings.
+type Option = func(*server.Config)
+
+// Server is a running server, which stops when its test ends. Its Store, Builds
+// and Verifier are new after each restart.
+type Server struct {
+	*server.Server
+	// URL includes the base path, and has no final slash.
+	URL string
+	// Token is the full token, and ReadToken the read-only one.
+	Token, ReadToken string
+	Config           server.Config
+	// Client keeps no cookies and follows no redirect.
+	Client *http.Client
+
+	t       testing.TB
+	address string
+	stop    func() error
+}
+
+// Start starts a server. It has no rate limit unless an option sets one.
+func Start(t testing.TB, options ...Option) *Server {
+	t.Helper()
+	s := &Server{t: t, address: "127.0.0.1:0", Config: server.Config{DB: filepath.Join(t.TempDir(), "tidemark.db")}}
+	s.Client = &http.Client{
+		Transport:     &http.Transport{MaxIdleConnsPerHost: 64},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	t.Cleanup(s.Stop)
+	s.Restart(options...)
+	return s
+}
+
+// Restart stops the server if it is running, and starts it on the same address and
+// database with any further options.
+func (s *Server) Restart(options ...Option) {
+	s.t.Helper()
+	s.Stop()
+	for _, option := range options {
+		option(&s.Config)
+	}
+	opened, err := server.Open(context.Background(), s.Config)
+	s.check(err)
+	listener, err := net.Listen("tcp", s.address)
+	if err != nil {
+		s.check(errors.Join(err, opened.Close()))
+	}
+	s.Server, s.address = opened, listener.Addr().String()
+	s.URL = "http://" + s.address + strings.TrimSuffix(opened.BasePath(), "/")
+
+	ctx, cancel := context.WithCancel(context.Background())
+	served := make(chan error)
+	go func() { served <- opened.Serve(ctx, listener) }()
+	s.stop = func() error {
+		cancel()
+		return errors.Join(<-served, opened.Close())
+	}
+	s.Token, err = opened.Tokens.Token(ctx, access.Admin)
+	s.check(err)
+	s.ReadToken, err = opened.Tokens.Token(ctx, access.Reader)
+	s.check(err)
+}
+
+// Stop drains the server and closes its database.
+func (s *Server) Stop() {
+	s.t.Helper()
+	if stop := s.stop; stop != nil {
+		s.stop = nil
+		err := stop()
+		s.Client.CloseIdleConnections()
+		s.check(err)
+	}
+}
+
+// SignInURL returns the link that gives a browser a token's cookie.
+func (s *Server) SignInURL(token string) string { return access.SignInURL(s.URL, token) }
+
+func (s *Server) check(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
