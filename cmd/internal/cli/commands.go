@@ -5,6 +5,7 @@ import "github.com/spf13/cobra"
 // commands lists the commands, each of which has a file of its own.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		serveCommand(),
 		replayCommand(),
 		verifyCommand(),
 		shrinkCommand(),

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/tidemark-replay/tidemark/dashboard"
 	"github.com/tidemark-replay/tidemark/ingest"
@@ -31,7 +30,7 @@ func (s *Server) routes(site *web.Site) chi.Router {
 	})
 
 	r := chi.NewRouter()
-	r.Use(middleware.ClientIPFromXFF(c.TrustedProxies...), s.observe, secureHeaders)
+	r.Use(findClient(c.TrustedProxies), s.observe, secureHeaders)
 	r.NotFound(func(w http.ResponseWriter, _ *http.Request) {
 		reply.Refuse(w, http.StatusNotFound, "there is nothing at this address")
 	})
@@ -40,7 +39,9 @@ func (s *Server) routes(site *web.Site) chi.Router {
 	ingest.Routes(r, ingest.Config{Store: s.Store, AllowOrigins: c.AllowOrigins, RateLimit: c.RateLimit, Prompt: c.TurnLog != nil})
 	r.Get("/healthz", s.health)
 	r.Head("/healthz", s.health)
-	guard.Routes(r, func(w http.ResponseWriter, _ *http.Request, status int, message string) { http.Error(w, message, status) })
+	guard.Routes(r, func(w http.ResponseWriter, _ *http.Request, status int, message string) {
+		http.Error(w, message, status)
+	})
 
 	// The dashboard refuses visitors itself, with a page.
 	pages.Routes(r.With(guard.Identify))
