@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/tetratelabs/wazero/api"
 
@@ -28,14 +29,19 @@ const (
 // instance is a running module.
 type instance struct {
 	// ctx is held because the methods of engine.Machine take none.
-	ctx     context.Context
-	module  *module
-	wasm    api.Module
-	exports map[string]api.Function
-	codec   field.Codec
-	stderr  firstBytes
-	info    *engine.Info
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	// watchdog cancels ctx if a call takes too long.
+	watchdog *time.Timer
+	module   *module
+	wasm     api.Module
+	exports  map[string]api.Function
+	codec    field.Codec
+	stderr   firstBytes
+	info     *engine.Info
 }
+
+var errHung = &engine.Panic{Message: fmt.Sprintf("it gave no answer within %v; look for an endless loop", maxCallTime)}
 
 func noFields(*field.Codec) {}
 
@@ -56,10 +62,10 @@ func (in *instance) Start(game string, seed uint64, level field.Value) (engine.S
 }
 
 func (in *instance) Input(input engine.Input, log *engine.Log) (engine.Status, error) {
-	if in.info != nil {
-		if err := in.info.CheckInput(input); err != nil {
-			return engine.Status{}, err
-		}
+	if in.info == nil {
+		return engine.Status{}, errors.New("no game has been started")
+	} else if err := in.info.CheckInput(input); err != nil {
+		return engine.Status{}, err
 	}
 	return in.step("input", log, input.Fields)
 }
@@ -98,7 +104,10 @@ func (in *instance) Position() (level field.Value, err error) {
 	return level, err
 }
 
-func (in *instance) Close() error { return in.wasm.Close(context.WithoutCancel(in.ctx)) }
+func (in *instance) Close() error {
+	defer in.cancel(nil)
+	return in.wasm.Close(context.WithoutCancel(in.ctx))
+}
 
 // step makes a call that moves the game on.
 func (in *instance) step(name string, log *engine.Log, request func(*field.Codec)) (status engine.Status, err error) {
@@ -113,8 +122,11 @@ func (in *instance) step(name string, log *engine.Log, request func(*field.Codec
 		field.Objects(c, "events", &events, (*engine.Event).Fields)
 		field.Objects(c, "turns", &turns, (*engine.Turn).Fields)
 	})
+	if err != nil {
+		return status, err
+	}
 	log.Events, log.Turns = append(log.Events, events...), append(log.Turns, turns...)
-	return status, err
+	return status, checkStatus(name, status)
 }
 
 func (in *instance) ask(name string, request, answer func(*field.Codec)) error {
@@ -185,7 +197,9 @@ func (in *instance) export(name string) api.Function {
 }
 
 func (in *instance) invoke(name string, params ...uint64) (uint32, error) {
+	in.watchdog.Reset(maxCallTime)
 	results, err := in.export(name).Call(in.ctx, params...)
+	in.watchdog.Stop()
 	if err != nil {
 		return 0, in.trapped(err)
 	}
@@ -201,7 +215,8 @@ func (in *instance) trapped(err error) error {
 	if len(in.stderr) > 0 {
 		message = string(in.stderr)
 	}
-	if strings.Contains(message, "out of memory") {
+	// A module with no runtime says nothing, but traps with its memory nearly full.
+	if strings.Contains(message, "out of memory") || in.wasm != nil && in.wasm.Memory().Size() > maxMemoryBytes*7/8 {
 		return &engine.Panic{Message: fmt.Sprintf("it ran out of memory; a module may use %d MB", maxMemoryBytes>>20)}
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(message), "\n")

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -19,13 +21,14 @@ import (
 )
 
 // A module is not trusted. It gets no files, network, real clock or real
-// randomness, its time is bounded by a context, and its memory and answers by
-// these.
+// randomness, and its time, memory and answers are bounded by these.
 const (
 	abiVersion     = 1
 	maxMemoryBytes = 128 << 20
 	maxAnswerBytes = 2 << 20
 	wasmPageBytes  = 64 << 10
+	// A call covers at most a minute of a game, and so takes milliseconds.
+	maxCallTime = 10 * time.Second
 )
 
 // BuildID returns the name of a build: its module's SHA-256.
@@ -45,14 +48,29 @@ func Compile(ctx context.Context, wasm []byte) (Engine, error) {
 	if _, err := wasi_snapshot_preview1.Instantiate(ctx, m.runtime); err != nil {
 		return nil, err
 	}
-	var err error
-	if m.compiled, err = m.runtime.CompileModule(ctx, wasm); err != nil {
-		return nil, fmt.Errorf("not a usable WASM module: %w", err)
+	if err := m.compile(ctx, wasm); err != nil {
+		return nil, fmt.Errorf("not a usable WASM module: %s", moduleText([]byte(err.Error())))
 	}
 	if err := m.describe(ctx); err != nil {
 		return nil, fmt.Errorf("not an engine module: %w", err)
 	}
 	return m, nil
+}
+
+func (m *module) compile(ctx context.Context, wasm []byte) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the compiler failed on it: %v", cause)
+		}
+	}()
+	if !bytes.HasPrefix(wasm, []byte("\x00asm")) {
+		return errors.New("it does not begin as a .wasm file does")
+	}
+	if wasm, err = capTables(wasm); err != nil {
+		return err
+	}
+	m.compiled, err = m.runtime.CompileModule(ctx, wasm)
+	return err
 }
 
 type module struct {
@@ -63,13 +81,28 @@ type module struct {
 
 func (m *module) Games() []engine.Info { return m.infos }
 
-func (m *module) Machine(ctx context.Context) (engine.Machine, error) { return m.instantiate(ctx) }
+func (m *module) Machine(ctx context.Context) (engine.Machine, error) {
+	in, err := m.instantiate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The ABI promises a module that this is its first call.
+	if _, err := in.call("describe", in.codec.Write(noFields)); err != nil {
+		in.Close()
+		return nil, err
+	}
+	return in, nil
+}
 
 func (m *module) instantiate(ctx context.Context) (*instance, error) {
-	in := &instance{ctx: ctx, module: m, codec: field.Codec{Lenient: true}, exports: map[string]api.Function{}}
+	ctx, cancel := context.WithCancelCause(ctx)
+	in := &instance{ctx: ctx, cancel: cancel, module: m, codec: field.Codec{Lenient: true}, exports: map[string]api.Function{}}
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStderr(&in.stderr)
+	in.watchdog = time.AfterFunc(maxCallTime, func() { cancel(errHung) })
+	defer in.watchdog.Stop()
 	var err error
 	if in.wasm, err = m.runtime.InstantiateModule(ctx, m.compiled, config); err != nil {
+		defer cancel(nil)
 		return nil, in.trapped(err)
 	}
 	return in, nil
@@ -77,8 +110,22 @@ func (m *module) instantiate(ctx context.Context) (*instance, error) {
 
 // describe checks the module's ABI and asks it for its games.
 func (m *module) describe(ctx context.Context) error {
-	if err := m.checkExports("abi"); err != nil {
-		return err
+	// The version comes first, since another one may have other exports.
+	if abi := m.compiled.ExportedFunctions()[exportPrefix+"abi"]; abi == nil {
+		return m.checkExports("abi")
+	} else if len(abi.ParamTypes()) > 0 || len(abi.ResultTypes()) != 1 {
+		return m.checkExports()
+	}
+	for _, f := range m.compiled.ImportedFunctions() {
+		if from, name, _ := f.Import(); from != wasi_snapshot_preview1.ModuleName {
+			return fmt.Errorf("it imports %.50q from %.50q, but a host supplies only WASI; link that function into the module", name, from)
+		}
+	}
+	if m.compiled.ExportedMemories()["memory"] == nil {
+		return errors.New(`it does not export its memory as "memory"`)
+	}
+	if exports := m.compiled.ExportedFunctions(); exports["_start"] != nil && exports["_initialize"] == nil {
+		return errors.New("it is a WASI command, not a reactor; build it with -buildmode=c-shared in Go, or -mexec-model=reactor in C")
 	}
 	in, err := m.instantiate(ctx)
 	if err != nil {
@@ -93,14 +140,11 @@ func (m *module) describe(ctx context.Context) error {
 	if err := m.checkExports("buffer", "describe", "start", "input", "advance", "state"); err != nil {
 		return err
 	}
-	if m.compiled.ExportedMemories()["memory"] == nil {
-		return errors.New(`it does not export its memory as "memory"`)
-	}
 	err = in.ask("describe", noFields, func(c *field.Codec) { field.Objects(c, "games", &m.infos, (*engine.Info).Fields) })
-	if err == nil && len(m.infos) == 0 {
-		return errors.New("it describes no game")
+	if err != nil {
+		return err
 	}
-	return err
+	return checkGames(m.infos)
 }
 
 // checkExports checks that the required functions are there, and that every

@@ -78,7 +78,11 @@ func (s *Site) Routes(r chi.Router) {
 	get("/offline.json", serve(s.offlineIndex(), assets.Revalidate))
 	get("/manifest.webmanifest", serve(s.manifest(), assets.Revalidate))
 	get("/service-worker.js", serve(staticTree().File("service-worker.js"), assets.Revalidate))
-	for _, name := range []string{"recorder.js", "recorder.d.ts"} {
+	// Added games' pages import these from other origins.
+	for name := range staticTree().Names() {
+		if !strings.HasPrefix(name, "recorder.") && !strings.HasPrefix(name, "engine/") {
+			continue
+		}
 		get("/"+name, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Access-Control-Allow-Origin", "*")
 			w.Header().Set("Cross-Origin-Resource-Policy", "cross-origin")

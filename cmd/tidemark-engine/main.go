@@ -7,6 +7,4 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/guest"
 )
 
-func init() { guest.Serve(games.All()...) }
-
-func main() {}
+func main() { guest.Serve(games.All()...) }

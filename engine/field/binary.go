@@ -88,6 +88,8 @@ type decoder struct {
 	data string
 	at   int
 	err  error
+	// values counts the items of lists and objects.
+	values int
 }
 
 func (d *decoder) fail(cause string) {
@@ -128,6 +130,10 @@ func (d *decoder) signed() int64 {
 // more reports whether a list or object goes on, and passes its end if not.
 func (d *decoder) more() bool {
 	if d.byte() == tagEnd {
+		return false
+	}
+	if d.values++; d.values > maxValues {
+		d.fail("there are more than " + strconv.Itoa(maxValues) + " values")
 		return false
 	}
 	d.at--

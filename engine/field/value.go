@@ -33,6 +33,9 @@ const (
 	maxPlaces = 9
 	// maxDepth bounds the nesting of decoded and parsed values.
 	maxDepth = 32
+	// maxValues bounds what decoding allocates: a value that takes one byte
+	// encoded takes eighty in memory.
+	maxValues = 1 << 18
 )
 
 // Value is an immutable tree of data, like a JSON value. Numbers are exact

@@ -47,6 +47,9 @@ func buffer(size uint32) *byte {
 
 //go:wasmexport tidemark_describe
 func describe(uint32) *byte {
+	if machine == nil {
+		runMain()
+	}
 	return reply(nil, func(c *field.Codec) { field.Objects(c, "games", &infos, (*engine.Info).Fields) })
 }
 

@@ -6,7 +6,6 @@ package guest
 
 import "github.com/tidemark-replay/tidemark/engine"
 
-// Serve makes the module export the given games. Call it from an init function
-// of package main, since a reactor's main function never runs. Outside a WASI
-// build it does nothing.
+// Serve makes the module export the given games. Call it from main, and
+// then return. Outside a WASI build it does nothing.
 func Serve(games ...*engine.Definition) { serve(games) }

@@ -1,5 +1,6 @@
 // The host's side of the engine ABI. It uses no DOM, so it runs in a page, a worker or Node.
 
+import { complete } from "./complete.js";
 import { decode, encode, hash } from "./field.js";
 import { createWasi } from "./wasi.js";
 
@@ -72,6 +73,8 @@ export async function loadMachine(source) {
 export class Machine {
   #exports;
   #output;
+  /** The game last started. @type {Info | undefined} */
+  #info;
 
   /** @param {Record<string, any>} exports @param {() => string} output */
   constructor(exports, output) {
@@ -86,11 +89,35 @@ export class Machine {
    * @param {string} game @param {string} seed In decimal. @param {Level} [level]
    */
   start(game, seed, level = null) {
-    return this.#step("start", { game, seed: BigInt(parseSeed(seed)).toString(16).padStart(16, "0"), level });
+    this.#info = named(this.games, game, `there is no game ${JSON.stringify(game)}; this engine has`);
+    const { name, levels } = this.#info;
+    return this.#step("start", {
+      game: name,
+      seed: BigInt(parseSeed(seed)).toString(16).padStart(16, "0"),
+      level:
+        typeof level === "string"
+          ? named(levels, level, `${game} has no level ${JSON.stringify(level)}; it has`)
+          : (level ?? levels[0] ?? {}),
+    });
+  }
+
+  /**
+   * @param {string} action @param {number[]} args
+   * @throws {EngineRefusal} unless the game has the action, and that takes so many whole numbers.
+   */
+  checkInput(action, args) {
+    if (!this.#info) throw new EngineRefusal("no game has been started");
+    const { name, actions } = this.#info;
+    const wanted = actions.find((known) => known.name === action)?.args;
+    if (!wanted) throw new EngineRefusal(`${name} has no action ${JSON.stringify(action)}; it has ${names(actions)}`);
+    if (args.length !== wanted.length || !args.every(Number.isSafeInteger)) {
+      throw new EngineRefusal(`${action} takes the whole numbers [${names(wanted)}], but has ${JSON.stringify(args)}`);
+    }
   }
 
   /** @param {string} action @param {number[]} [args] @param {Detail} [detail] */
   input(action, args = [], detail) {
+    this.checkInput(action, args);
     return this.#step("input", { action, args, ...detail });
   }
 
@@ -104,7 +131,7 @@ export class Machine {
 
   /** @returns {Record<string, unknown>} */
   state(pose = false) {
-    return this.#ask("state", { pose });
+    return decode(this.#state(pose));
   }
 
   hash() {
@@ -119,7 +146,7 @@ export class Machine {
   /** @param {Uint8Array} saved @returns {Progress | null} */
   restore(saved) {
     const answer = this.#call("restore", saved);
-    return answer && complete(decode(answer));
+    return answer && complete.restore(decode(answer));
   }
 
   /** @param {View} [view] @returns {Scene | null} */
@@ -137,6 +164,11 @@ export class Machine {
     return this.#ask("moves")?.moves ?? null;
   }
 
+  /** Gives a level that starts from where the game stands. @returns {object | null} */
+  position() {
+    return this.#ask("position")?.level ?? null;
+  }
+
   /** @param {boolean} pose */
   #state(pose) {
     const answer = this.#call("state", encode({ pose }));
@@ -144,17 +176,17 @@ export class Machine {
     return answer;
   }
 
-  /** @param {string} name @param {object} request */
+  /** @param {string} name @param {object} request @returns {Progress} */
   #step(name, request) {
     const answer = this.#ask(name, request);
     if (!answer) throw new EngineRefusal(`the module lacks tidemark_${name}`);
-    return complete(answer);
+    return answer;
   }
 
   /** @param {string} name @param {object} [request] */
   #ask(name, request = {}) {
     const answer = this.#call(name, encode(request));
-    return answer && decode(answer);
+    return answer && complete[name](decode(answer));
   }
 
   /**
@@ -183,15 +215,16 @@ export class Machine {
   }
 }
 
+/** @param {{name: string}[]} items */
+const names = (items) => items.map(({ name }) => name).join(", ");
+
 /**
- * Fills in what a module may leave out because it is empty or zero.
- * @param {any} answer
- * @returns {Progress}
+ * Finds an item by its name, whatever the letter case.
+ * @template {{name: string}} T
+ * @param {T[]} items @param {string} wanted @param {string} refusal Followed by the names that there are.
  */
-function complete({ status, events, turns }) {
-  return {
-    status: { tick: 0, score: 0, outcome: "", busy: false, danger: 0, peak_danger: 0, ...status },
-    events: events ?? [],
-    turns: turns ?? [],
-  };
+function named(items, wanted, refusal) {
+  const item = items.find(({ name }) => name.toLowerCase() === wanted.trim().toLowerCase());
+  if (!item) throw new EngineRefusal(`${refusal} ${names(items)}`);
+  return item;
 }

@@ -9,6 +9,7 @@
  * @typedef {object} Info
  * @property {string} name
  * @property {string} title
+ * @property {boolean} endless
  * @property {Action[]} actions
  * @property {{name: string, symbol: string}[]} kinds
  * @property {{name: string, title: string, unit: string, step: number}[]} facts

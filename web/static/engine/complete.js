@@ -1,0 +1,90 @@
+// A module may leave out any field that is zero, false or empty. These shapes put them back, so that nothing else
+// has to allow for it.
+
+/** @typedef {(value: any) => any} Shape */
+
+/** @type {(item?: Shape) => Shape} */
+const list = (item) => (items) => {
+  if (item) items?.forEach(item);
+  return items ?? [];
+};
+
+/** @type {(shape: Shape) => Shape} */
+const optional = (shape) => (value) => (value ? shape(value) : null);
+
+/** A field's default is a plain value or a shape. Objects are filled in place. @type {(fields: object) => Shape} */
+function object(fields) {
+  const entries = Object.entries(fields);
+  return (given) => {
+    const value = given ?? {};
+    for (const [name, fallback] of entries) {
+      if (typeof fallback === "function") value[name] = fallback(value[name]);
+      else value[name] ??= fallback;
+    }
+    return value;
+  };
+}
+
+/** @type {(fields: object) => Shape} */
+const objects = (fields) => list(object(fields));
+
+const point = { x: 0, y: 0 };
+const path = objects(point);
+const cell = { ...point, radius: 0, place: list() };
+const piece = { ...cell, id: 0, kind: 0, angle: 0, distance: 0 };
+const course = optional(object({ ...point, path, place: list() }));
+const marks = objects({ ...cell, role: "", path, label: "" });
+
+const progress = object({
+  status: object({ tick: 0, score: 0, outcome: "", busy: false, danger: 0, peak_danger: 0 }),
+  events: objects({ ...point, tick: 0, type: "", kind: 0, count: 0, combo: 0, points: 0 }),
+  turns: objects({
+    began: 0,
+    tick: 0,
+    piece: 0,
+    landed: list(),
+    popped: 0,
+    fallen: 0,
+    score: 0,
+    facts: objects({ name: "", value: 0, text: "" }),
+    marks,
+    board: list(),
+  }),
+});
+
+const game = object({
+  endless: false,
+  actions: objects({ pose: false, args: objects({ name: "", min: 0, max: 0, angle: false }) }),
+  kinds: objects({ name: "", symbol: "" }),
+  facts: objects({ name: "", title: "", unit: "", step: 0 }),
+  levels: list(),
+});
+
+/** The shape of each call's answer. @type {Record<string, Shape>} */
+export const complete = {
+  describe: object({ games: list((info) => Object.assign(game(info), { title: info.title || info.name })) }),
+  start: progress,
+  input: progress,
+  advance: progress,
+  restore: progress,
+  scene: object({
+    pieces: objects(piece),
+    shots: objects({ ...piece, course }),
+    effects: objects({ ...piece, type: "", progress: 0 }),
+    shooter: optional(object({ ...point, radius: 0, angle: 0, loaded: 0, next: 0 })),
+    guide: course,
+    gauges: objects({ name: "", value: 0, max: 0 }),
+    stage: optional(
+      object({
+        min: object(point),
+        max: object(point),
+        lines: objects({ role: "", path, width: 0 }),
+        cells: objects(cell),
+        text: list(),
+      }),
+    ),
+  }),
+  check: object({ violations: objects({ invariant: "", message: "", marks }) }),
+  moves: object({ moves: objects({ inputs: objects({ action: "", args: list() }), worth: 0, points: 0, path }) }),
+  position: object({ level: null }),
+};
