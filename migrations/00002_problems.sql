@@ -68,6 +68,7 @@ CREATE TABLE reports (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
     recording    INTEGER NOT NULL,
     ordinal      INTEGER NOT NULL, -- among the recording's reports, from 1
+    line         INTEGER NOT NULL, -- its n, which a script's lines lack
     received     INTEGER NOT NULL,
     tick         INTEGER NOT NULL,
     turn         INTEGER NOT NULL,

@@ -46,15 +46,15 @@ func readPicture(dataURL string) Picture {
 // newReport is a report line as it is stored.
 type newReport struct {
 	// ordinal counts the recording's reports from 1.
-	ordinal, turn int
-	tick          int64
-	text          string
-	picture       Picture
+	ordinal, line, turn int
+	tick                int64
+	text                string
+	picture             Picture
 }
 
 func readReport(line *replay.Line, ordinal int) newReport {
 	r := line.Report()
-	return newReport{ordinal, min(max(r.Turn, 0), replay.MaxLines), line.Tick, plain(r.Text, replay.MaxReportRunes), readPicture(r.Capture)}
+	return newReport{ordinal, line.N, min(max(r.Turn, 0), replay.MaxLines), line.Tick, plain(r.Text, replay.MaxReportRunes), readPicture(r.Capture)}
 }
 
 // insert stores the report unless an earlier rerun has.
@@ -65,8 +65,8 @@ func (r *newReport) insert(ctx context.Context, tx *store.Tx, recording *store.S
 	if err != nil || stored > 0 {
 		return err
 	}
-	_, err = tx.ExecContext(ctx, `INSERT INTO reports (recording, ordinal, received, tick, turn, body, picture_type, picture)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		recording.Seq, r.ordinal, recording.Updated.UnixMilli(), r.tick, r.turn, r.text, r.picture.Type, r.picture.Data)
+	_, err = tx.ExecContext(ctx, `INSERT INTO reports (recording, ordinal, line, received, tick, turn, body, picture_type, picture)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		recording.Seq, r.ordinal, r.line, recording.Updated.UnixMilli(), r.tick, r.turn, r.text, r.picture.Type, r.picture.Data)
 	return err
 }

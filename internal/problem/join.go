@@ -58,8 +58,8 @@ func join(ctx context.Context, tx *store.Tx, report, problem int64) error {
 func joinedReports(ctx context.Context, tx *store.Tx, seq int64) ([]occurrence, error) {
 	return store.Collect(ctx, tx, func(rows *sql.Rows, o *occurrence) error {
 		var e Evidence
-		err := rows.Scan(&o.problem, &e.Turn, &e.Tick, &e.Sentence)
+		err := rows.Scan(&o.problem, &e.Line, &e.Turn, &e.Tick, &e.Sentence)
 		o.source, o.evidence = FromReport, encode(e)
 		return err
-	}, `SELECT problem, turn, tick, body FROM reports WHERE recording = $1 AND problem <> 0 ORDER BY ordinal`, seq)
+	}, `SELECT problem, line, turn, tick, body FROM reports WHERE recording = $1 AND problem <> 0 ORDER BY ordinal`, seq)
 }

@@ -31,7 +31,9 @@ type Report struct {
 	ID        int64
 	Recording store.Summary
 	Received  time.Time
-	Tick      int64
+	// Line is its number in the recording.
+	Line int
+	Tick int64
 	// Turn is the shot that the player chose, or 0.
 	Turn       int
 	Text       string
@@ -45,10 +47,10 @@ func selectReports(ctx context.Context, q store.Querier, rest string, args ...an
 	reports, err := store.Collect(ctx, q, func(rows *sql.Rows, r *Report) error {
 		var received int64
 		var pictureType string
-		err := rows.Scan(&r.ID, &r.Recording.Seq, &received, &r.Tick, &r.Turn, &r.Text, &r.State, &r.Problem, &pictureType)
+		err := rows.Scan(&r.ID, &r.Recording.Seq, &received, &r.Line, &r.Tick, &r.Turn, &r.Text, &r.State, &r.Problem, &pictureType)
 		r.Received, r.HasPicture = moment(received), pictureType != ""
 		return err
-	}, `SELECT id, recording, received, tick, turn, body, state, problem, picture_type FROM reports WHERE `+rest, args...)
+	}, `SELECT id, recording, received, line, tick, turn, body, state, problem, picture_type FROM reports WHERE `+rest, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,8 @@ type Evidence struct {
 	// Turn is the turn of a rerun's finding, or the one that a player chose.
 	Turn int   `json:"turn,omitempty"`
 	Tick int64 `json:"tick,omitempty"`
+	// Line is the number of a report's line.
+	Line int `json:"line,omitempty"`
 	// Sentence is the finding, the error's message or the report's text.
 	Sentence    string              `json:"sentence,omitempty"`
 	Differences []replay.Difference `json:"differences,omitempty"`
