@@ -80,7 +80,7 @@ func (s *Site) Routes(r chi.Router) {
 	get("/service-worker.js", serve(staticTree().File("service-worker.js"), assets.Revalidate))
 	// Added games' pages import these from other origins.
 	for name := range staticTree().Names() {
-		if !strings.HasPrefix(name, "recorder.") && !strings.HasPrefix(name, "engine/") {
+		if !strings.HasPrefix(name, "recorder.") && !strings.HasPrefix(name, "engine/") && !strings.HasPrefix(name, "host/") {
 			continue
 		}
 		get("/"+name, func(w http.ResponseWriter, r *http.Request) {

@@ -1,12 +1,12 @@
 // An added game's way in: it runs the game's module in the page and records it. docs/your-game.md is its manual.
 
+import { EnginePanic, loadMachine, parseSeed } from "../engine/machine.js";
+import { TICKS_PER_SECOND } from "../engine/types.js";
 import { capture, captureErrors, createRecorder } from "../recorder.js";
-import { EnginePanic, loadMachine, parseSeed } from "./machine.js";
 import { sha256 } from "./sha256.js";
-import { TICKS_PER_SECOND } from "./types.js";
 
-/** @import { Machine } from "./machine.js" */
-/** @import { Event, Level, Progress, Status, Turn, View } from "./types.js" */
+/** @import { Machine } from "../engine/machine.js" */
+/** @import { Event, Level, Progress, Status, Turn, View } from "../engine/types.js" */
 /** @import { Options, Recorder, Recording } from "../recorder.js" */
 
 /** @typedef {{game?: string, seed?: string | null, level?: Level, release?: string}} Setup */
