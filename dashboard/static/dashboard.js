@@ -1,5 +1,7 @@
 // What every dashboard page does once scripts are on. Each page works without it.
 
+import "./drop.js";
+
 document.addEventListener("keydown", (event) => {
   const typing = event.target instanceof Element && event.target.closest("input:not([type=range]), textarea, select");
   const search = document.getElementById("search");

@@ -1,0 +1,90 @@
+// Package share owns the links that show one recording to someone with no token,
+// and what such a visitor may see of it.
+package share
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"regexp"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Link is one share of a recording. It lasts until it is revoked or the recording
+// is deleted.
+type Link struct {
+	Token   string
+	Created time.Time
+}
+
+var tokenShape = regexp.MustCompile(`^[A-Z2-7]+$`)
+
+// Create makes a link to the recording with that [store.Summary.Seq].
+func Create(ctx context.Context, s *store.Store, seq int64) error {
+	return s.Write(ctx, func(tx *store.Tx) error {
+		_, err := tx.ExecContext(ctx, `INSERT INTO shares (token, recording, created) VALUES ($1, $2, $3)`,
+			rand.Text(), seq, time.Now().UnixMilli())
+		return err
+	})
+}
+
+// Revoke ends one of a recording's links, if it has that one.
+func Revoke(ctx context.Context, s *store.Store, seq int64, token string) error {
+	if !tokenShape.MatchString(token) {
+		return nil
+	}
+	return s.Write(ctx, func(tx *store.Tx) error {
+		_, err := tx.ExecContext(ctx, `DELETE FROM shares WHERE token = $1 AND recording = $2`, token, seq)
+		return err
+	})
+}
+
+// List returns a recording's links, newest first.
+func List(ctx context.Context, s *store.Store, seq int64) ([]Link, error) {
+	return store.Collect(ctx, s.Reader(), func(rows *sql.Rows, link *Link) error {
+		var created int64
+		err := rows.Scan(&link.Token, &created)
+		link.Created = time.UnixMilli(created)
+		return err
+	}, `SELECT token, created FROM shares WHERE recording = $1 ORDER BY created DESC, token`, seq)
+}
+
+// Open returns what a link shows, or [store.ErrNotFound].
+func Open(ctx context.Context, s *store.Store, token string) (*replay.Recording, error) {
+	if !tokenShape.MatchString(token) {
+		return nil, store.ErrNotFound
+	}
+	seqs, err := store.Collect(ctx, s.Reader(), store.ScanOne[int64], `SELECT recording FROM shares WHERE token = $1`, token)
+	if err != nil {
+		return nil, err
+	} else if len(seqs) == 0 {
+		return nil, store.ErrNotFound
+	}
+	stored, err := s.LoadSeq(ctx, seqs[0])
+	if err != nil {
+		return nil, err
+	}
+	recording, err := stored.Recording()
+	if err != nil {
+		return nil, err
+	}
+	return redact(recording), nil
+}
+
+// redact keeps what a rerun reads and nothing else, so a field that clients add
+// later stays private too. Reports, errors and frame times stay as empty lines,
+// which keeps the numbering whole.
+func redact(whole *replay.Recording) *replay.Recording {
+	start := &whole.Start
+	public := &replay.Recording{
+		Start: replay.Start{ID: start.ID, Game: start.Game, Seed: start.Seed, Level: start.Level, Build: start.Build, Bot: start.Bot},
+		Lines: make([]replay.Line, len(whole.Lines)),
+	}
+	for i, line := range whole.Lines {
+		public.Lines[i] = replay.Line{Type: line.Type, N: line.N, Tick: line.Tick, Input: line.Input, Claim: line.Claim}
+	}
+	return public
+}

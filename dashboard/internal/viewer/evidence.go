@@ -1,0 +1,99 @@
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"net/http"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// The roles of the viewer's own marks.
+const (
+	markPointer = "pointer"
+	markGuide   = "guide"
+	markSpot    = "spot"
+	markDiffers = "differs"
+)
+
+// evidence is what a recording holds that no rerun checks.
+type evidence struct {
+	reports []report
+	errors  []clientError
+	long    []longFrame
+	// frames counts those that the page timed, and slowMS is the worst of its 95th
+	// percentiles.
+	frames int
+	slowMS float64
+}
+
+type report struct {
+	replay.Report
+	// line is its number, and index its place among the recording's lines.
+	line, index int
+	tick        int64
+	// compared says that the player's state was set against the rerun's.
+	compared    bool
+	differences []replay.Difference
+}
+
+type clientError struct {
+	replay.ClientError
+	tick int64
+}
+
+type longFrame struct {
+	tick int64
+	ms   float64
+}
+
+func readEvidence(recording *replay.Recording) (e evidence) {
+	for i := range recording.Lines {
+		switch line := &recording.Lines[i]; line.Type {
+		case replay.ReportLine:
+			r := report{line: cmp.Or(line.N, i+1), index: i, tick: line.Tick}
+			if line.Raw != "" {
+				r.Report = line.Report()
+			}
+			e.reports = append(e.reports, r)
+		case replay.ErrorLine:
+			e.errors = append(e.errors, clientError{line.ClientError(), line.Tick})
+		case replay.PerfLine:
+			perf := line.Perf()
+			e.frames, e.slowMS = e.frames+perf.Frames, max(e.slowMS, perf.P95MS)
+			for _, frame := range perf.Long {
+				e.long = append(e.long, longFrame{int64(min(max(frame[0], 0), replay.MaxTick)), frame[1]})
+			}
+		default:
+		}
+	}
+	return e
+}
+
+// check compares the state that the player's device sent with the rerun's.
+func (r *report) check(ctx context.Context, own *run, recording *replay.Recording) {
+	if r.State.IsZero() {
+		return
+	}
+	// An input that followed the report may have the same tick.
+	before := &replay.Recording{Start: recording.Start, Lines: recording.Lines[:r.index]}
+	if frame := own.seek(ctx, before, r.tick); frame != nil {
+		r.compared, r.differences = true, replay.Diff(r.State, frame.State)
+	}
+}
+
+// picture returns the capture as an address made afresh from its bytes, or "" if
+// they are not a picture's.
+func (r *report) picture() templ.SafeURL {
+	_, encoded, _ := strings.Cut(r.Capture, ";base64,")
+	data, err := base64.StdEncoding.DecodeString(encoded)
+	kind := http.DetectContentType(data)
+	if err != nil || kind != "image/jpeg" && kind != "image/png" && kind != "image/webp" {
+		return ""
+	}
+	return templ.SafeURL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data))
+}

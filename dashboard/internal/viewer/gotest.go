@@ -1,0 +1,97 @@
+package viewer
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/gotest"
+	"github.com/tidemark-replay/tidemark/internal/shrink"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// shrinkPatience ends before a proxy's usual minute does.
+const shrinkPatience = 50 * time.Second
+
+// goTest sends a recording as a Go test.
+func (s *Section) goTest(w http.ResponseWriter, r *http.Request, found *subject) error {
+	right, err := readStated(r)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), shrinkPatience)
+	defer cancel()
+	engines, added, err := s.enginesFor(ctx, &found.Start, r.FormValue("build"))
+	if err != nil {
+		return err
+	}
+	engines.OtherIsRight = r.FormValue("right") == "engine"
+
+	c, err := shrink.Make(ctx, found.Recording, engines, right, r.FormValue("shrink") != "")
+	switch {
+	case errors.Is(err, shrink.ErrNoFailure):
+		return ui.Refuse(http.StatusUnprocessableEntity, "%s If a turn is wrong all the same, say what it should have done.", ui.Sentence(err.Error()))
+	case ctx.Err() != nil:
+		return ui.Refuse(http.StatusUnprocessableEntity, "That takes too long here. Download the recording and run “tidemark test” on it.")
+	case err != nil:
+		return ui.Refuse(http.StatusUnprocessableEntity, "%s", ui.Sentence(err.Error()))
+	}
+	test, err := gotest.Write(c, gotest.Options{Added: added})
+	if err != nil {
+		return err
+	}
+	attach(w, test.Name, "text/plain; charset=utf-8")
+	_, _ = w.Write(test.Source) // fails only if the visitor has gone
+	return nil
+}
+
+// enginesFor returns a recording's own build and the one to compare it with, and
+// whether its game is an added one.
+func (s *Section) enginesFor(ctx context.Context, start *replay.Start, choice string) (engines shrink.Engines, added bool, err error) {
+	if engines.Own, err = s.builds.Engine(ctx, start.Build); err != nil && !errors.Is(err, replay.ErrNoBuild) {
+		return engines, false, err
+	}
+	if engines.Other, err = s.builds.Current(ctx); err != nil {
+		return engines, false, err
+	}
+	added = replay.Describe(engines.Other, start.Game) == nil
+	if buildName.MatchString(choice) {
+		if engines.Other, err = s.builds.Engine(ctx, choice); errors.Is(err, replay.ErrNoBuild) {
+			err = errNoBuild
+		}
+	} else if added && engines.Own != nil {
+		engines.Other = engines.Own
+	}
+	return engines, added, err
+}
+
+// readStated returns what the form says that a turn should have done. Its Turn is
+// 0 if the form says nothing.
+func readStated(r *http.Request) (right replay.Claim, err error) {
+	if landed := strings.TrimSpace(r.FormValue("landed")); landed != "" {
+		if right.Landed, err = shrink.ParseLanding(landed); err != nil {
+			return right, ui.Refuse(http.StatusBadRequest, "The landing %v.", err)
+		}
+		right.Has |= replay.FieldLanded
+	}
+	numbers, err := readNumbers(r, "popped", "fallen", "turn")
+	if err != nil {
+		return right, err
+	}
+	if n := numbers["popped"]; n != unset {
+		right.Popped, right.Has = int(n), right.Has|replay.FieldPopped
+	}
+	if n := numbers["fallen"]; n != unset {
+		right.Fallen, right.Has = int(n), right.Has|replay.FieldFallen
+	}
+	if right.Has == 0 {
+		return right, nil
+	}
+	if right.Turn = int(numbers["turn"]); right.Turn < 1 {
+		return right, ui.Refuse(http.StatusBadRequest, "Say which turn that is about, counting from 1.")
+	}
+	return right, nil
+}

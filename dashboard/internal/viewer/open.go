@@ -1,0 +1,64 @@
+package viewer
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+const (
+	openPath = "dashboard/open"
+	// maxFileBytes is far more than a three-hour game takes.
+	maxFileBytes = 32 << 20
+)
+
+// file is a recording that was opened and not stored. The page's forms carry its
+// text back, since the server keeps nothing of it.
+type file struct {
+	name, text string
+	// warning says what of the file is not shown.
+	warning string
+}
+
+func askForFile(w http.ResponseWriter, r *http.Request) error { return ui.Render(w, r, openPage()) }
+
+func fromFile(w http.ResponseWriter, r *http.Request) (*subject, error) {
+	r.Body = http.MaxBytesReader(w, r.Body, maxFileBytes)
+	err := r.ParseMultipartForm(maxFileBytes)
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, ui.Refuse(http.StatusRequestEntityTooLarge, "The file is over %d MB. Add it with “tidemark import” instead.", maxFileBytes>>20)
+	} else if err != nil {
+		return nil, ui.Refuse(http.StatusBadRequest, "The request holds no file.")
+	}
+	f := &file{name: r.FormValue("name")}
+	var source io.Reader = strings.NewReader(r.FormValue("text"))
+	if upload, header, err := r.FormFile("file"); err == nil {
+		defer upload.Close()
+		source, f.name = upload, header.Filename
+	}
+	f.name = ui.Clip(cmp.Or(f.name, "The file"), 60)
+
+	reader := replay.NewReader(source)
+	recording, err := reader.Recording()
+	switch {
+	case recording != nil && errors.Is(err, replay.ErrCutOff):
+		f.warning = "The file is cut off. This is as far as it goes."
+	case errors.Is(err, io.EOF):
+		return nil, ui.Refuse(http.StatusBadRequest, "%s is empty.", f.name)
+	case err != nil:
+		return nil, ui.Refuse(http.StatusBadRequest, "%s is not a recording: %v.", f.name, err)
+	default:
+		if _, err := reader.Next(); !errors.Is(err, io.EOF) {
+			f.warning = "The file goes on after this recording. To see all that it holds, add it with “tidemark import”."
+		}
+	}
+	var text strings.Builder
+	_, err = recording.WriteTo(&text)
+	f.text = text.String()
+	return &subject{Recording: recording, path: openPath, file: f}, err
+}

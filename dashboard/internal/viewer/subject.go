@@ -1,0 +1,80 @@
+package viewer
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/share"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// subject is the recording in view, and how the visitor came by it. Just one of
+// summary, public and file is set.
+type subject struct {
+	*replay.Recording
+	// path is the page's own, below the base path.
+	path    string
+	summary *store.Summary
+	// public says that it came by a share link, without the player's details.
+	public bool
+	file   *file
+}
+
+func (s *Section) stored(_ http.ResponseWriter, r *http.Request) (*subject, error) {
+	stored, err := s.load(r)
+	if err != nil {
+		return nil, err
+	}
+	recording, err := stored.Recording()
+	return &subject{Recording: recording, path: "dashboard/recordings/" + stored.ID, summary: &stored.Summary}, err
+}
+
+func (s *Section) load(r *http.Request) (*store.Stored, error) {
+	stored, err := s.store.Load(r.Context(), strings.ToLower(chi.URLParam(r, "id")))
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, ui.Refuse(http.StatusNotFound, "There is no such recording. It may not have been uploaded yet, or it was deleted.")
+	}
+	return stored, err
+}
+
+func (s *Section) shared(_ http.ResponseWriter, r *http.Request) (*subject, error) {
+	token := chi.URLParam(r, "token")
+	recording, err := share.Open(r.Context(), s.store, token)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, ui.Refuse(http.StatusNotFound, "This link shows nothing. It was revoked, or its recording was deleted, or it is mistyped.")
+	}
+	return &subject{Recording: recording, path: "share/" + token, public: true}, err
+}
+
+// share makes a link, or revokes the one that the form names.
+func (s *Section) share(w http.ResponseWriter, r *http.Request) error {
+	stored, err := s.load(r)
+	if err != nil {
+		return err
+	}
+	if token := r.PostFormValue("revoke"); token != "" {
+		err = share.Revoke(r.Context(), s.store, stored.Seq, token)
+	} else {
+		err = share.Create(r.Context(), s.store, stored.Seq)
+	}
+	if err != nil {
+		return err
+	}
+	return ui.Redirect(w, r, ui.RecordingURL(r.Context(), stored.ID, "tick", r.PostFormValue("tick"))+"#share")
+}
+
+// lastTick is the latest tick of any line that the game reached.
+func (s *subject) lastTick() (tick int64) {
+	for i := range s.Lines {
+		if s.Lines[i].Type == replay.EndLine {
+			return s.Lines[i].Tick
+		}
+		tick = max(tick, s.Lines[i].Tick)
+	}
+	return tick
+}

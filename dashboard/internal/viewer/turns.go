@@ -1,0 +1,92 @@
+package viewer
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// dashboard/static/viewer/turns.js finds turns by the same rules as this file.
+
+// holdTicks is how long a turn's marks outlast it.
+const holdTicks = engine.TicksPerSecond
+
+type turn struct {
+	replay.Turn
+	// eve is the frame that stands for the turn: the last before its piece arrives,
+	// in which all that it will pop is still there.
+	eve    int64
+	points int64
+}
+
+// eveOf finds a turn's arrival among the events so far. A turn may settle long
+// after that, and others may be under way meanwhile.
+func eveOf(t *turn, events []engine.Event) int64 {
+	arrival, nearest := t.Tick, math.Inf(1)
+	if landed := t.mark(engine.MarkLanded); landed != nil {
+		for _, e := range slices.Backward(events) {
+			if e.Tick < t.Began {
+				break
+			}
+			away := math.Hypot(float64(e.At.X-landed.At.X), float64(e.At.Y-landed.At.Y))
+			if (e.Type == engine.EventLand || e.Type == engine.EventInsert) && e.Tick <= t.Tick && away < nearest {
+				arrival, nearest = e.Tick, away
+			}
+		}
+	}
+	return max(0, arrival-1)
+}
+
+func (t *turn) mark(role string) *engine.Mark {
+	if i := slices.IndexFunc(t.Marks, func(m engine.Mark) bool { return m.Role == role }); i >= 0 {
+		return &t.Marks[i]
+	}
+	return nil
+}
+
+func (t *turn) covers(tick int64) bool { return t != nil && t.Began-1 <= tick && tick <= t.Tick }
+
+// turn returns the turn of that number, or nil.
+func (r *run) turn(number int) *turn {
+	if number < 1 || number > len(r.turns) {
+		return nil
+	}
+	return &r.turns[number-1]
+}
+
+// turnAt returns the number of the turn that a tick is about: the one under way, or
+// else the last one, or 0. The chosen one wins if it is under way too.
+func (r *run) turnAt(tick int64, chosen int) int {
+	if r.turn(chosen).covers(tick) {
+		return chosen
+	}
+	past := sort.Search(len(r.turns), func(i int) bool { return r.turns[i].Tick >= tick })
+	if r.turn(past + 1).covers(tick) {
+		return past + 1
+	}
+	return past
+}
+
+// turnBeside returns the number of the turn that a step leads to. It may be one
+// past either end.
+func (r *run) turnBeside(tick int64, number, direction int) int {
+	if t := r.turn(number); t != nil && (t.eve-tick)*int64(direction) > 0 {
+		return number
+	}
+	return max(0, number+direction)
+}
+
+// fresh reports whether a turn's marks are true of the board at a tick. A new row
+// moves every cell, and one that comes as the turn settles comes after its marks.
+func (r *run) fresh(t *turn, tick int64) bool {
+	return t != nil && tick <= t.Tick+holdTicks && !r.tideBetween(min(tick, t.Tick-1), max(tick, t.Tick-1))
+}
+
+// tideBetween reports whether a new row came after one tick, up to another.
+func (r *run) tideBetween(after, upTo int64) bool {
+	i, _ := slices.BinarySearch(r.tides, after+1)
+	return i < len(r.tides) && r.tides[i] <= upTo
+}

@@ -1,0 +1,78 @@
+// Package viewer owns the page that shows one recording, and what can be done from
+// it: comparing builds, downloading, sharing and opening a file.
+//
+// The server reruns the recording, puts it into words and draws one frame, which is
+// all that a browser without scripts needs. The scripts in dashboard/static/viewer
+// then run the same build in a worker and draw any frame.
+package viewer
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Section serves the viewer.
+type Section struct {
+	store   *store.Store
+	builds  *replay.Builds
+	modules moduleFiles
+	// patience is how long a build gets for one pass over a recording.
+	patience time.Duration
+}
+
+// New returns the section.
+func New(s *store.Store, builds *replay.Builds) *Section {
+	return &Section{store: s, builds: builds, patience: 15 * time.Second}
+}
+
+// Routes adds the routes that need a token.
+func (s *Section) Routes(r chi.Router) {
+	const recording = "/dashboard/recordings/{id}"
+	r.Method(http.MethodGet, recording, on(s.stored, s.page))
+	r.Method(http.MethodGet, recording+"/recording.jsonl", ui.Handler(s.download))
+	r.Method(http.MethodGet, recording+"/test.go", on(s.stored, s.goTest))
+	r.Method(http.MethodPost, recording+"/share", ui.Handler(s.share))
+	r.Method(http.MethodGet, "/dashboard/builds/{build}.wasm", ui.Handler(s.module))
+	r.Method(http.MethodGet, "/"+openPath, ui.Handler(askForFile))
+	r.Method(http.MethodPost, "/"+openPath, on(fromFile, s.page))
+	r.Method(http.MethodPost, "/"+openPath+"/test.go", on(fromFile, s.goTest))
+}
+
+// PublicRoutes adds the routes of share links.
+func (s *Section) PublicRoutes(r chi.Router) {
+	// Each view is a rerun, so a link that is passed round must not take every core.
+	r = r.With(middleware.ThrottleBacklog(2, 100, time.Minute))
+	r.Method(http.MethodGet, "/share/{token}", on(s.shared, s.page))
+	r.Method(http.MethodGet, "/share/{token}/recording.jsonl", on(s.shared, downloadShared))
+	r.Method(http.MethodGet, "/share/{token}/{build}.wasm", on(s.shared, s.sharedModule))
+}
+
+// on joins a way of finding the recording to something to do with it.
+func on(find func(http.ResponseWriter, *http.Request) (*subject, error), do func(http.ResponseWriter, *http.Request, *subject) error) ui.Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		found, err := find(w, r)
+		if err != nil {
+			return err
+		}
+		return do(w, r, found)
+	}
+}
+
+func (s *Section) page(w http.ResponseWriter, r *http.Request, found *subject) error {
+	asked, err := readRequest(r)
+	if err != nil {
+		return err
+	}
+	v, err := s.newView(r.Context(), found, asked)
+	if err != nil {
+		return err
+	}
+	return ui.Render(w, r, page(v))
+}

@@ -1,0 +1,72 @@
+// The column beside the picture: the turn in words, the tabs and the state.
+
+import { all, make, one, say } from "./dom.js";
+
+/** @import { Best, Row } from "./types.js" */
+
+/** @param {() => void} changed */
+export function wireTabs(changed) {
+  const tabs = all("[data-tab]");
+  /** @param {HTMLElement} chosen */
+  const choose = (chosen) => {
+    for (const tab of tabs) {
+      tab.ariaCurrent = tab === chosen ? "true" : null;
+      one(`#${tab.dataset.tab}`).classList.toggle("open", tab === chosen);
+    }
+  };
+  for (const tab of tabs) {
+    tab.addEventListener("click", () => {
+      choose(tab);
+      changed();
+    });
+  }
+}
+
+/** @param {number} number @param {Row | undefined} row */
+export function showTurn(number, row) {
+  say(one("#turn-title"), row ? `Turn ${number}` : "Before the first turn");
+  say(one("#turn-summary"), row?.summary ?? "");
+  say(one("#turn-facts"), row?.facts ?? "");
+  say(one("#turn-reading"), row?.reading ?? "");
+  one("#turn-reading").classList.toggle("odd", row?.flag === "odd");
+}
+
+/** @param {boolean} wanted @param {Best | null} best */
+export function showBest(wanted, best) {
+  if (!wanted || !best) return say(one("#turn-best"), wanted ? "The engine offers no move here." : "");
+  const { inputs, points, playerPoints, turn } = best;
+  const move = inputs.map(({ action, args }) => [action, ...(args ?? [])].join(" ")).join(", then ");
+  const results = [
+    turn?.landed?.length && `lands at ${turn.landed.join(", ")}`,
+    turn?.popped && `pops ${turn.popped}`,
+    turn?.fallen && `drops ${turn.fallen}`,
+    `scores ${points}`,
+  ].filter(Boolean);
+  const gap = points - playerPoints;
+  const player = gap === 0 ? "the same" : `${Math.abs(gap)} ${gap > 0 ? "less" : "more"}`;
+  const noun = one("[name=best]").getAttribute("value");
+  say(one("#turn-best"), `Best ${noun}, ${move}: ${results.join("; ")}. The player scored ${player}.`);
+}
+
+/**
+ * Lists a state's fields. With a second build's, it adds that one's value wherever they differ.
+ * @param {Record<string, unknown>} state @param {Record<string, unknown> | null | undefined} other
+ * @param {string | undefined} title The second build's.
+ */
+export function showState(state, other, title) {
+  const names = new Set([...Object.keys(state), ...Object.keys(other ?? {})]);
+  const fields = [...names].map((name) => {
+    const value = spell(state[name]);
+    const field = make("div", "", make("dt", "", name), make("dd", "", value));
+    if (other && spell(other[name]) !== value)
+      field.append(make("dd", "differs", `${title}:\n${spell(other[name])}`));
+    return field;
+  });
+  one("#state dl").replaceChildren(...fields);
+}
+
+/** Writes a value as JSON, with a line for each item of a list that is not just numbers. @param {unknown} value */
+function spell(value = null) {
+  const long = Array.isArray(value) && value.some((item) => typeof item !== "number");
+  return (long ? value : [value]).map((item) => JSON.stringify(item)).join("\n");
+}

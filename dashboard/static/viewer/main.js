@@ -1,0 +1,79 @@
+// Brings the viewer's page to life. The server has drawn one frame and put everything into words; from here on the
+// frames come from the recording's own build, in a worker.
+
+import { wireDialogs, wireTakeOver } from "./actions.js";
+import { all, one } from "./dom.js";
+import { showBest, showState, showTurn, wireTabs } from "./inspector.js";
+import { differingPieces, marksOf, notedMarks } from "./overlays.js";
+import { Pane } from "./pane.js";
+import { Playhead } from "./playhead.js";
+import { Switches } from "./switches.js";
+import { TurnTable } from "./table.js";
+import { Transport } from "./transport.js";
+
+/** @import { Moment } from "./playhead.js" */
+
+const root = one("#viewer");
+/** @type {import("./types.js").Data} */
+const data = JSON.parse(one("#viewer-data").textContent ?? "");
+
+export const panes = all(".pane").map((element) => new Pane(element));
+export const playhead = new Playhead(data.turns, 0, show);
+
+root.ariaBusy = "true";
+wireDialogs();
+wireTabs(() => "tick" in root.dataset && playhead.refresh());
+/** @type {[typeof import("../../../web/static/draw/marks.js"), ...unknown[]]} */
+const [{ courseMarks }] = await Promise.all([
+  import(data.scripts.marks),
+  ...panes.map((pane, i) => pane.open(data, data.panes[i])),
+]);
+playhead.last = Math.max(...panes.map((pane) => pane.last));
+
+const parts = playhead.last < 0 ? null : wire();
+if (parts) await playhead.seek(data.atPanic ? panes[0].last : data.tick, data.turn);
+root.ariaBusy = "false";
+
+function wire() {
+  const switches = new Switches(() => {
+    for (const pane of panes) {
+      pane.renderer?.setEffects(switches.isOn("effects"));
+      pane.resize(switches.isOn("screen") ? data.screen : null);
+    }
+    playhead.refresh();
+  });
+  wireTakeOver(data.recording, playhead);
+  // The form for a test starts from the turn in view.
+  document.getElementById("test")?.addEventListener("beforetoggle", () => {
+    one("#test [name=turn]").setAttribute("value", String(playhead.turn || 1));
+  });
+  root.classList.add("running");
+  return { switches, transport: new Transport(playhead, panes[0].last), table: new TurnTable(data.turns) };
+}
+
+/** @param {Moment} moment */
+async function show({ tick, turn, seconds }) {
+  if (!parts) return;
+  const { switches, transport, table } = parts;
+  const [coordinates, best] = [switches.isOn("coordinates"), switches.isOn("best")];
+  const wanted = { stage: coordinates, best, state: one("#state").matches(".open"), check: !playhead.playing };
+  await Promise.all(panes.map((pane) => pane.fetch(tick, turn, wanted)));
+
+  const row = data.turns[turn - 1];
+  for (const [i, pane] of panes.entries()) {
+    const { frame } = pane;
+    if (!frame) continue;
+    const noted = i === 0 ? notedMarks(data.notes, row, frame, tick) : [];
+    const differing = differingPieces(frame.scene, panes[1 - i]?.frame?.scene);
+    const marks = marksOf(frame, frame.scene ? courseMarks(frame.scene) : [], [...differing, ...noted]);
+    pane.draw(switches.filter(marks), coordinates, seconds);
+  }
+  const [first, second] = panes.map((pane) => pane.frame);
+  if (first?.state) showState(first.state, second?.state, panes[1]?.title);
+  document.getElementById("take-over")?.toggleAttribute("disabled", Boolean(first?.status.outcome));
+  showTurn(turn, row);
+  showBest(best && turn > 0, first?.best ?? null);
+  table.show(turn);
+  transport.show(tick);
+  Object.assign(root.dataset, { tick, turn });
+}

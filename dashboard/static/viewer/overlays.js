@@ -1,0 +1,39 @@
+// Chooses the marks that each pane draws.
+
+/** @import { Mark, Piece, Scene } from "../../../web/static/engine/types.js" */
+/** @import { Frame, Note, Row } from "./types.js" */
+
+/**
+ * What the server noted about a tick. It is about the first pane's build.
+ * @param {Note[]} notes @param {Row | undefined} row @param {Frame} frame @param {number} tick
+ */
+export const notedMarks = (notes, row, frame, tick) => [
+  ...((frame.marks && row?.marks) ?? []),
+  ...notes.flatMap(({ from, to, marks }) => (from <= tick && tick <= to ? marks : [])),
+];
+
+/** @param {Frame} frame @param {Mark[]} courses Of the shots in flight. @param {Mark[]} noted */
+export function marksOf({ marks, violations }, courses, noted) {
+  const own = marks ?? [];
+  // A shot that goes as committed needs one set of marks, not two.
+  const apart = (/** @type {Mark} */ mark) => !courses.some((course) => sameSpot(course, mark));
+  const faults = noted.some(({ role }) => role === "fault") ? [] : (violations[0]?.marks ?? []);
+  return [...courses, ...own.filter(apart), ...faults, ...noted];
+}
+
+/** @param {Mark} a @param {Mark} b */
+const sameSpot = (a, b) => a.role === b.role && a.x === b.x && a.y === b.y;
+
+/**
+ * Marks the pieces of a scene that another build's scene lacks.
+ * @param {Scene | null | undefined} scene @param {Scene | null | undefined} other
+ * @returns {Mark[]}
+ */
+export function differingPieces(scene, other) {
+  if (!scene || !other) return [];
+  const name = (/** @type {Piece} */ { kind, x, y }) => `${kind} ${x} ${y}`;
+  const shared = new Set(other.pieces.map(name));
+  return scene.pieces
+    .filter((piece) => !shared.has(name(piece)))
+    .map(({ x, y, radius, place }) => ({ role: "differs", x, y, radius, place, path: [], label: "" }));
+}

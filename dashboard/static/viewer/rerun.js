@@ -1,0 +1,199 @@
+// One recording on one build, able to give any frame. It runs in the worker.
+//
+// A first pass keeps the state every two seconds of play, so a seek restores one state and runs on for less than that,
+// however long the game. A build that cannot restore is replayed from the start.
+
+import { playBest } from "./best.js";
+import { countBefore, isFresh, turnAt } from "./turns.js";
+import { TICKS_PER_SECOND } from "./types.js";
+
+/** @import { Machine } from "../../../web/static/engine/machine.js" */
+/** @import { Event, Progress, Status, Turn } from "../../../web/static/engine/types.js" */
+/** @import { Best, Frame, Recording, Wanted } from "./types.js" */
+
+/** How far a machine has come. @typedef {{status: Status, inputs: number, settled: number}} Place */
+
+const CHECKPOINT_TICKS = 2 * TICKS_PER_SECOND;
+/** Past a little over two hours of play the checkpoints thin out, to bound their memory. */
+const MAX_CHECKPOINTS = 4096;
+const MARKS = { marks: true };
+
+/** A restored game went another way than the first pass did, so the build's state leaves something out. */
+class Drift extends Error {}
+
+export class Rerun {
+  /** The last tick that has a frame. */
+  last = -1;
+  /** Why the game stops early, if it does. */
+  panic = "";
+  #load;
+  #recording;
+  #end;
+  #beat;
+  #spacing;
+  /** @type {Machine} */
+  #machine;
+  /** Null when the machine must start again. @type {Place | null} */
+  #place = null;
+  /** @type {(Turn & {hash: string})[]} */
+  #turns = [];
+  /** @type {{tick: number, state: Uint8Array, place: Place}[]} */
+  #checkpoints = [];
+  /** @type {Event[]} */
+  #events = [];
+  /** The new rows of the whole game. @type {Event[]} */
+  #tides = [];
+  /** @type {Map<number, Best | null>} */
+  #best = new Map();
+
+  /**
+   * @param {Machine} machine @param {() => Promise<Machine>} load Makes another, as is needed after a trap.
+   * @param {Recording} recording @param {number} end The last tick to run to.
+   * @param {() => void} beat Called as work goes on.
+   */
+  constructor(machine, load, recording, end, beat) {
+    this.#machine = machine;
+    this.#load = load;
+    this.#recording = recording;
+    this.#end = end;
+    this.#beat = beat;
+    this.#spacing = Math.max(CHECKPOINT_TICKS, Math.ceil(end / MAX_CHECKPOINTS));
+  }
+
+  /** Makes the first pass. If the engine panics, it goes over that stretch tick by tick to find the last good one. */
+  async survey() {
+    const end = this.#end;
+    let stride = this.#spacing;
+    while (this.last < end && !this.#place?.status.outcome) {
+      try {
+        const place = this.#seek(this.last < 0 ? 0 : Math.min(end, this.last + stride));
+        const { tick } = place.status;
+        if (tick % this.#spacing === 0) this.#checkpoints.push({ tick, state: this.#machine.save(), place });
+        this.#tides.push(...this.#events.splice(0).filter((event) => event.type === "tide" && event.tick > this.last));
+        this.last = tick;
+      } catch (error) {
+        await this.#recover(error);
+        if (this.last < 0) throw error;
+        if (stride === 1) {
+          this.panic = /** @type {Error} */ (error).message;
+          this.#turns.length = countBefore(this.#turns, this.last + 1);
+          return;
+        }
+        stride = 1;
+      }
+    }
+  }
+
+  /** @param {number} tick @param {number} chosen As for `turnAt`. @param {Wanted} wanted @returns {Promise<Frame>} */
+  async frame(tick, chosen, wanted) {
+    try {
+      const number = turnAt(this.#turns, tick, chosen);
+      const turn = this.#turns[number - 1];
+      if (wanted.best && turn && !this.#best.has(number)) this.#best.set(number, this.#findBest(number));
+      const { status, settled } = this.#seek(Math.min(tick, this.last));
+      const best = (wanted.best && this.#best.get(number)) || null;
+      return {
+        status,
+        settled,
+        scene: this.#machine.scene({ stage: wanted.stage ?? false }),
+        events: this.#events.splice(0),
+        marks: isFresh(turn, tick, this.#tides) ? [...(turn.marks ?? []), ...(best?.marks ?? [])] : null,
+        violations: (wanted.check && this.#machine.check()) || [],
+        state: wanted.state ? this.#machine.state() : null,
+        best,
+      };
+    } catch (error) {
+      await this.#recover(error);
+      throw error;
+    }
+  }
+
+  /** @param {unknown} error */
+  async #recover(error) {
+    this.#place = null;
+    if (/** @type {Error} */ (error).name !== "EnginePanic") throw error;
+    this.#machine = await this.#load();
+  }
+
+  /** Brings the machine to a tick, after that tick's inputs. At -1 it has only started. @param {number} tick @returns {Place} */
+  #seek(tick) {
+    const { inputs } = this.#recording;
+    let place = this.#rewind(tick);
+    try {
+      for (; inputs[place.inputs]?.tick <= tick; place = { ...place, inputs: place.inputs + 1 }) {
+        const input = inputs[place.inputs];
+        place = this.#advance(place, input.tick);
+        if (place.status.outcome) break;
+        place = this.#took(place, this.#machine.input(input.action, input.args, MARKS));
+      }
+      this.#place = this.#advance(place, tick);
+      return this.#place;
+    } catch (error) {
+      if (!(error instanceof Drift)) throw error;
+      [this.#place, this.#checkpoints] = [null, []];
+      return this.#seek(tick);
+    }
+  }
+
+  /** Gives the nearest place from which running on reaches a tick. @param {number} tick @returns {Place} */
+  #rewind(tick) {
+    const here = this.#place && this.#place.status.tick <= tick ? this.#place : null;
+    if (here && tick - here.status.tick <= this.#spacing) return here;
+    this.#events = [];
+    if (!this.#place) this.#start();
+    for (let i = countBefore(this.#checkpoints, tick + 1) - 1; i >= 0; i--) {
+      const checkpoint = this.#checkpoints[i];
+      if (here && here.status.tick >= checkpoint.tick) break;
+      try {
+        if (this.#machine.restore(checkpoint.state)) return checkpoint.place;
+        this.#checkpoints = [];
+        break;
+      } catch (error) {
+        // A faulty build can reach a state that it refuses to restore. Earlier ones may be sound.
+        if (/** @type {Error} */ (error).name !== "EngineRefusal") throw error;
+        this.#checkpoints.splice(i, 1);
+      }
+    }
+    return here ?? this.#start();
+  }
+
+  /** @returns {Place} */
+  #start() {
+    const { game, seed, level } = this.#recording;
+    return { status: this.#machine.start(game, seed, level).status, inputs: 0, settled: 0 };
+  }
+
+  /** @param {Place} from @param {number} tick */
+  #advance(from, tick) {
+    let place = from;
+    while (place.status.tick < tick && !place.status.outcome) {
+      const before = place.status.tick;
+      place = this.#took(place, this.#machine.advance(tick, MARKS));
+      if (place.status.tick <= before && !place.status.outcome)
+        throw new Error(`it will not go on from tick ${before}`);
+    }
+    return place;
+  }
+
+  /** @param {Place} place @param {Progress} progress @returns {Place} */
+  #took(place, { status, events, turns }) {
+    this.#beat();
+    this.#events.push(...events);
+    const hash = turns.length > 0 ? this.#machine.hash() : "";
+    for (const [i, turn] of turns.entries()) {
+      const known = this.#turns[place.settled + i];
+      if (!known) this.#turns.push({ ...turn, hash });
+      else if (known.hash !== hash && this.#checkpoints.length > 0) throw new Drift();
+    }
+    return { status, inputs: place.inputs, settled: place.settled + turns.length };
+  }
+
+  /** Asks for the best move just before a turn's inputs. @param {number} number */
+  #findBest(number) {
+    const { began, score } = this.#turns[number - 1];
+    this.#advance(this.#seek(began - 1), began);
+    this.#place = null;
+    const best = playBest(this.#machine, began);
+    return best && { ...best, playerPoints: score - (this.#turns[number - 2]?.score ?? 0) };
+  }
+}

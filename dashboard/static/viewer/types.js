@@ -1,0 +1,63 @@
+// What the server gives the viewer, as dashboard/internal/viewer/script.go lists it, and what the worker gives back.
+
+/** @import { Event, Input, Level, Mark, Scene, Status, Turn, Violation } from "../../../web/static/engine/types.js" */
+
+/**
+ * @typedef {object} Data
+ * @property {{machine: string, renderer: string, marks: string}} scripts Addresses of the player's own modules.
+ * @property {{module: string, end: number}[]} panes Each one's engine module, and the last tick to run it to.
+ * @property {Recording} recording
+ * @property {Row[]} turns
+ * @property {Note[]} notes
+ * @property {number} tick Where to open.
+ * @property {number} turn The turn to open on, or 0.
+ * @property {boolean} atPanic Open on the last frame before the panic, which only the worker can find.
+ * @property {{width: number, height: number} | null} screen The player's.
+ */
+
+/**
+ * @typedef {object} Recording
+ * @property {string} id Empty unless this server stores it.
+ * @property {string} game
+ * @property {string} seed
+ * @property {Level} level
+ * @property {(Input & {tick: number})[]} inputs
+ */
+
+/**
+ * A turn in words.
+ * @typedef {object} Row
+ * @property {number} began
+ * @property {number} tick
+ * @property {number} eve The frame that stands for it: the last before its piece arrives.
+ * @property {string[]} cells
+ * @property {string} summary
+ * @property {string} [facts]
+ * @property {string} [reading] Of the pointer and the guide.
+ * @property {string} [flag] "failed" or "odd".
+ * @property {Mark[]} [marks] The pointer and the guide.
+ */
+
+/** Marks that show from one tick to another. @typedef {{from: number, to: number, marks: Mark[]}} Note */
+
+/** The parts of a frame that cost extra. @typedef {Partial<Record<"stage" | "state" | "check" | "best", boolean>>} Wanted */
+
+/**
+ * @typedef {object} Frame
+ * @property {Status} status
+ * @property {number} settled How many turns have.
+ * @property {Scene | null} scene
+ * @property {Event[]} events Those since the last frame, if the game ran straight on from it.
+ * @property {Mark[] | null} marks Of the turn in view, or null if they are no longer true of the board.
+ * @property {Violation[]} violations
+ * @property {Record<string, unknown> | null} state
+ * @property {Best | null} best
+ */
+
+/**
+ * The engine's best move where a turn began, and the turn that it would have made.
+ * @typedef {{inputs: Input[], points: number, playerPoints: number, turn: Turn | null, marks: Mark[]}} Best
+ */
+
+export const TICKS_PER_SECOND = 240;
+export const TICKS_PER_FRAME = 4;

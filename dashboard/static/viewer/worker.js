@@ -1,0 +1,46 @@
+// Runs a build away from the page, so that one which hangs cannot hang the page. runner.js is the other end.
+
+import { Rerun } from "./rerun.js";
+
+/** @import { Recording, Wanted } from "./types.js" */
+
+const BEAT_MS = 250;
+
+/** @type {Rerun} */
+let rerun;
+let lastBeat = 0;
+
+/** Tells the page that long work is still getting somewhere. */
+function beat() {
+  if (performance.now() - lastBeat < BEAT_MS) return;
+  lastBeat = performance.now();
+  postMessage({ beat: true });
+}
+
+export const calls = {
+  /**
+   * @param {string} host The address of engine/machine.js.
+   * @param {WebAssembly.Module} module @param {Recording} recording @param {number} end
+   */
+  async open(host, module, recording, end) {
+    /** @type {typeof import("../../../web/static/engine/machine.js")} */
+    const { loadMachine } = await import(host);
+    const machine = await loadMachine(module);
+    rerun = new Rerun(machine, () => loadMachine(module), recording, end, beat);
+    await rerun.survey();
+    return { info: machine.games.find(({ name }) => name === recording.game), last: rerun.last, panic: rerun.panic };
+  },
+
+  /** @param {number} tick @param {number} chosen @param {Wanted} wanted */
+  frame: (tick, chosen, wanted) => rerun.frame(tick, chosen, wanted),
+};
+
+addEventListener("message", async ({ data: { name, args } }) => {
+  lastBeat = performance.now();
+  try {
+    postMessage({ answer: await /** @type {any} */ (calls)[name](...args) });
+  } catch (error) {
+    const { name, message } = /** @type {Error} */ (error);
+    postMessage({ failure: name === "EnginePanic" ? `the engine panicked: ${message}` : message });
+  }
+});
