@@ -29,6 +29,10 @@ export function playBest(machine, now) {
   /** @type {Mark[]} */
   const marks = (turn?.marks ?? []).filter(({ role }) => role === "landed" || role === "popped");
   if (path?.length > 1) marks.push({ ...path[0], role: "path", radius: 0, path, place: [], label: "" });
-  const relabel = (/** @type {Mark} */ mark) => ({ ...mark, role: "best", label: mark.role === "landed" ? "best" : "" });
+  const relabel = (/** @type {Mark} */ mark) => ({
+    ...mark,
+    role: "best",
+    label: mark.role === "landed" ? "best" : "",
+  });
   return { inputs, points, turn, marks: marks.map(relabel) };
 }

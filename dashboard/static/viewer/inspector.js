@@ -58,8 +58,7 @@ export function showState(state, other, title) {
   const fields = [...names].map((name) => {
     const value = spell(state[name]);
     const field = make("div", "", make("dt", "", name), make("dd", "", value));
-    if (other && spell(other[name]) !== value)
-      field.append(make("dd", "differs", `${title}:\n${spell(other[name])}`));
+    if (other && spell(other[name]) !== value) field.append(make("dd", "differs", `${title}:\n${spell(other[name])}`));
     return field;
   });
   one("#state dl").replaceChildren(...fields);

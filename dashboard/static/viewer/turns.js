@@ -38,4 +38,6 @@ export function turnAt(turns, tick, chosen) {
  * @param {Span | undefined} turn @param {number} tick @param {{tick: number}[]} tides
  */
 export const isFresh = (turn, tick, tides) =>
-  turn !== undefined && tick <= turn.tick + HOLD_TICKS && countBefore(tides, tick + 1) === countBefore(tides, turn.tick);
+  turn !== undefined &&
+  tick <= turn.tick + HOLD_TICKS &&
+  countBefore(tides, tick + 1) === countBefore(tides, turn.tick);
