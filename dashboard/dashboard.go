@@ -14,7 +14,9 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/recordings"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/viewer"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/assets"
 	"github.com/tidemark-replay/tidemark/internal/store"
@@ -45,12 +47,15 @@ type Config struct {
 }
 
 // Dashboard serves the pages.
-type Dashboard struct{ config Config }
+type Dashboard struct {
+	config Config
+	viewer *viewer.Section
+}
 
 // New returns a dashboard.
 func New(config Config) *Dashboard {
 	config.BasePath = strings.TrimSuffix("/"+strings.Trim(config.BasePath, "/"), "/") + "/"
-	return &Dashboard{config}
+	return &Dashboard{config, viewer.New(config.Store, config.Builds)}
 }
 
 // Routes adds /dashboard and /share to a router whose root is the base path.
@@ -58,6 +63,7 @@ func (d *Dashboard) Routes(r chi.Router) {
 	r.Group(func(r chi.Router) {
 		r.Use(protect)
 		r.Handle("/dashboard/static/*", staticTree())
+		d.viewer.PublicRoutes(r.With(d.withSite, asStranger))
 		r.Group(func(r chi.Router) {
 			r.Use(d.withSite, requireToken)
 			d.sections(r)
@@ -69,5 +75,7 @@ func (d *Dashboard) Routes(r chi.Router) {
 // sections mounts the pages that need a token. Each adds whole paths, such as
 // "/dashboard/builds".
 func (d *Dashboard) sections(r chi.Router) {
+	recordings.New(d.config.Store).Routes(r)
+	d.viewer.Routes(r)
 	lab.New(d.config.Store, d.config.Builds).Routes(r)
 }

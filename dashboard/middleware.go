@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/viewer"
 )
 
 // contentSecurityPolicy also goes with the scripts, since a worker obeys the
@@ -34,6 +35,16 @@ func (d *Dashboard) withSite(next http.Handler) http.Handler {
 	})
 }
 
+// asStranger shows a page as someone with no token sees it, so that whoever shares
+// a link can check what it gives away.
+func asStranger(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		site := ui.SiteOf(r.Context())
+		site.SignedIn, site.CanChange = false, false
+		next.ServeHTTP(w, r.WithContext(ui.WithSite(r.Context(), site)))
+	})
+}
+
 // requireToken lets a visitor with any token read, and one with the full token
 // change things from the dashboard's own pages.
 func requireToken(next http.Handler) http.Handler {
@@ -54,7 +65,7 @@ func requireToken(next http.Handler) http.Handler {
 }
 
 // harmlessPosts are the routes that take a body and change nothing.
-var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute}
+var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute, viewer.OpenRoute, viewer.OpenTestRoute}
 
 func onlyReads(r *http.Request) bool {
 	if r.Method == http.MethodPost {

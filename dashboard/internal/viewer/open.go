@@ -11,6 +11,12 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
+// The routes that take a file. They store nothing, so any token may post to them.
+const (
+	OpenRoute     = "/" + openPath
+	OpenTestRoute = OpenRoute + "/test.go"
+)
+
 const (
 	openPath = "dashboard/open"
 	// maxFileBytes is far more than a three-hour game takes.

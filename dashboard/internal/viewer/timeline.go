@@ -59,7 +59,9 @@ func ticksOf[T any](items []T, tick func(T) int64) []int64 {
 	return ticks
 }
 
-func (v *view) across(tick int64) int64 { return min(max(tick, 0), v.last) * timelineWidth / max(v.last, 1) }
+func (v *view) across(tick int64) int64 {
+	return min(max(tick, 0), v.last) * timelineWidth / max(v.last, 1)
+}
 
 // strokes returns a lane as an SVG path, whose size is bounded however long the game.
 func (v *view) strokes(l lane) string {

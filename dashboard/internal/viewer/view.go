@@ -9,6 +9,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/share"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -27,9 +28,10 @@ type view struct {
 
 	fault, difference *diagnosis
 	// report is the one whose capture is on show, or nil.
-	report *report
-	table  table
-	links  []share.Link
+	report   *report
+	table    table
+	links    []share.Link
+	problems []problem.Problem
 
 	tick, last int64
 	// turn is the one in view, and chosen is set if it was asked for by number.
@@ -62,6 +64,11 @@ func (s *Section) newView(ctx context.Context, found *subject, asked request) (_
 	}
 	for _, pane := range v.panes {
 		pane.frame = pane.seek(ctx, v.Recording, v.tick)
+	}
+	if v.summary != nil {
+		if v.problems, err = problem.NewInbox(s.store).OfRecording(ctx, v.summary.Seq); err != nil {
+			return nil, err
+		}
 	}
 	if v.canShare(ctx) {
 		v.links, err = share.List(ctx, s.store, v.summary.Seq)
@@ -179,7 +186,9 @@ func (v *view) marks(pane *run) (marks []engine.Mark) {
 	return marks
 }
 
-func (v *view) canShare(ctx context.Context) bool { return v.summary != nil && ui.SiteOf(ctx).CanChange }
+func (v *view) canShare(ctx context.Context) bool {
+	return v.summary != nil && ui.SiteOf(ctx).CanChange
+}
 
 // link returns the page's address with the same builds and report, and more pairs.
 func (v *view) link(ctx context.Context, pairs ...string) string {

@@ -40,9 +40,9 @@ func (s *Section) Routes(r chi.Router) {
 	r.Method(http.MethodGet, recording+"/test.go", on(s.stored, s.goTest))
 	r.Method(http.MethodPost, recording+"/share", ui.Handler(s.share))
 	r.Method(http.MethodGet, "/dashboard/builds/{build}.wasm", ui.Handler(s.module))
-	r.Method(http.MethodGet, "/"+openPath, ui.Handler(askForFile))
-	r.Method(http.MethodPost, "/"+openPath, on(fromFile, s.page))
-	r.Method(http.MethodPost, "/"+openPath+"/test.go", on(fromFile, s.goTest))
+	r.Method(http.MethodGet, OpenRoute, ui.Handler(askForFile))
+	r.Method(http.MethodPost, OpenRoute, on(fromFile, s.page))
+	r.Method(http.MethodPost, OpenTestRoute, on(fromFile, s.goTest))
 }
 
 // PublicRoutes adds the routes of share links.
