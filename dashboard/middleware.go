@@ -53,7 +53,7 @@ func requireToken(next http.Handler) http.Handler {
 		site := ui.SiteOf(r.Context())
 		switch {
 		case !site.SignedIn:
-			return ui.Refuse(http.StatusUnauthorized, "Open the sign-in link that “tidemark serve” printed.")
+			return askForToken(w, r)
 		case !onlyReads(r) && !site.CanChange:
 			return ui.Refuse(http.StatusForbidden, "Your token is read-only. Sign in with the full token to change things.")
 		case origins.Check(r) != nil:

@@ -33,18 +33,13 @@ type Tokens struct {
 	Admin, Reader string
 }
 
-// Given returns the token that is set in place of a role's stored one, if any.
-func (t *Tokens) Given(role Role) string {
-	if role == Admin {
-		return t.Admin
-	}
-	return t.Reader
-}
-
 // Token returns a role's token, which is made if there is none.
 func (t *Tokens) Token(ctx context.Context, role Role) (string, error) {
-	if given := t.Given(role); given != "" {
-		return given, nil
+	switch {
+	case role == Admin && t.Admin != "":
+		return t.Admin, nil
+	case role == Reader && t.Reader != "":
+		return t.Reader, nil
 	}
 	return t.Store.Secret(ctx, secretNames[role])
 }

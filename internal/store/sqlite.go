@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
@@ -86,25 +88,53 @@ func migrate(ctx context.Context, db *sql.DB) error {
 	return err
 }
 
-// Backup writes a copy of the database, as it is at one moment, to a new file. The
-// file appears only when it is whole. Writers are not held up.
-func (s *Store) Backup(ctx context.Context, path string) error {
+// Backup copies a database, as it is at one moment, to a new file, and returns the
+// file's size. The file appears only when it is whole. Writers are not held up, and
+// a database from an older release is copied as it is.
+func Backup(ctx context.Context, database, path string) (bytes int64, err error) {
+	s, _, err := openReader(ctx, database)
+	if err != nil {
+		return 0, err
+	}
+	defer s.Close()
 	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s is there already; a backup never replaces a file, so name a new one", path)
+		return 0, fmt.Errorf("%s is there already; a backup never replaces a file, so name a new one", path)
 	}
 	temp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-*")
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+		return 0, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.Remove(temp.Name())
 	defer temp.Close()
 	if _, err := s.reader.ExecContext(ctx, `VACUUM INTO $1`, temp.Name()); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return 0, fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	if err := errors.Join(temp.Sync(), temp.Close()); err != nil {
+	info, err := temp.Stat()
+	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+		return 0, err
+	}
+	return info.Size(), os.Rename(temp.Name(), path)
+}
+
+// Scrub wipes deleted rows from the disk. SQLite overwrites them with zeros, but
+// only in its log, so this folds the log into the main file and empties it.
+func (s *Store) Scrub(ctx context.Context) error {
+	db, err := sql.Open(driverName, writerSource(s.path))
+	if err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), path)
+	defer db.Close()
+	db.SetMaxOpenConns(1)
+	// Writers wait while this waits for readers, so each try gives up soon.
+	_, err = db.ExecContext(ctx, `PRAGMA busy_timeout = 500`)
+	for try := 0; try < 20 && err == nil; try++ {
+		var busy, pages, moved int
+		if err = db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &pages, &moved); err == nil && busy == 0 {
+			return nil
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return cmp.Or(err, errors.New("the database is busy"))
 }
 
 // Size returns the bytes of the database that are in use.

@@ -12,6 +12,11 @@ func commands() []*cobra.Command {
 		testCommand(),
 		impactCommand(),
 		playtestCommand(),
+		importCommand(),
+		backupCommand(),
+		reindexCommand(),
+		deletePlayerCommand(),
+		tokenCommand(),
 		versionCommand(),
 	}
 }

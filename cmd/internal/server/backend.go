@@ -26,13 +26,16 @@ type Backend struct {
 	metrics *metrics
 }
 
-// OpenBackend opens the database, which it makes if there is none, and stores the
-// current build in it.
+// OpenBackend opens the database and stores the current build in it.
 func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 	if err := config.settle(); err != nil {
 		return nil, err
 	}
-	db, err := store.Open(ctx, config.DB)
+	open := store.Open
+	if config.Existing {
+		open = store.OpenExisting
+	}
+	db, err := open(ctx, config.DB)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,8 @@ import (
 type Config struct {
 	// DB is the database's file.
 	DB string
+	// Existing refuses to make a new database, which would hide a mistyped name.
+	Existing bool
 	// Builds has the module to serve, and any native rules that stand in for it.
 	// Nil means this program's own.
 	Builds *replay.Builds

@@ -39,9 +39,7 @@ func (s *Server) routes(site *web.Site) chi.Router {
 	ingest.Routes(r, ingest.Config{Store: s.Store, AllowOrigins: c.AllowOrigins, RateLimit: c.RateLimit, Prompt: c.TurnLog != nil})
 	r.Get("/healthz", s.health)
 	r.Head("/healthz", s.health)
-	guard.Routes(r, func(w http.ResponseWriter, _ *http.Request, status int, message string) {
-		http.Error(w, message, status)
-	})
+	guard.Routes(r, pages.SignInForm)
 
 	// The dashboard refuses visitors itself, with a page.
 	pages.Routes(r.With(guard.Identify))
