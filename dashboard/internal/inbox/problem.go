@@ -1,0 +1,135 @@
+package inbox
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/problem"
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+const (
+	examplesPerPage = 10
+	joinedPerPage   = 6
+	// labelsShown is how many of a facet's labels show before it is unfolded.
+	labelsShown = 4
+)
+
+type problemView struct {
+	problem.Problem
+	query url.Values
+
+	examples      []problem.Example
+	olderExamples problem.Cursor
+	// shown is the example that is set out in full, or nil if there is none.
+	shown *problem.Example
+	still *still
+
+	reports      []problem.Report
+	olderReports problem.Cursor
+	notes        []problem.Note
+	trends       []trend
+	tallies      map[problem.Facet][]problem.Tally
+	// releases is newest first.
+	releases []store.Release
+}
+
+func (p *Pages) problem(w http.ResponseWriter, r *http.Request) (err error) {
+	ctx, v := r.Context(), &problemView{query: r.URL.Query()}
+	if v.Problem, err = p.inbox.Problem(ctx, pathID(r)); err != nil {
+		return err
+	}
+	for _, load := range []func(context.Context, *problemView) error{p.loadExamples, p.loadFigures, p.loadHistory} {
+		if err := load(ctx, v); err != nil {
+			return err
+		}
+	}
+	return ui.Render(w, r, problemPage(v))
+}
+
+func (p *Pages) loadExamples(ctx context.Context, v *problemView) (err error) {
+	v.examples, v.olderExamples, err = p.inbox.Examples(ctx, v.ID, problem.Cursor(v.query.Get("examples")), examplesPerPage)
+	if len(v.examples) == 0 {
+		return err
+	}
+	// Unless one is asked for, the newest that a rerun has proved says the most.
+	i := slices.IndexFunc(v.examples, func(e problem.Example) bool { return e.Recording.ID == v.query.Get("show") })
+	if i < 0 {
+		i = slices.IndexFunc(v.examples, func(e problem.Example) bool { return e.Source == problem.FromRerun })
+	}
+	if v.shown = &v.examples[max(i, 0)]; v.Kind != problem.Load {
+		v.still = p.stillOf(ctx, v.shown)
+	}
+	return err
+}
+
+func (p *Pages) loadFigures(ctx context.Context, v *problemView) (err error) {
+	for _, span := range []struct {
+		period problem.Period
+		bars   int
+	}{{problem.Hours, 24}, {problem.Days, 30}} {
+		trends, err := p.inbox.Trends(ctx, []int64{v.ID}, span.period, span.bars, time.Now())
+		if err != nil {
+			return err
+		}
+		v.trends = append(v.trends, trend{span.period, trends[v.ID]})
+	}
+	v.tallies = map[problem.Facet][]problem.Tally{}
+	for _, facet := range problem.Facets {
+		if v.tallies[facet], err = p.inbox.Tallies(ctx, v.ID, facet); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Pages) loadHistory(ctx context.Context, v *problemView) (err error) {
+	if v.reports, v.olderReports, err = p.inbox.Joined(ctx, v.ID, problem.Cursor(v.query.Get("reports")), joinedPerPage); err != nil {
+		return err
+	}
+	if v.notes, err = p.inbox.Notes(ctx, v.ID); err != nil {
+		return err
+	}
+	v.releases, err = p.store.Releases(ctx)
+	return err
+}
+
+// cleanRelease returns the newest release if it has not had the problem, and so may
+// have the fix.
+func (v *problemView) cleanRelease() string {
+	if len(v.releases) > 0 && v.releases[0].Seq > v.Newest && v.Newest > 0 {
+		return v.releases[0].Name
+	}
+	return ""
+}
+
+// fixRelease returns the first release that has a resolved problem's fix, or "" if
+// that has yet to be served.
+func (v *problemView) fixRelease() (name string) {
+	for _, release := range v.releases {
+		if release.Seq > v.FixedAfter {
+			name = release.Name
+		}
+	}
+	return name
+}
+
+// with returns this page's address with changes to its query.
+func (v *problemView) with(ctx context.Context, changes ...string) string {
+	return ui.Amend(ctx, problemPath(v.ID), v.query, changes...)
+}
+
+// pages returns the addresses for a [ui.Pager] through the list whose cursor has a name.
+func pages(ctx context.Context, path string, query url.Values, name string, older problem.Cursor) (newestURL, olderURL string) {
+	if query.Get(name) != "" {
+		newestURL = ui.Amend(ctx, path, query, name, "")
+	}
+	if older != "" {
+		olderURL = ui.Amend(ctx, path, query, name, string(older))
+	}
+	return newestURL, olderURL
+}

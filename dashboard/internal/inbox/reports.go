@@ -1,0 +1,81 @@
+package inbox
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/problem"
+)
+
+const reportsPerPage = 24
+
+type reportsView struct {
+	query url.Values
+	state problem.State
+	totals
+	counts map[problem.State]int64
+	list   []problem.Report
+	older  problem.Cursor
+}
+
+func (p *Pages) reports(w http.ResponseWriter, r *http.Request) (err error) {
+	ctx, v := r.Context(), &reportsView{query: r.URL.Query(), counts: map[problem.State]int64{}}
+	v.state = cmp.Or(problem.State(v.query.Get("state")), problem.Unread)
+	if v.list, v.older, err = p.inbox.Reports(ctx, v.state, problem.Cursor(v.query.Get("from")), reportsPerPage); err != nil {
+		return err
+	}
+	if v.totals, err = p.totals(ctx, problem.Filter{}); err != nil {
+		return err
+	}
+	for _, state := range problem.States {
+		if v.counts[state], err = p.inbox.CountReports(ctx, state); err != nil {
+			return err
+		}
+	}
+	return ui.Render(w, r, reportsPage(v))
+}
+
+type reportView struct {
+	problem.Report
+	still *still
+	// own lists the problems of its recording, the one that it is joined to among
+	// them, and others the rest that it could be joined to.
+	own, others []problem.Problem
+}
+
+func (p *Pages) report(w http.ResponseWriter, r *http.Request) (err error) {
+	ctx, v := r.Context(), &reportView{}
+	if v.Report, err = p.inbox.Report(ctx, pathID(r)); err != nil {
+		return err
+	}
+	if v.own, err = p.inbox.OfRecording(ctx, v.Recording.Seq); err != nil {
+		return err
+	}
+	if v.others, err = p.inbox.List(ctx, problem.Filter{}, problem.LastSeen, 0, 3*problem.MaxOpen); err != nil {
+		return err
+	}
+	v.others = slices.DeleteFunc(v.others, func(other problem.Problem) bool {
+		return slices.ContainsFunc(v.own, func(own problem.Problem) bool { return own.ID == other.ID })
+	})
+	v.still = p.stillOf(ctx, exampleOf(&v.Report))
+	return ui.Render(w, r, reportPage(v))
+}
+
+// picture serves a player's bytes, so it lets no browser take them for anything but
+// an image. It is not cached, so that a deleted player's picture is gone.
+func (p *Pages) picture(w http.ResponseWriter, r *http.Request) error {
+	picture, err := p.inbox.Picture(r.Context(), pathID(r))
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", picture.Type)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Content-Security-Policy", "default-src 'none'; sandbox")
+	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = w.Write(picture.Data) // fails only if the visitor has gone
+	return nil
+}

@@ -1,0 +1,75 @@
+package inbox
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/scenesvg"
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/problem"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// A page does without its still rather than wait for a very long game.
+const (
+	maxStillLines = 20_000
+	maxStillTime  = time.Second
+)
+
+// A still is the rerun's frame at the moment of an example.
+type still struct {
+	scene *engine.Scene
+	scenesvg.Options
+}
+
+// stillOf returns nil if the frame cannot be had, which the viewer explains.
+func (p *Pages) stillOf(ctx context.Context, e *problem.Example) *still {
+	if e.Recording.Lines > maxStillLines {
+		return nil
+	}
+	stored, err := p.store.LoadSeq(ctx, e.Recording.Seq)
+	if err != nil {
+		return nil
+	}
+	recording, err := stored.Recording()
+	if err != nil {
+		return nil
+	}
+	build, _, err := p.builds.For(ctx, &recording.Start)
+	if err != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxStillTime)
+	defer cancel()
+	frame, err := replay.Seek(ctx, build, recording, e.Tick)
+	if err != nil && e.Tick > 0 { // that tick may be the one that panics
+		frame, err = replay.Seek(ctx, build, recording, e.Tick-1)
+	}
+	info := replay.Describe(build, recording.Start.Game)
+	if err != nil || frame.Scene == nil || info == nil {
+		return nil
+	}
+	s := &still{frame.Scene, scenesvg.Options{Label: "The rerun's board at tick " + digits(frame.Status.Tick), Kinds: info.Kinds}}
+	if e.Source == problem.FromRerun {
+		s.Marks = marksOf(ctx, build, recording.Until(e.Tick), e.Turn)
+	}
+	return s
+}
+
+// marksOf returns the marks of a broken invariant, or else those of the turn.
+func marksOf(ctx context.Context, build replay.Engine, recording *replay.Recording, turn int) (marks []engine.Mark) {
+	result, err := replay.Rerun(ctx, build, recording, replay.Options{Marks: true, OnTurn: func(t *replay.Turn) {
+		if t.Number != turn {
+			return
+		}
+		for _, mark := range t.Marks {
+			mark.Path, mark.Place = slices.Clone(mark.Path), nil
+			marks = append(marks, mark)
+		}
+	}})
+	if err == nil && result.Broken != nil && len(result.Broken.Marks) > 0 {
+		return result.Broken.Marks
+	}
+	return marks
+}
