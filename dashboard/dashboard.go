@@ -13,6 +13,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/tidemark-replay/tidemark/dashboard/internal/builds"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/inbox"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/recordings"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
@@ -75,6 +77,8 @@ func (d *Dashboard) Routes(r chi.Router) {
 // sections mounts the pages that need a token. Each adds whole paths, such as
 // "/dashboard/builds".
 func (d *Dashboard) sections(r chi.Router) {
+	inbox.New(d.config.Store, d.config.Builds).Routes(r)
+	builds.New(d.config.Store, d.config.Builds).Routes(r)
 	recordings.New(d.config.Store).Routes(r)
 	d.viewer.Routes(r)
 	lab.New(d.config.Store, d.config.Builds).Routes(r)

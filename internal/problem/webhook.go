@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/internal/store"
@@ -34,24 +32,13 @@ type Webhook struct {
 }
 
 // NewWebhook returns a webhook that posts to an address. Its messages link back to
-// the site at public, which includes any base path, unless that is empty.
-func NewWebhook(s *store.Store, address, public string) (*Webhook, error) {
-	// The address is often a secret, so no error or log repeats it.
-	if !isWebAddress(address) {
-		return nil, errors.New("the webhook's address must begin with http:// or https:// and name a host")
-	} else if public != "" && !isWebAddress(public) {
-		return nil, fmt.Errorf("the public address must begin with http:// or https:// and name a host, but is %q", public)
-	}
-	return &Webhook{s, address, strings.TrimSuffix(public, "/"), http.Client{
+// the site at public, which has any base path and no final slash, unless that is empty.
+func NewWebhook(s *store.Store, address, public string) *Webhook {
+	return &Webhook{s, address, public, http.Client{
 		Timeout: postTimeout,
 		// Following a redirect would turn the POST into a GET and lose the notice.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
-}
-
-func isWebAddress(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+	}}
 }
 
 // Run delivers notices until the context ends. It holds no transaction while it
@@ -115,7 +102,7 @@ func (w *Webhook) post(ctx context.Context, m message) (time.Duration, error) {
 	request.Header.Set("User-Agent", "Tidemark")
 	response, err := w.client.Do(request)
 	if err != nil {
-		return 0, errors.Unwrap(err) // a *url.Error holds the address
+		return 0, errors.Unwrap(err) // a *url.Error holds the address, which is often a secret
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 == 2 {

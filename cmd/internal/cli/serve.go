@@ -53,6 +53,8 @@ the first start. LOG=true prints a line for each turn that is played.`,
 	flags.StringSliceVar(&c.TrustedProxies, "trusted-proxy", nil, "an address or range whose X-Forwarded-For is believed; may be repeated")
 	flags.StringSliceVar(&c.AllowOrigins, "allow-origin", nil, "another site whose pages may upload, or *; may be repeated")
 	flags.Var((*period)(&c.Retention), "retention", "delete recordings this long after their last line, such as 90d (default: keep them)")
+	flags.StringVar(&c.Webhook, "webhook", "", "an address to which each new or reopened problem is posted")
+	flags.StringVar(&c.PublicURL, "public-url", "", "the games' address from outside, for the webhook's links")
 	f.logs.add(cmd)
 	return cmd
 }

@@ -36,6 +36,8 @@ type Config struct {
 	RateLimit int
 	// Retention is how long a recording is kept after its last line, or 0 for ever.
 	Retention time.Duration
+	// Webhook is told of new and reopened problems, with links to the site at PublicURL.
+	Webhook, PublicURL string
 	// ReadTimeout replaces the time that a client has to send a whole request.
 	ReadTimeout time.Duration
 	// TurnLog is given a line for each turn.
@@ -57,6 +59,12 @@ func (c *Config) settle() error {
 		return errors.New("--rate-limit must not be negative; 0 turns it off")
 	}
 	c.Token, c.ReadToken = strings.TrimSpace(c.Token), strings.TrimSpace(c.ReadToken)
+	if c.Webhook != "" && !isWebAddress(c.Webhook) {
+		// The address is often a secret, so it is not repeated.
+		return errors.New("--webhook: expected an address that begins with https:// or http://")
+	} else if c.PublicURL != "" && !isWebAddress(c.PublicURL) {
+		return fmt.Errorf("--public-url %q: expected the games' address, such as https://example.com/games/", c.PublicURL)
+	}
 	var originErr, proxyErr error
 	c.AllowOrigins, originErr = each(c.AllowOrigins, origin)
 	c.TrustedProxies, proxyErr = each(c.TrustedProxies, proxyRange)
@@ -84,6 +92,11 @@ func origin(text string) (string, error) {
 		return "", fmt.Errorf("--allow-origin %q: expected a scheme and a host, such as https://example.com, or *", text)
 	}
 	return u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]), nil
+}
+
+func isWebAddress(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
 }
 
 func proxyRange(text string) (string, error) {

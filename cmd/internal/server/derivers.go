@@ -1,11 +1,14 @@
 package server
 
-import "github.com/tidemark-replay/tidemark/internal/verifier"
+import (
+	"github.com/tidemark-replay/tidemark/internal/problem"
+	"github.com/tidemark-replay/tidemark/internal/verifier"
+)
 
 // derivers lists what is worked out from reruns. Serving, import, reindex and
 // deletion all use this one list.
 func (b *Backend) derivers() []verifier.Deriver {
 	return []verifier.Deriver{
-		// One line for each.
+		problem.Deriver{},
 	}
 }

@@ -65,6 +65,7 @@ func (s *Server) background() []func(context.Context) {
 	return []func(context.Context){
 		s.Verifier.Run,
 		s.keepRetention,
+		s.tellWebhook,
 	}
 }
 
