@@ -120,20 +120,21 @@ export function decode(bytes) {
     return bytes[at++];
   }
 
-  function unsigned() {
+  /** @param {number} [top] The worth of the last bit that fits. */
+  function unsigned(top = 2 ** 63) {
     let n = 0;
-    for (let scale = 1; scale < 2 ** 64; scale *= 128) {
+    for (let scale = 1; ; scale *= 128) {
       const b = byte();
+      if (scale === top && b > 1) throw fault("a number is longer than 64 bits");
       n += (b & 0x7f) * scale;
       if (b < 0x80) return n;
     }
-    throw fault("a number is longer than 64 bits");
   }
 
   // The sign bit is taken off first, so that every whole number within ±2^53 comes out exact.
   function signed() {
     const first = byte();
-    const half = ((first & 0x7f) >> 1) + (first < 0x80 ? 0 : unsigned() * 64);
+    const half = ((first & 0x7f) >> 1) + (first < 0x80 ? 0 : unsigned(2 ** 56) * 64);
     return first & 1 ? -half - 1 : half;
   }
 
@@ -149,8 +150,12 @@ export function decode(bytes) {
         return tag === TRUE;
       case INT:
         return signed();
-      case DECIMAL:
-        return signed() / 10 ** byte();
+      case DECIMAL: {
+        const digits = signed();
+        const places = byte();
+        if (places > MAX_PLACES) throw fault(`a number has more than ${MAX_PLACES} decimal places`);
+        return digits / 10 ** places;
+      }
       case STRING: {
         const length = unsigned();
         if (length > bytes.length - at) throw fault("a string runs past the end");
@@ -168,7 +173,9 @@ export function decode(bytes) {
         const fields = {};
         while (bytes[at] !== END) {
           const name = value(depth + 1);
-          if (typeof name !== "string" || name === "__proto__") throw fault("a field has no usable name");
+          if (typeof name !== "string") throw fault("a field's name is not a string");
+          // Assigning to this one name would set the object's prototype.
+          if (name === "__proto__") Object.defineProperty(fields, name, { writable: true, enumerable: true });
           fields[name] = value(depth + 1);
         }
         at++;
