@@ -78,12 +78,20 @@ func checkSchema(ctx context.Context, db *sql.DB) (current bool, err error) {
 	return len(applied) == len(files), err
 }
 
-func migrate(ctx context.Context, db *sql.DB) error {
-	// The provider is not closed, because that would close db.
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, migrations.Files,
-		goose.WithDisableGlobalRegistry(true), goose.WithAllowOutofOrder(true))
-	if err == nil {
-		_, err = provider.Up(ctx)
+// migrate tries several times, because goose has no lock for SQLite. Each migration
+// is a transaction, so a process that loses a race only has to look again.
+func migrate(ctx context.Context, db *sql.DB) (err error) {
+	for try := range 8 {
+		time.Sleep(time.Duration(try) * 20 * time.Millisecond)
+		// The provider is not closed, because that would close db.
+		var provider *goose.Provider
+		if provider, err = goose.NewProvider(goose.DialectSQLite3, db, migrations.Files,
+			goose.WithDisableGlobalRegistry(true), goose.WithAllowOutofOrder(true)); err != nil {
+			return err
+		}
+		if _, err = provider.Up(ctx); err == nil || ctx.Err() != nil {
+			break
+		}
 	}
 	return err
 }

@@ -37,6 +37,8 @@ type write struct {
 
 func startWriter(db *sql.DB) *writer {
 	db.SetMaxOpenConns(1)
+	// A connection that has failed is closed, since it may have come up read-only.
+	db.SetMaxIdleConns(0)
 	stopping := make(chan struct{})
 	w := &writer{db: db, writes: make(chan *write), stop: sync.OnceFunc(func() { close(stopping) }), stopped: make(chan struct{})}
 	go func() {
