@@ -1,0 +1,157 @@
+package problem
+
+import (
+	"bytes"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// A receiver keeps what it is sent, and answers as it is told to.
+type receiver struct {
+	*httptest.Server
+	mutex sync.Mutex
+	got   []message
+}
+
+func newReceiver(t *testing.T, answer func(w http.ResponseWriter, attempt int)) *receiver {
+	r := &receiver{}
+	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		var m message
+		if err := json.NewDecoder(request.Body).Decode(&m); err != nil || request.Header.Get("Content-Type") != "application/json" {
+			t.Errorf("a %s request that is not JSON: %v", request.Method, err)
+		}
+		r.mutex.Lock()
+		r.got = append(r.got, m)
+		attempt := len(r.got)
+		r.mutex.Unlock()
+		answer(w, attempt)
+	}))
+	t.Cleanup(r.Close)
+	return r
+}
+
+func (r *receiver) messages() []message {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.got
+}
+
+func accept(http.ResponseWriter, int) {}
+
+func after(d time.Duration) func() time.Time {
+	moment := time.Now().Add(d)
+	return func() time.Time { return moment }
+}
+
+func TestTheWebhookTellsOfANewProblem(t *testing.T) {
+	w, r := newWorld(t), newReceiver(t, accept)
+	game := withError(w.play(sound), "script", "`<!channel> & @all\x1b")
+	w.add(game)
+	check(NewWebhook(w.store, r.URL, "https://a.test/games").deliverDue(t.Context(), time.Now))
+	const link = "https://a.test/games/dashboard/problems/1"
+	equal(t, "messages", r.messages(), []message{{
+		ID: r.messages()[0].ID, Event: "problem.new", Text: "New problem 1 in Tidemark: `'&lt;!channel&gt; &amp; @all\ufffd` " + link,
+		Problem: messageProblem{ID: 1, Kind: Script, Title: "`<!channel> & @all\ufffd", Recordings: 1, Players: 1, FirstSeen: game.Start.Received, URL: link},
+	}})
+	equal(t, "outbox", w.outbox(), nil)
+}
+
+func TestTheWebhookRetriesWithGrowingPauses(t *testing.T) {
+	w := newWorld(t)
+	r := newReceiver(t, func(w http.ResponseWriter, attempt int) {
+		switch attempt {
+		case 1:
+			w.WriteHeader(http.StatusInternalServerError)
+		case 2:
+			w.Header().Set("Location", "/elsewhere")
+			w.WriteHeader(http.StatusFound)
+		case 3:
+			w.Header().Set("Retry-After", "100")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	})
+	w.add(w.play("leaky", 7))
+	began := time.Now()
+	for _, step := range []struct{ second, attempts int }{{0, 1}, {4, 1}, {5, 2}, {14, 2}, {15, 3}, {114, 3}, {115, 4}, {9999, 4}} {
+		// Each step has a webhook of its own, as after a restart.
+		check(NewWebhook(w.store, r.URL, "").deliverDue(t.Context(), func() time.Time { return began.Add(time.Duration(step.second) * time.Second) }))
+		if got := len(r.messages()); got != step.attempts {
+			t.Fatalf("after %d s: want %d attempts, got %d", step.second, step.attempts, got)
+		}
+	}
+	equal(t, "the last attempt", r.messages()[3], r.messages()[0])
+}
+
+func TestSeveralServersSendEachNoticeOnce(t *testing.T) {
+	w, r := newWorld(t), newReceiver(t, accept)
+	for i := range 3 {
+		game := w.play(sound)
+		for j := range maxCauses {
+			withError(game, "script", word(i*20+j))
+		}
+		w.add(game)
+	}
+	var servers sync.WaitGroup
+	now := after(0)
+	for _, hook := range []*Webhook{NewWebhook(w.store, r.URL, ""), NewWebhook(w.open(), r.URL, ""), NewWebhook(w.open(), r.URL, "")} {
+		servers.Go(func() { check(hook.deliverDue(t.Context(), now)) })
+	}
+	servers.Wait()
+	told := map[int64]bool{}
+	for _, m := range r.messages() {
+		told[m.Problem.ID] = true
+	}
+	equal(t, "messages and problems", []int{len(r.messages()), len(told)}, []int{3 * maxCauses, 3 * maxCauses})
+}
+
+func TestANoticeOutlivesTheServerThatClaimedIt(t *testing.T) {
+	w, r := newWorld(t), newReceiver(t, accept)
+	w.add(w.play("leaky", 7))
+	now := after(0)
+	must(claimNotice(t.Context(), w.store, now(), claimTerm))
+	hook := NewWebhook(w.store, r.URL, "")
+	check(hook.deliverDue(t.Context(), now))
+	equal(t, "while it is claimed", len(r.messages()), 0)
+	check(hook.deliverDue(t.Context(), after(claimTerm)))
+	equal(t, "afterwards", len(r.messages()), 1)
+}
+
+func TestAStuckReceiverHoldsUpNoRerun(t *testing.T) {
+	w, arrived, release := newWorld(t), make(chan bool), make(chan bool)
+	r := newReceiver(t, func(_ http.ResponseWriter, attempt int) {
+		if attempt == 1 {
+			close(arrived)
+			<-release
+		}
+	})
+	w.add(w.play("leaky", 7))
+	var sending sync.WaitGroup
+	sending.Go(func() { check(NewWebhook(w.store, r.URL, "").deliverDue(t.Context(), time.Now)) })
+	<-arrived
+	w.add(w.play("panicky", 7))
+	equal(t, "problems and messages", []int{len(w.problems()), len(r.messages())}, []int{2, 1})
+	close(release)
+	sending.Wait()
+}
+
+func TestAFailingWebhookGivesUpAndKeepsItsAddressOutOfTheLog(t *testing.T) {
+	var log bytes.Buffer
+	defer slog.SetDefault(slog.Default())
+	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+	w, r := newWorld(t), newReceiver(t, func(http.ResponseWriter, int) { panic(http.ErrAbortHandler) })
+	w.add(w.play("leaky", 7))
+	hook := NewWebhook(w.store, r.URL+"/secret", "")
+	check(hook.deliverDue(t.Context(), after(0)))
+	check(hook.deliverDue(t.Context(), after(staleAfter+time.Second)))
+	equal(t, "attempts", len(r.messages()), 1)
+	equal(t, "outbox", w.outbox(), nil)
+	if text := log.String(); strings.Contains(text, "secret") || !strings.Contains(text, "retry_in=5s") || !strings.Contains(text, "dropped") {
+		t.Errorf("the log is:\n%s", text)
+	}
+}
