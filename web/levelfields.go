@@ -19,6 +19,7 @@ var levelFields = map[string][]LevelField{
 		LevelField{"tide.first", "8", "Seconds to the first tide, from 0.1."},
 		LevelField{"tide.step", "0.1", "Seconds by which each interval is shorter than the last."},
 		LevelField{"tide.floor", "2", "The interval, in seconds, at which the shortening stops."},
+		LevelField{"tide.due", "as first", "Seconds left of the first interval at the start."},
 		LevelField{"ram_share", "0.15", "The chance, 0 to 1, that a tide's piece is a Ram. In rows a Ram is R."},
 		LevelField{"templates.pinch_lane", "2", "How often a tide uses this pattern: a weight from 0 (never) to 1,000. Two must be above 0."},
 		LevelField{"templates.wall_bank", "2", "The weight of the pattern that invites a shot off a wall."},
@@ -27,10 +28,12 @@ var levelFields = map[string][]LevelField{
 	),
 	"bubbletrouble": append(hexFields("5", "12"),
 		LevelField{"shots_per_row", "6", "Shots from one new row to the next, 1 to 1,000."},
+		LevelField{"shots_left", "as shots_per_row", "Shots to the first new row."},
 	),
 	"chimpchain": trackFields("12"),
 	"rail": append(trackFields("8"),
 		LevelField{"rollback_speed", "400", "Pixels a second at which a part rolls back to close a gap."},
+		LevelField{"gaps", "none", `[{"before": 3, "length": 64}] leaves 64 pixels in front of the chain's piece 3.`},
 	),
 }
 
@@ -59,6 +62,7 @@ func trackFields(mostKinds string) []LevelField {
 		{"speed", "required", "The line's pace, in pixels a second."},
 		{"balls", "0", "How many pieces the source supplies. Give this, chain or both."},
 		{"chain", "none", "Kinds laid on the track at the start, head first, as in [0, 0, 2]."},
+		{"tail", "0", "How far along the track the chain's last piece starts, in pixels."},
 		{"queue", "random", "The kinds of the first pieces loaded."},
 		{"rush", "none", `A fast opening, as in {"speed": 300, "distance": 400}.`},
 		{"clumping", "0", "The chance, 0 to 1, that a supplied piece copies the one before. More is easier."},

@@ -25,6 +25,7 @@ const (
 type serveFlags struct {
 	config  server.Config
 	address string
+	demo    bool
 	logs    logFlags
 }
 
@@ -55,6 +56,7 @@ the first start. LOG=true prints a line for each turn that is played.`,
 	flags.Var((*period)(&c.Retention), "retention", "delete recordings this long after their last line, such as 90d (default: keep them)")
 	flags.StringVar(&c.Webhook, "webhook", "", "an address to which each new or reopened problem is posted")
 	flags.StringVar(&c.PublicURL, "public-url", "", "the games' address from outside, for the webhook's links")
+	flags.BoolVar(&f.demo, "demo", false, "if the database is empty, fill it with bots' games and a few made-up problems")
 	f.logs.add(cmd)
 	return cmd
 }
@@ -84,6 +86,11 @@ func serve(cmd *cobra.Command, f *serveFlags) error {
 		return err
 	}
 	defer s.Close()
+	if f.demo {
+		if err := fillDemo(ctx, s); err != nil {
+			return err
+		}
+	}
 	token, err := s.Tokens.Token(ctx, access.Admin)
 	if err != nil {
 		return err

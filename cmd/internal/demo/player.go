@@ -83,7 +83,8 @@ func (p *player) live(ctx context.Context, w *world) (recordings []*replay.Recor
 func (p *player) dates(now time.Time) (dates []time.Time) {
 	const apart = 7 * time.Minute
 	if p.tours {
-		games := max(len(p.game.Levels), len(p.troubles))
+		// A level whose game is spoilt by a trouble comes round again.
+		games := len(p.game.Levels) + len(p.troubles)
 		for i := range games {
 			dates = append(dates, now.Add(-time.Duration(games-i)*(9*time.Hour+time.Duration(p.dice.IntN(20))*time.Minute)))
 		}

@@ -1,0 +1,115 @@
+package demo
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+func fill(t *testing.T, options Options) (*servertest.Server, []store.Summary) {
+	t.Helper()
+	s := servertest.Start(t)
+	games, err := Fill(t.Context(), s.Store, s.Builds, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Settle()
+	all, err := store.Select(t.Context(), s.Store.Reader(), store.Filter{})
+	if err != nil || len(all) != games {
+		t.Fatalf("%d games were counted and %d stored: %v", games, len(all), err)
+	}
+	return s, all
+}
+
+func TestTheDemoIsMarkedAndVaried(t *testing.T) {
+	now := time.Now()
+	_, all := fill(t, Options{Now: now})
+	seen, playerDays := map[string]bool{}, map[string]map[string]bool{}
+	for _, r := range all {
+		if r.Bot == "" || r.Release != "demo" || r.Browser != "Demo" {
+			t.Fatalf("not marked as a demo bot's: %+v", r)
+		}
+		age := now.Sub(r.Received)
+		if age < 0 || age > (historyDays+1)*day {
+			t.Fatalf("dated %s ago", age)
+		}
+		seen[r.Bot], seen[r.Device], seen["outcome "+string(r.Outcome)] = true, true, true
+		seen["week "+string(rune('0'+age/(7*day)))] = true
+		if playerDays[r.Player] == nil {
+			playerDays[r.Player] = map[string]bool{}
+		}
+		playerDays[r.Player][r.Received.Format(time.DateOnly)] = true
+	}
+	for _, want := range []string{"casual", "greedy", "random", "phone", "tablet", "desktop",
+		"outcome won", "outcome lost", "outcome quit", "outcome ", "week 0", "week 1", "week 2", "week 3"} {
+		if !seen[want] {
+			t.Errorf("no game has %q", want)
+		}
+	}
+	returning := 0
+	for _, days := range playerDays {
+		returning += min(len(days)-1, 1)
+	}
+	if returning*2 < len(playerDays) {
+		t.Errorf("%d of %d players came back", returning, len(playerDays))
+	}
+}
+
+func TestTheSlowestMachineStillGetsEveryLevelAndProblem(t *testing.T) {
+	s, all := fill(t, Options{Now: time.Now(), Budget: time.Nanosecond})
+	e, err := s.Builds.Current(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, info := range e.Games() {
+		for _, level := range info.Levels {
+			name := info.LevelName(level)
+			if !slices.ContainsFunc(all, func(r store.Summary) bool {
+				return r.Game == info.Name && r.Level == name && r.Verdict == replay.Verified
+			}) {
+				t.Errorf("%s has no verified game of %s", info.Name, name)
+			}
+		}
+	}
+	found := map[string]int{}
+	for stored, err := range s.Store.All(t.Context(), store.Filter{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if stored.Verdict != replay.Verified {
+			found[string(stored.Verdict)]++
+		}
+		recording, err := stored.Recording()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, line := range recording.Lines {
+			if line.Type == replay.ReportLine && strings.HasPrefix(line.Report().Text, "Demo") ||
+				line.Type == replay.ErrorLine && strings.Contains(line.ClientError().Message, "demo") {
+				found[string(line.Type)]++
+			}
+		}
+	}
+	if diff := cmp.Diff(map[string]int{"diverged": 2, "report": 2, "error": 4}, found); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestADatabaseWithARecordingIsLeftAlone(t *testing.T) {
+	s := servertest.Start(t)
+	s.Upload(s.Play("chimpchain", 1))
+	if _, err := Fill(t.Context(), s.Store, s.Builds, Options{Now: time.Now()}); !errors.Is(err, ErrNotEmpty) {
+		t.Errorf("got %v", err)
+	}
+	if n, err := s.Store.Count(t.Context(), store.Filter{}); n != 1 {
+		t.Errorf("it has %d recordings: %v", n, err)
+	}
+}
