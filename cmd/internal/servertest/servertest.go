@@ -3,10 +3,12 @@
 package servertest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -32,11 +34,21 @@ type Server struct {
 
 	t       testing.TB
 	address string
-	stop    func() error
+	// proxy is the address of the nginx in front, if there is one.
+	proxy string
+	stop  func() error
 }
 
 // Start starts a server. It has no rate limit unless an option sets one.
 func Start(t testing.TB, options ...Option) *Server {
+	t.Helper()
+	if os.Getenv("TIDEMARK_NGINX") == "1" {
+		return StartBehindNginx(t, options...)
+	}
+	return start(t, options...)
+}
+
+func start(t testing.TB, options ...Option) *Server {
 	t.Helper()
 	s := &Server{t: t, address: "127.0.0.1:0", Config: server.Config{DB: filepath.Join(t.TempDir(), "tidemark.db")}}
 	s.Client = &http.Client{
@@ -63,7 +75,7 @@ func (s *Server) Restart(options ...Option) {
 		s.check(errors.Join(err, opened.Close()))
 	}
 	s.Server, s.address = opened, listener.Addr().String()
-	s.URL = "http://" + s.address + strings.TrimSuffix(opened.BasePath(), "/")
+	s.locate()
 
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)
@@ -76,6 +88,10 @@ func (s *Server) Restart(options ...Option) {
 	s.check(err)
 	s.ReadToken, err = opened.Tokens.Token(ctx, access.Reader)
 	s.check(err)
+}
+
+func (s *Server) locate() {
+	s.URL = "http://" + cmp.Or(s.proxy, s.address) + strings.TrimSuffix(s.BasePath(), "/")
 }
 
 // Stop drains the server and closes its database.
