@@ -71,7 +71,10 @@ func NewFile(name string, data []byte) *File {
 		f.contentType = http.DetectContentType(data)
 	}
 	f.gzipped = sync.OnceValue(func() []byte {
-		return f.compress(func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) })
+		return f.compress(func(w io.Writer) io.WriteCloser {
+			zipper, _ := gzip.NewWriterLevel(w, gzip.BestCompression) // fails only on a level that does not exist
+			return zipper
+		})
 	})
 	return f
 }

@@ -9,8 +9,15 @@ onCommand("reload", () => location.reload());
 
 async function load() {
   if (typeof WebAssembly !== "object") throw new Error("this browser has no WebAssembly, or has it turned off");
-  const [module, { openPage }] = await Promise.all([fetchModule(site.moduleUrl), import("./play.js")]);
+  const [module, { openPage }] = await Promise.all([fetchModule(site.moduleUrl).catch(reword), import("./play.js")]);
   await openPage(module);
+}
+
+/** Each browser has its own words for a broken download, and one cause should make one problem. @param {Error} error @returns {never} */
+function reword(error) {
+  if (!(error instanceof TypeError || error instanceof WebAssembly.CompileError)) throw error;
+  const plain = new Error("the download of the engine module failed or was cut off");
+  throw Object.assign(plain, { stack: String(error) });
 }
 
 function seedAskedFor() {

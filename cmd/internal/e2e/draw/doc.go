@@ -1,3 +1,3 @@
-// Package draw holds the browser tests of the drawing and the sound, which run
+// Package draw holds the browser tests of drawing, sound and decoding, which run
 // on real games but apart from any page.
 package draw

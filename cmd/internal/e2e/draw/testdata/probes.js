@@ -5,6 +5,7 @@ import { kindColour, markColour } from "/static/draw/palette.js";
 import { createRenderer } from "/static/draw/renderer.js";
 import { loadSkin } from "/static/draw/skins/index.js";
 import { Track } from "/static/draw/track.js";
+import { decode, encode } from "/static/engine/field.js";
 import { playCues } from "/static/sound/cues.js";
 import { createSound } from "/static/sound/sound.js";
 import { Game, machine } from "./game.js";
@@ -21,6 +22,18 @@ window.probes = {
   kindColour,
   markColour,
   createSound,
+
+  /** Gives the JSON that each encoding in base 64 decodes to, or the error's message. */
+  decode: (encodings) =>
+    encodings.map((text) => {
+      try {
+        return { json: JSON.stringify(decode(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)))) };
+      } catch ({ message }) {
+        return { error: message };
+      }
+    }),
+
+  encode: (json) => btoa(String.fromCharCode(...encode(JSON.parse(json)))),
 
   /** Each kind's outline, as a string of 0 and 1, and its commonest colours. */
   async pieces(name) {
