@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -60,7 +62,8 @@ func (t *trial) queries() error {
 			_, sceneErr := r.machine.Scene(engine.View{Stage: stop%2 == 0, Aiming: true, Aim: int64(stop) * 100})
 			_, checkErr := r.machine.Check()
 			_, movesErr := r.machine.Moves()
-			for _, err := range []error{sceneErr, checkErr, movesErr} {
+			_, positionErr := r.machine.Position()
+			for _, err := range []error{sceneErr, checkErr, movesErr, positionErr} {
 				if err != nil && !errors.Is(err, errors.ErrUnsupported) {
 					return err
 				}
@@ -71,6 +74,24 @@ func (t *trial) queries() error {
 			}
 			return sight(before.Append(nil)).compare(after.Append(nil))
 		})
+	})
+}
+
+// twins plays on another seed, if that starts in the very same state. It is what
+// can be learnt of the state's fields without restoring.
+func (t *trial) twins() error {
+	return t.with(func(r *run) error {
+		state, err := r.state(false)
+		if err == nil {
+			err = r.start(t.info.Name, t.seed+1001, t.level)
+		}
+		if err != nil {
+			return err
+		}
+		if twin, err := r.state(false); err != nil || !twin.Equal(state) {
+			return err
+		}
+		return t.follow(r, oneJump, nil)
 	})
 }
 
@@ -86,7 +107,7 @@ func (t *trial) transplant(r *run) error {
 	if _, err = r.machine.Restore(state); err != nil {
 		return err
 	}
-	if _, err = r.machine.Start(t.info.Name, t.seed+1000, t.level); err != nil {
+	if _, err = r.machine.Start(t.info.Name, t.seed+1001, t.level); err != nil {
 		return err
 	}
 	status, err := r.machine.Restore(state)
@@ -97,11 +118,7 @@ func (t *trial) transplant(r *run) error {
 }
 
 func (t *trial) restores() error {
-	err := t.with(func(r *run) error { return t.follow(r, oneJump, func(int) error { return t.transplant(r) }) })
-	if err != nil && !errors.Is(err, errors.ErrUnsupported) {
-		return fmt.Errorf("%w; is something missing from the state's fields?", err)
-	}
-	return err
+	return t.with(func(r *run) error { return t.follow(r, oneJump, func(int) error { return t.transplant(r) }) })
 }
 
 // scenes compares frames reached by playing with those reached by jumping and
@@ -144,5 +161,60 @@ func (t *trial) invariants() error {
 			return err
 		}
 		return t.follow(r, oneJump, func(int) error { return r.afterStep() })
+	})
+}
+
+func (t *trial) facts() error {
+	for _, s := range t.stops {
+		seen, _ := field.Decode(s.want) // it was encoded here
+		for _, turn := range seen.Get("turns").Items() {
+			for _, fact := range turn.Get("facts").Items() {
+				name := fact.Get("name").Text()
+				if !slices.ContainsFunc(t.info.Facts, func(f engine.FactInfo) bool { return f.Name == name }) {
+					return fmt.Errorf("the turn at tick %s has the fact %.50q, which is not among the game's", turn.Get("tick"), name)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// nowAndThen asks something at a few stops of a game that is still going.
+func (t *trial) nowAndThen(ask func(*run) error) error {
+	return t.with(func(r *run) error {
+		return t.follow(r, oneJump, func(stop int) error {
+			if stop%10 != 0 || r.status.Outcome != "" {
+				return nil
+			}
+			return ask(r)
+		})
+	})
+}
+
+func (t *trial) moves() error {
+	return t.nowAndThen(func(r *run) error {
+		moves, err := r.machine.Moves()
+		for i, move := range moves {
+			for _, in := range move.Inputs {
+				if err := t.info.CheckInput(in); err != nil {
+					return fmt.Errorf("moves[%d]: %w", i, err)
+				}
+			}
+		}
+		return err
+	})
+}
+
+func (t *trial) positions() error {
+	return t.with(func(fresh *run) error {
+		return t.nowAndThen(func(r *run) error {
+			level, err := r.machine.Position()
+			if err != nil {
+				return err
+			} else if level.Kind() != field.KindObject {
+				return fmt.Errorf("the position is %s, not an object", level.Kind())
+			}
+			return fresh.start(t.info.Name, t.seed, level)
+		})
 	})
 }

@@ -15,12 +15,15 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
+// DefaultPatience is far more than a sound game needs.
+const DefaultPatience = time.Minute
+
 // Options size the suite.
 type Options struct {
 	// Levels are tried as well as the game's built-in ones.
 	Levels []field.Value
-	// Patience is how long one check of one game may take. The default is a
-	// minute.
+	// Patience is how long one check of one game may take, if not
+	// [DefaultPatience].
 	Patience time.Duration
 }
 
@@ -31,6 +34,8 @@ type Outcome struct {
 	// Failure is nil if it does. It matches [errors.ErrUnsupported] if the game
 	// lacks the optional part that the check is about.
 	Failure error
+	// Advice may say what to look for, or what the missing part would bring.
+	Advice string
 }
 
 // Failed reports whether the check found a fault.
@@ -41,40 +46,88 @@ func (o Outcome) Failed() bool {
 var checks = []struct {
 	name string
 	run  func(*trial) error
+	// advice is for a game that fails, and lacking for one without the optional part.
+	advice, lacking string
 }{
-	{"the game runs, and reports its ticks and turns", (*trial).play},
-	{"the same inputs give the same game", (*trial).repeat},
-	{"a game leaves nothing behind for the next", (*trial).reuse},
-	{"one jump equals tick by tick", (*trial).strides},
-	{"the pose does not affect the rules", (*trial).poses},
-	{"looking at the game does not change it", (*trial).queries},
-	{"restoring the state and going on changes nothing", (*trial).restores},
-	{"the scene depends on the game alone", (*trial).scenes},
-	{"the invariants hold", (*trial).invariants},
+	{name: "the game runs, and reports its ticks and turns", run: (*trial).play},
+	{
+		name: "the same inputs give the same game", run: (*trial).repeat,
+		advice: "look for a clock, a map's order, or randomness that does not come from the seed",
+	},
+	{
+		name: "a game leaves nothing behind for the next", run: (*trial).reuse,
+		advice: "start must set every variable that the rules read",
+	},
+	{
+		name: "one jump equals tick by tick", run: (*trial).strides,
+		advice: "the rules must not depend on how far, or how often, advance is asked to go",
+	},
+	{
+		name: "the pose does not affect the rules", run: (*trial).poses,
+		advice: "an action that is marked as a pose may change only the scene",
+	},
+	{
+		name: "looking at the game does not change it", run: (*trial).queries,
+		advice: "scene, check, moves and position may only read",
+	},
+	{name: "each fact of a turn is described", run: (*trial).facts, advice: "analytics groups only by the facts that the game describes"},
+	{
+		name: "games with the same state play the same", run: (*trial).twins,
+		advice: "the state leaves out something that comes from the seed, such as the random generator",
+	},
+	{
+		name: "restoring the state and going on changes nothing", run: (*trial).restores,
+		advice:  "is something missing from the state's fields?",
+		lacking: "without restore, most fields that the state leaves out go unnoticed, and the viewer seeks from the start",
+	},
+	{
+		name: "the scene depends on the game alone", run: (*trial).scenes,
+		advice:  "whatever the scene shows must be in the state, or in its pose",
+		lacking: "without a scene, the viewer and the heatmaps have nothing to draw",
+	},
+	{
+		name: "the invariants hold", run: (*trial).invariants,
+		lacking: "without invariants, a rule that is wrong on both client and server goes unnoticed",
+	},
+	{name: "the moves are inputs that the game takes", run: (*trial).moves, lacking: "without moves, bots cannot playtest the game"},
+	{
+		name: "a position can be started as a level", run: (*trial).positions,
+		lacking: "without positions, shrink keeps to the level that a recording began on",
+	},
 }
 
-// Run puts a game through every check, on each of its levels.
+// Run puts one of an engine's games through every check, on each of its levels.
+// If the game does not run at all, that is the only outcome.
 func Run(ctx context.Context, e replay.Engine, game string, options Options) []Outcome {
 	outcomes := make([]Outcome, len(checks))
 	for i, check := range checks {
 		outcomes[i].Check = check.name
 	}
-	patience := cmp.Or(options.Patience, time.Minute)
+	info := replay.Describe(e, game)
+	if info == nil {
+		outcomes[0].Failure = engine.UnknownGame(game, e.Games())
+		return outcomes[:1]
+	}
+	patience := cmp.Or(options.Patience, DefaultPatience)
 	hung := fmt.Errorf("it gave no answer within %v; look for an endless loop", patience)
-	for _, t := range trials(e, replay.Describe(e, game), options.Levels) {
+	for _, t := range trials(e, info, options.Levels) {
 		for i, check := range checks {
-			if outcomes[i].Failure != nil {
+			o := &outcomes[i]
+			if o.Failure != nil {
 				continue
 			}
 			var cancel context.CancelFunc
 			t.ctx, cancel = context.WithTimeoutCause(ctx, patience, hung)
 			err := check.run(t)
 			cancel()
-			if err != nil {
-				outcomes[i].Failure = fmt.Errorf("%s: %w", t.name(), err)
+			if err == nil {
+				continue
+			}
+			if o.Failure, o.Advice = fmt.Errorf("%s: %w", t.name(), err), check.lacking; o.Failed() {
+				o.Advice = check.advice
 			}
 			// The first check records the game that the others compare with.
-			if err != nil && i == 0 {
+			if i == 0 {
 				return outcomes[:1]
 			}
 		}
@@ -89,8 +142,8 @@ func trials(e replay.Engine, info *engine.Info, extra []field.Value) (all []*tri
 		levels = []field.Value{{}}
 	}
 	for i := range max(len(levels), 4) {
-		// The first seed is the largest, and the others count on from 0.
-		all = append(all, &trial{engine: e, info: info, level: levels[i%len(levels)], seed: uint64(i - 1)})
+		// The seeds count down through 0, so that the largest are tried too.
+		all = append(all, &trial{engine: e, info: info, level: levels[i%len(levels)], seed: uint64(2 - i)})
 	}
 	return all
 }

@@ -12,7 +12,7 @@ import (
 func failures(t *testing.T, fault toygame.Fault) (text string) {
 	for _, outcome := range conform.Run(t.Context(), replay.Native(toygame.Definition(fault)), "toy", conform.Options{}) {
 		if outcome.Failed() {
-			text += outcome.Check + ": " + outcome.Failure.Error() + "\n"
+			text += outcome.Check + ": " + outcome.Failure.Error() + "; " + outcome.Advice + "\n"
 		}
 	}
 	return text
@@ -27,7 +27,7 @@ func TestASoundGamePasses(t *testing.T) {
 func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
 	for fault, want := range map[toygame.Fault][]string{
 		toygame.ForgetsField:    {"restoring the state", "state.score is", "missing from the state's fields"},
-		toygame.CountsSteps:     {"one jump equals tick by tick", "in steps of 1", "state.score is"},
+		toygame.CountsSteps:     {"one jump equals tick by tick", "in steps of 1", "state.luck is"},
 		toygame.KeepsState:      {"leaves nothing behind", "state.luck is"},
 		toygame.AimCounts:       {"the pose does not affect the rules", "state.score is"},
 		toygame.SceneChanges:    {"looking at the game does not change it", "luck is"},

@@ -48,7 +48,8 @@ func (r *run) advance(to, stride int64) error {
 		case at > target || at < target && !settled && r.status.Outcome == "" || at <= from && r.status.Outcome == "":
 			return fmt.Errorf("asked to advance from tick %d to %d, it went to %d", from, target, at)
 		case settled && r.since.Turns[len(r.since.Turns)-(r.turns-turns)].Tick != at:
-			return fmt.Errorf("it went on to tick %d after a turn had settled; advance must stop at the end of that tick", at)
+			return fmt.Errorf("it went on to tick %d after a turn had settled at tick %d; advance must stop at the end of that tick",
+				at, r.since.Turns[len(r.since.Turns)-(r.turns-turns)].Tick)
 		case r.afterStep != nil && (settled || r.status.Outcome != ""):
 			if err := r.afterStep(); err != nil {
 				return fmt.Errorf("at tick %d: %w", at, err)
@@ -79,7 +80,13 @@ func (r *run) apply(inputs []engine.Input) (sight, error) {
 		if r.status.Outcome != "" || r.skip != nil && r.skip(in) {
 			continue
 		}
+		tick, turns := r.status.Tick, len(r.since.Turns)
 		err := r.note(r.machine.Input(in, &r.since))
+		if err == nil && r.status.Tick != tick {
+			err = fmt.Errorf("status.tick is %d; only advance may move it", r.status.Tick)
+		} else if err == nil && len(r.since.Turns) > turns && r.since.Turns[turns].Tick != tick {
+			err = fmt.Errorf("the turn's tick is %d; it must be the tick at which it settled", r.since.Turns[turns].Tick)
+		}
 		if err == nil && r.afterStep != nil {
 			err = r.afterStep()
 		}

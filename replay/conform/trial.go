@@ -100,7 +100,11 @@ func (t *trial) invent(r *run, dice *rand.Rand) ([]engine.Input, error) {
 	for _, arg := range action.Args {
 		// Now and then an argument is out of range.
 		span := max(arg.Max-arg.Min+1, 1)
-		in.Args = append(in.Args, arg.Min+dice.Int64N(span+span/8)-span/16)
+		value := arg.Min + dice.Int64N(span+span/8) - span/16
+		if dice.IntN(30) == 0 {
+			value = []int64{arg.Min - 1, arg.Max + 1, -1 << 52, 1 << 52}[dice.IntN(4)]
+		}
+		in.Args = append(in.Args, value)
 	}
 	return []engine.Input{in}, nil
 }

@@ -27,7 +27,7 @@ func Conform(t testing.TB, game *engine.Definition, levels ...string) {
 	}
 	for _, outcome := range conform.Run(t.Context(), replay.Native(game), game.Name, options) {
 		if outcome.Failed() {
-			t.Errorf("%s: %v", outcome.Check, outcome.Failure)
+			t.Errorf("it is not so that %s\n%v\n%s", outcome.Check, outcome.Failure, outcome.Advice)
 		}
 	}
 }

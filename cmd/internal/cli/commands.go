@@ -17,6 +17,7 @@ func commands() []*cobra.Command {
 		reindexCommand(),
 		deletePlayerCommand(),
 		tokenCommand(),
+		engineCommand(),
 		versionCommand(),
 	}
 }

@@ -1,0 +1,59 @@
+// Sweep is a game of hidden mines, written as a Tidemark engine module. README.md
+// says how to build and play it.
+package main
+
+import (
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/engine/guest"
+)
+
+func main() { guest.Serve(sweep) }
+
+// Kinds 1 to 8 are open cells with so many mines beside them.
+const (
+	kindMine    = 0
+	kindFlag    = 9
+	kindCovered = 10
+)
+
+// side is the field's width and height, in cells.
+const side = 9
+
+var cellArgs = []engine.Arg{{Name: "row", Max: side - 1}, {Name: "column", Max: side - 1}}
+
+var sweep = &engine.Definition{
+	Info: engine.Info{
+		Name:    "sweep",
+		Title:   "Sweep",
+		Actions: []engine.Action{{Name: "dig", Args: cellArgs}, {Name: "flag", Args: cellArgs}},
+		Kinds: []engine.Kind{
+			{Name: "mine", Symbol: "✹"},
+			{Name: "one", Symbol: "1"}, {Name: "two", Symbol: "2"}, {Name: "three", Symbol: "3"}, {Name: "four", Symbol: "4"},
+			{Name: "five", Symbol: "5"}, {Name: "six", Symbol: "6"}, {Name: "seven", Symbol: "7"}, {Name: "eight", Symbol: "8"},
+			{Name: "flag", Symbol: "⚑"}, {Name: "covered", Symbol: "·"},
+		},
+		Facts: []engine.FactInfo{
+			{Name: engine.FactDanger, Title: "Mines among the covered cells", Unit: "%", Step: 10},
+			{Name: "guess", Title: "Was the dig a guess?"},
+		},
+		Levels: []field.Value{builtIn("lawn", 8), builtIn("meadow", 12), builtIn("moor", 16)},
+	},
+	Load: load,
+}
+
+func builtIn(name string, mines int64) field.Value {
+	return field.Value{}.With("name", field.StringValue(name)).With("mines", field.IntValue(mines))
+}
+
+type level struct{ mines int }
+
+func load(value field.Value) (engine.Level, error) {
+	l := level{mines: 10}
+	codec := field.Codec{Lenient: true}
+	err := codec.Read(value, func(c *field.Codec) {
+		// The first dig and the cells around it are kept clear.
+		field.IntIn(c, "mines", &l.mines, 1, side*side-9)
+	})
+	return l, err
+}
