@@ -1,6 +1,7 @@
 package server
 
 import (
+	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/verifier"
 )
@@ -10,5 +11,6 @@ import (
 func (b *Backend) derivers() []verifier.Deriver {
 	return []verifier.Deriver{
 		problem.Deriver{},
+		analytics.New(b.Store, b.Builds),
 	}
 }

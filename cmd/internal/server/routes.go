@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard"
 	"github.com/tidemark-replay/tidemark/ingest"
 	"github.com/tidemark-replay/tidemark/internal/access"
+	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/buildapi"
 	"github.com/tidemark-replay/tidemark/internal/reply"
 	"github.com/tidemark-replay/tidemark/internal/store"
@@ -50,6 +51,7 @@ func (s *Server) routes(site *web.Site) chi.Router {
 		r.Use(guard.Identify, guard.Require)
 		r.Get("/api/v1/recordings/{id}", s.recording)
 		buildapi.Routes(r, s.Store)
+		r.Method(http.MethodGet, "/api/v1/analytics", analytics.New(s.Store, s.Builds))
 		r.Method(http.MethodGet, "/metrics", s.metrics.handler())
 	})
 	return r

@@ -1,0 +1,55 @@
+// Package analytics owns the figures behind the charts. It knows no game.
+//
+// Every figure is a sum, or a ratio of sums, over reruns. The sums are kept in
+// tallies: one for each series (a level, build, device class and kind of player)
+// and span of time. A page adds up tallies and never visits the turns. When a
+// recording grows or is deleted, the lines that were counted are rerun and
+// subtracted, so nothing is stored for a game but one short row of the ledger.
+package analytics
+
+import (
+	"sync"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Analytics keeps the rollups, as a [verifier.Deriver], and reads them. All that it
+// knows is in the database, so any number of them may share one.
+type Analytics struct {
+	store  *store.Store
+	builds *replay.Builds
+	limits limits
+
+	mu     sync.Mutex
+	levels map[levelKey]*level
+}
+
+// The limits that pages state.
+const (
+	// MaxCustomLevels is how many revisions of levels that no build holds are told
+	// apart in one game. Later ones share [OtherLevels].
+	MaxCustomLevels = 200
+	// PlayerSampleGames is the most games in which players are counted exactly.
+	PlayerSampleGames = 4000
+	// IdleTime is how long an unfinished game goes without a line before it counts
+	// as abandoned.
+	IdleTime = 30 * time.Minute
+	// MaxPlaying is how many games can count as being played at one time.
+	MaxPlaying = 20_000
+)
+
+// limits are fields so that tests can reach them with a few games.
+type limits struct {
+	customLevels, releases, playerSample int
+	// coarseGames is how many games a series has in a day before further ones are
+	// also summed by the quarter-hour. It bounds the reruns that a part of a day costs.
+	coarseGames int64
+}
+
+// New returns the analytics of a store.
+func New(s *store.Store, builds *replay.Builds) *Analytics {
+	return &Analytics{store: s, builds: builds,
+		limits: limits{customLevels: MaxCustomLevels, releases: 500, playerSample: PlayerSampleGames, coarseGames: 512}}
+}

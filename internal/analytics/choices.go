@@ -1,0 +1,84 @@
+package analytics
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// LevelName names a revision of a level.
+type LevelName struct {
+	Level    string `json:"level"`
+	Revision string `json:"revision"`
+	// First is when its first game came.
+	First time.Time `json:"first_played"`
+}
+
+func (n *LevelName) is(s *series) bool { return s.level == n.Level && s.revision == n.Revision }
+
+// LevelNames lists all the game's levels that have been played: the built-in ones in
+// their order and then others by name, with a level's revisions oldest first.
+func (v *View) LevelNames() (names []LevelName) {
+	for _, s := range v.known {
+		first := time.UnixMilli(s.first).UTC()
+		if n := len(names) - 1; n >= 0 && names[n].is(s) {
+			if first.Before(names[n].First) {
+				names[n].First = first
+			}
+		} else if s.counted {
+			names = append(names, LevelName{s.level, s.revision, first})
+		}
+	}
+	place := func(n LevelName) int {
+		i := slices.IndexFunc(v.Info.Levels, func(level field.Value) bool { return v.Info.LevelName(level) == n.Level })
+		if i < 0 {
+			return len(v.Info.Levels) + int(oneIf(n.Revision == OtherLevels))
+		}
+		return i
+	}
+	slices.SortStableFunc(names, func(a, b LevelName) int {
+		return cmp.Or(cmp.Compare(place(a), place(b)), compareNames(a.Level, b.Level), a.First.Compare(b.First))
+	})
+	return names
+}
+
+// compareNames puts "level 9" before "level 10".
+func compareNames(a, b string) int {
+	stemA, stemB := strings.TrimRight(a, "0123456789"), strings.TrimRight(b, "0123456789")
+	return cmp.Or(cmp.Compare(stemA, stemB), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+}
+
+// Builds lists the builds on which the game has been played.
+func (v *View) Builds() []string { return v.distinct(func(s *series) string { return s.build }) }
+
+// Bots lists the bots that have played the game.
+func (v *View) Bots() []string { return v.distinct(func(s *series) string { return s.bot }) }
+
+func (v *View) distinct(part func(*series) string) (values []string) {
+	for _, s := range v.known {
+		if value := part(s); s.counted && value != "" {
+			values = append(values, value)
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// Played lists the games that have any recording, the most played first.
+func (a *Analytics) Played(ctx context.Context) ([]string, error) {
+	return store.Collect(ctx, a.store.Reader(), store.ScanOne[string], `SELECT s.game FROM analytics_series AS s
+		WHERE s.game <> '' GROUP BY s.game
+		ORDER BY SUM((SELECT SUM(games) FROM analytics_rollups WHERE series = s.id AND span = $1)) DESC, s.game`, int(spanBlock))
+}
+
+// Waiting counts, up to a thousand, the recordings whose rerun is due, and which the
+// figures therefore lack.
+func (a *Analytics) Waiting(ctx context.Context, now time.Time) (n int64, err error) {
+	err = a.store.Reader().QueryRowContext(ctx, `SELECT COUNT(*) FROM (SELECT 1 FROM queue WHERE due <= $1 LIMIT 1000) AS due`, now.UnixMilli()).Scan(&n)
+	return n, err
+}

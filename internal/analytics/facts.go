@@ -1,0 +1,162 @@
+package analytics
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/tidemark-replay/tidemark/engine"
+)
+
+// Facts is every measure of a turn, grouped by every fact.
+type Facts struct {
+	Measures []TurnMeasure `json:"measures"`
+	Facts    []Fact        `json:"facts"`
+}
+
+// TurnMeasure is a mean over turns.
+type TurnMeasure struct {
+	Measure
+	// Fact is set if the measure is a fact's mean, or the share of turns in which
+	// it has Text.
+	Fact string `json:"fact,omitempty"`
+	Text string `json:"text,omitempty"`
+
+	column, of int
+}
+
+// Fact is the turns grouped by one fact. A turn without it is in no band.
+type Fact struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	Unit  string `json:"unit,omitempty"`
+	Bands []Band `json:"bands"`
+}
+
+// Band is the turns in which a fact has some values.
+type Band struct {
+	Label string `json:"label"`
+	// Where chooses these turns in a [TurnFilter].
+	Where string `json:"where"`
+	Turns int64  `json:"turns"`
+	// Means has each measure that any of the turns has, by name.
+	Means map[string]Mean `json:"means"`
+
+	// numbers is nil for text.
+	numbers *Range
+}
+
+// Mean is a sum over so many turns.
+type Mean struct {
+	Sum int64 `json:"sum"`
+	Of  int64 `json:"of"`
+}
+
+// Value is the mean itself.
+func (m Mean) Value() float64 { return ratio(m.Sum, m.Of) }
+
+func fixedMeasures() []TurnMeasure {
+	measure := func(name, title string, share bool, column, of int) TurnMeasure {
+		return TurnMeasure{Measure: Measure{Name: name, Title: title, Share: share}, column: column, of: of}
+	}
+	return []TurnMeasure{
+		measure("last", fmt.Sprintf("Lost within %d turns", LastTurns), true, turnLast, turnCount),
+		measure("scoring", "Turns that score", true, turnScoring, turnCount),
+		measure("points", "Points a turn", false, turnPoints, turnCount),
+		measure("popped", "Pieces popped a turn", false, turnPopped, turnCount),
+		measure("fallen", "Pieces dropped a turn", false, turnFallen, turnCount),
+		measure("taken", "Matched the best shot", true, turnTaken, turnChances),
+	}
+}
+
+// Facts groups the selection's turns by each fact that any of them has.
+func (v *View) Facts() Facts {
+	all := Facts{Measures: fixedMeasures(), Facts: []Fact{}}
+	rows, words := v.tally.sorted(1<<topicNumber|1<<topicText), v.words[v.Selection.Game]
+	bandRows := map[string]sums{}
+	for _, info := range factsOf(v.Info) {
+		id := words.id(word{fact: info.Name, step: info.Step})
+		fact := Fact{Name: info.Name, Title: info.Title, Unit: unitOf(info)}
+		var measures []TurnMeasure
+		for _, row := range rows {
+			if row.word() != id || row.at(turnCount) <= 0 {
+				continue
+			}
+			band := v.bandOf(info, row)
+			fact.Bands, bandRows[band.Where] = append(fact.Bands, band), row.sums
+			if row.topic() == topicText && row.band() != noWord {
+				measures = append(measures, TurnMeasure{Measure{band.Where, info.Title + ": " + band.Label, "", true},
+					info.Name, band.Label, wordColumn(row.band()), wordColumn(id)})
+			}
+		}
+		if len(fact.Bands) == 0 {
+			continue
+		}
+		// Texts have their numbers in the order in which they came.
+		slices.SortStableFunc(fact.Bands, func(a, b Band) int { return cmp.Compare(a.text(), b.text()) })
+		slices.SortFunc(measures, func(a, b TurnMeasure) int { return cmp.Compare(a.Name, b.Name) })
+		if fact.Bands[0].numbers != nil && info.Name != FactPiece && info.Name != engine.FactAngle {
+			all.Measures = append(all.Measures, TurnMeasure{Measure{info.Name + ":", info.Title, fact.Unit, false}, info.Name, "", wordColumn(id) + 1, wordColumn(id)})
+		}
+		all.Facts, all.Measures = append(all.Facts, fact), append(all.Measures, measures...)
+	}
+	for _, fact := range all.Facts {
+		for _, band := range fact.Bands {
+			for _, m := range all.Measures {
+				if row := bandRows[band.Where]; row.at(m.of) > 0 {
+					band.Means[m.Name] = Mean{row.at(m.column), row.at(m.of)}
+				}
+			}
+		}
+	}
+	return all
+}
+
+func (b *Band) text() string {
+	if b.numbers != nil {
+		return ""
+	}
+	return b.Where
+}
+
+func (v *View) bandOf(info engine.FactInfo, row keyedRow) Band {
+	band := Band{Turns: row.at(turnCount), Means: map[string]Mean{}}
+	if row.topic() == topicText {
+		text := v.words[v.Selection.Game].text(row.band(), true)
+		band.Label, band.Where = cmp.Or(text, "(other)"), info.Name+":"+text
+		return band
+	}
+	low, high := factScale.bounds(row.band())
+	band.numbers = &Range{low * info.Step, (high+1)*info.Step - 1}
+	band.Label, band.Where = v.label(info.Name, *band.numbers), info.Name+":"+band.numbers.String()
+	return band
+}
+
+func unitOf(info engine.FactInfo) string {
+	if info.Name == engine.FactAngle {
+		return "°"
+	}
+	return info.Unit
+}
+
+// label writes a fact's values for people, without their unit.
+func (v *View) label(fact string, r Range) string {
+	degrees := func(angle int64) int64 { return int64(math.Round(float64(angle) / 10_000 * 180 / math.Pi)) }
+	switch {
+	case fact == FactPiece && r.Low == r.High && uint64(r.Low) < uint64(len(v.Info.Kinds)) && v.Info.Kinds[r.Low].Name != "":
+		return v.Info.Kinds[r.Low].Name
+	case fact == engine.FactAngle:
+		r = Range{degrees(r.Low), degrees(r.High)}
+	case fact == engine.FactDanger && r.Low <= 100:
+		r.High = min(r.High, 100)
+	}
+	switch {
+	case r.Low == r.High:
+		return strconv.FormatInt(r.Low, 10)
+	case r.Low < 0:
+		return fmt.Sprintf("%d to %d", r.Low, r.High)
+	}
+	return fmt.Sprintf("%d–%d", r.Low, r.High)
+}

@@ -1,0 +1,90 @@
+package analytics
+
+import "math"
+
+// One player's games are alike, so treating each as fresh evidence would make an
+// interval too narrow. Players are dealt into groups by their hash, and an interval
+// comes from how much the groups differ. That needs only sums, and a player who plays
+// a thousand games is still in one group.
+
+// Estimate is a figure with its 95% confidence interval.
+type Estimate struct {
+	Value float64 `json:"value"`
+	// Of is how many games or turns the figure is of.
+	Of int64 `json:"of"`
+	// Interval is nil if there are too few players for one.
+	Interval *Interval `json:"interval"`
+
+	// pulls holds what each group adds to the figure's error.
+	pulls [playerGroups]float64
+}
+
+// Interval is a range of values.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// studentT holds the two-sided 95% points for 1 to 31 degrees of freedom.
+var studentT = [playerGroups - 1]float64{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201, 2.179, 2.160,
+	2.145, 2.131, 2.120, 2.110, 2.101, 2.093, 2.086, 2.080, 2.074, 2.069, 2.064, 2.060, 2.056, 2.052, 2.048, 2.045, 2.042, 2.040}
+
+func (g *groups) estimate(m *GameMeasure) Estimate {
+	sum, of := m.parts(g.total())
+	e := Estimate{Value: ratio(sum, of) / m.divisor, Of: of}
+	present := 0
+	for i, row := range g {
+		if groupSum, groupOf := m.parts(row); groupOf > 0 {
+			present++
+			e.pulls[i] = (float64(groupSum)/m.divisor - e.Value*float64(groupOf)) / float64(of)
+		}
+	}
+	if present < 2 {
+		return e
+	}
+	t, variance := studentT[present-2], e.covariance(&e)*float64(present)/float64(present-1)
+	if m.Share {
+		// As many independent trials as would vary this much, or one for each
+		// group if nothing varies.
+		trials := float64(present)
+		if variance > 1e-12 {
+			trials = min(e.Value*(1-e.Value)/variance, float64(of))
+		}
+		e.Interval = wilson(e.Value, trials, t)
+	} else {
+		e.Interval = &Interval{e.Value - t*math.Sqrt(variance), e.Value + t*math.Sqrt(variance)}
+	}
+	return e
+}
+
+func (e *Estimate) covariance(other *Estimate) (sum float64) {
+	for i := range e.pulls {
+		sum += e.pulls[i] * other.pulls[i]
+	}
+	return sum
+}
+
+func wilson(share, trials, t float64) *Interval {
+	centre := (share*trials + t*t/2) / (trials + t*t)
+	reach := t * math.Sqrt(share*(1-share)*trials+t*t/4) / (trials + t*t)
+	return &Interval{min(max(centre-reach, 0), share), max(min(centre+reach, 1), share)}
+}
+
+// minus returns the difference of two estimates. Its interval is built from theirs
+// (Newcombe's method), allowing for the players whom they share.
+func (e *Estimate) minus(other *Estimate) Estimate {
+	d := Estimate{Value: e.Value - other.Value, Of: e.Of + other.Of}
+	if e.Interval == nil || other.Interval == nil {
+		return d
+	}
+	correlation := 0.0
+	if spread := math.Sqrt(e.covariance(e) * other.covariance(other)); spread > 1e-12 {
+		correlation = e.covariance(other) / spread
+	}
+	reach := func(a, b float64) float64 { return math.Sqrt(max(a*a+b*b-2*correlation*a*b, 0)) }
+	d.Interval = &Interval{
+		d.Value - reach(e.Value-e.Interval.Low, other.Interval.High-other.Value),
+		d.Value + reach(e.Interval.High-e.Value, other.Value-other.Interval.Low),
+	}
+	return d
+}

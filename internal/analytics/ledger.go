@@ -1,0 +1,80 @@
+package analytics
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/binary"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// An entry is a row of the ledger. With its recording, it gives exactly what the
+// rollups hold for that game.
+type entry struct {
+	recording, series int64
+	received, player  int64
+	lines             int
+	state             state
+	fine              bool
+	active            int64
+}
+
+const entryColumns = `recording, series, received, player, lines, state, fine, active`
+
+func scanEntry(rows *sql.Rows, e *entry) error {
+	return rows.Scan(&e.recording, &e.series, &e.received, &e.player, &e.lines, &e.state, &e.fine, &e.active)
+}
+
+func readEntries(ctx context.Context, q store.Querier, recordings ...int64) ([]entry, error) {
+	return store.Collect(ctx, q, scanEntry, `SELECT `+entryColumns+` FROM analytics_games WHERE recording IN `+sqlList(recordings))
+}
+
+func (e *entry) write(ctx context.Context, tx *store.Tx) error {
+	_, err := tx.ExecContext(ctx, `INSERT INTO analytics_games (`+entryColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		e.recording, e.series, e.received, e.player, e.lines, int(e.state), oneIf(e.fine), e.active)
+	return err
+}
+
+func (e *entry) erase(ctx context.Context, tx *store.Tx) error {
+	_, err := tx.ExecContext(ctx, `DELETE FROM analytics_games WHERE recording = $1`, e.recording)
+	return err
+}
+
+// Every time zone's days begin on a quarter of an hour, so that is the unit of time.
+const quarterMillis = int64(15 * time.Minute / time.Millisecond)
+
+func (e *entry) quarter() int64 { return floorDiv(e.received, quarterMillis) }
+
+// A span is the length of time that a rollup covers.
+type span int
+
+const (
+	spanBlock span = iota // 32 days
+	spanDay               // in UTC
+	spanQuarter
+	// spanTimeline is a day too, and holds topicQuarter alone.
+	spanTimeline
+)
+
+const dayQuarters = 96
+
+func (s span) quarters() int64 { return [...]int64{32 * dayQuarters, dayQuarters, 1, dayQuarters}[s] }
+
+func (s span) startOf(quarter int64) int64 { return floorDiv(quarter, s.quarters()) * s.quarters() }
+
+// A player's hash is below playerHashes. Its high bits choose samples of players, and
+// its low bits the player's group.
+const (
+	playerHashes = int64(1) << 47
+	noPlayer     = -1
+	playerGroups = 32
+)
+
+func hashPlayer(player string) int64 {
+	sum := sha256.Sum256([]byte(player))
+	return int64(binary.BigEndian.Uint64(sum[:]) % uint64(playerHashes))
+}
+
+func groupOf(player int64) int { return int(player % playerGroups) }

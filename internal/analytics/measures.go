@@ -1,0 +1,116 @@
+package analytics
+
+import "github.com/tidemark-replay/tidemark/engine"
+
+// Measure describes a figure.
+type Measure struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	Unit  string `json:"unit,omitempty"`
+	// Share says that its values run from 0 to 1.
+	Share bool `json:"share,omitempty"`
+}
+
+// GameMeasure is a figure that comes with a confidence interval.
+type GameMeasure struct {
+	Measure
+	// Per names what it is a mean over: "game", "turn" or "chance".
+	Per     string `json:"per"`
+	parts   func(sums) (sum, of int64)
+	divisor float64
+}
+
+func shareOfGames(name, title string, count func(Outcomes) int64) *GameMeasure {
+	return &GameMeasure{Measure{name, title, "", true}, "game", func(row sums) (int64, int64) {
+		outcomes := outcomesOf(row)
+		return count(outcomes), outcomes.Over()
+	}, 1}
+}
+
+func columnRatio(m Measure, per string, column, of int, divisor float64) *GameMeasure {
+	return &GameMeasure{m, per, func(row sums) (int64, int64) { return row.at(column), row.at(of) }, divisor}
+}
+
+var (
+	winRate    = shareOfGames("won", "Won", func(o Outcomes) int64 { return o.Won })
+	meanTurns  = columnRatio(Measure{Name: "turns", Title: "Turns a game"}, "game", gameTurns, gameCount, 1)
+	peakDanger = columnRatio(Measure{Name: "peak_danger", Title: "Peak danger", Unit: "%"}, "game", gamePeakDanger, gameCount, 1)
+	takenRate  = columnRatio(Measure{Name: "taken", Title: "Matched the best shot", Share: true}, "chance",
+		gameTurnSums+turnTaken, gameTurnSums+turnChances, 1)
+
+	gameMeasures = []*GameMeasure{
+		winRate,
+		shareOfGames("lost", "Lost", func(o Outcomes) int64 { return o.Lost }),
+		shareOfGames("left", "Quit or abandoned", func(o Outcomes) int64 { return o.Quit + o.Abandoned }),
+		meanTurns,
+		columnRatio(Measure{Name: "seconds", Title: "Length of a game", Unit: "s"}, "game", gameTicks, gameCount, engine.TicksPerSecond),
+		columnRatio(Measure{Name: "score", Title: "Score"}, "game", gameScore, gameCount, 1),
+		peakDanger,
+		columnRatio(Measure{Name: "scoring", Title: "Turns that score", Share: true}, "turn", gameTurnSums+turnScoring, gameTurns, 1),
+		columnRatio(Measure{Name: "points", Title: "Points a turn"}, "turn", gameTurnSums+turnPoints, gameTurns, 1),
+		takenRate,
+	}
+)
+
+// Figure is a measure of a selection.
+type Figure struct {
+	*GameMeasure
+	Estimate
+}
+
+// Figures returns the selection's headline figures.
+func (v *View) Figures() (figures []Figure) {
+	g := v.groups()
+	for _, m := range gameMeasures {
+		figures = append(figures, Figure{m, g.estimate(m)})
+	}
+	return figures
+}
+
+// Contrast is a measure of two selections.
+type Contrast struct {
+	*GameMeasure
+	A Estimate `json:"a"`
+	B Estimate `json:"b"`
+	// Change is B less A.
+	Change Estimate `json:"change"`
+}
+
+// Clear reports whether the change's interval leaves out 0.
+func (c *Contrast) Clear() bool {
+	const rounding = 1e-9
+	return c.Change.Interval != nil && (c.Change.Interval.Low > rounding || c.Change.Interval.High < -rounding)
+}
+
+// Compare contrasts the figures that two selections both have.
+func Compare(a, b *View) []Contrast {
+	contrasts := []Contrast{}
+	others := b.Figures()
+	for i, f := range a.Figures() {
+		if other := others[i].Estimate; f.Of > 0 && other.Of > 0 {
+			contrasts = append(contrasts, Contrast{f.GameMeasure, f.Estimate, other, other.minus(&f.Estimate)})
+		}
+	}
+	return contrasts
+}
+
+// Quality sets a sample of shots against the engine's best from the same position.
+type Quality struct {
+	// Judged is the sample's size. A chance is a turn whose best shot would have
+	// scored, and it is taken by scoring at least as much.
+	Judged  int64 `json:"judged"`
+	Chances int64 `json:"chances"`
+	Taken   int64 `json:"taken"`
+	// PointsTaken counts no turn for more than its best shot's points.
+	PointsTaken   int64    `json:"points_taken"`
+	PointsOffered int64    `json:"points_offered"`
+	TakenRate     Estimate `json:"taken_rate"`
+}
+
+func (g *groups) quality() Quality {
+	row := g.total()[gameTurnSums:]
+	return Quality{row[turnJudged], row[turnChances], row[turnTaken], row[turnPointsTaken], row[turnPointsOffered], g.estimate(takenRate)}
+}
+
+// Quality returns the selection's shot quality.
+func (v *View) Quality() Quality { return v.groups().quality() }

@@ -1,0 +1,162 @@
+package analytics
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // a server may have no zone files of its own
+
+	"github.com/tidemark-replay/tidemark/internal/bot"
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// The kinds of player. A bot's name is one too.
+const (
+	People   = "people"
+	Bots     = "bots"
+	Everyone = "all"
+)
+
+// Selection chooses games. An empty field chooses all. Make one with
+// [ParseSelection].
+type Selection struct {
+	Game     string `json:"game"`
+	Level    string `json:"level"`
+	Revision string `json:"revision"`
+	// Build may be the first digits of a build's name.
+	Build string `json:"build"`
+	// From and To are the first and the last day, in Zone.
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Zone   string `json:"tz"`
+	Device string `json:"device"`
+	// Players is People, Bots, Everyone or a bot's name. Where it is empty, a
+	// [View] chooses people if there are any and otherwise everyone.
+	Players string `json:"players"`
+
+	zone *time.Location
+	// The games are those received from quarter-hour first to before end.
+	first, end int64
+}
+
+// forever is a number of quarter-hours beyond any date, at the start of a block.
+const forever = 32 * dayQuarters << 20
+
+// SelectionNames lists the query parameters that make a selection.
+var SelectionNames = []string{"game", "level", "revision", "build", "from", "to", "tz", "device", "players"}
+
+func (s *Selection) fields() []*string {
+	return []*string{&s.Game, &s.Level, &s.Revision, &s.Build, &s.From, &s.To, &s.Zone, &s.Device, &s.Players}
+}
+
+// Query is the opposite of [ParseSelection].
+func (s Selection) Query() url.Values {
+	query := url.Values{}
+	for i, value := range s.fields() {
+		if *value != "" {
+			query.Set(SelectionNames[i], *value)
+		}
+	}
+	return query
+}
+
+// ParseSelection reads a query. Its error names the parameter and the cause.
+func ParseSelection(query url.Values) (s Selection, err error) {
+	for i, value := range s.fields() {
+		*value = cleanText(strings.TrimSpace(query.Get(SelectionNames[i])))
+	}
+	for _, value := range []*string{&s.Revision, &s.Build, &s.Device, &s.Players} {
+		*value = strings.ToLower(*value)
+	}
+	if err := oneOf("device", s.Device, Devices); err != nil {
+		return s, err
+	}
+	if err := oneOf("players", s.Players, slices.Concat([]string{People, Bots, Everyone}, bot.Names(), []string{otherBot})); err != nil {
+		return s, err
+	}
+	if strings.Trim(s.Build, "0123456789abcdef") != "" {
+		return s, fmt.Errorf("build is %q; it must be the first hexadecimal digits of a build's name", s.Build)
+	}
+	// A + in an address is a space, and no zone has one. "Local" would differ
+	// from server to server.
+	s.Zone = strings.ReplaceAll(s.Zone, " ", "+")
+	if s.zone, err = time.LoadLocation(s.Zone); err != nil || s.Zone == "Local" {
+		return s, fmt.Errorf("tz is %q; it must be a time zone's name, such as Europe/London or UTC", s.Zone)
+	}
+	if s.first, err = s.startOfDay("from", s.From, 0, -forever); err != nil {
+		return s, err
+	}
+	if s.end, err = s.startOfDay("to", s.To, 1, forever); err == nil && s.From > cmp.Or(s.To, s.From) {
+		err = fmt.Errorf("from is %s, which is after to, %s", s.From, s.To)
+	}
+	return s, err
+}
+
+func oneOf(name, value string, allowed []string) error {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s is %q; it must be one of %s", name, value, strings.Join(allowed, ", "))
+}
+
+// startOfDay returns the first quarter-hour of the day so many after a date. It
+// searches for it, since in some zones a day may have no midnight.
+func (s *Selection) startOfDay(name, date string, after, otherwise int64) (int64, error) {
+	if date == "" {
+		return otherwise, nil
+	}
+	midnight, err := time.Parse(time.DateOnly, date)
+	if err != nil {
+		return 0, fmt.Errorf("%s is %q; it must be a date such as 2026-03-29", name, date)
+	}
+	day := floorDiv(midnight.Unix(), daySeconds) + after
+	quarter := (day - 1) * dayQuarters
+	for s.dayOf(quarter) < day {
+		quarter++
+	}
+	return quarter, nil
+}
+
+const daySeconds = 24 * 60 * 60
+
+// dayOf returns the day in the zone on which a quarter-hour falls, counted from 1970.
+func (s *Selection) dayOf(quarter int64) int64 {
+	moment := time.UnixMilli(quarter * quarterMillis)
+	_, offset := moment.In(s.zone).Zone()
+	return floorDiv(moment.Unix()+int64(offset), daySeconds)
+}
+
+func dateOf(day int64) string { return time.Unix(day*daySeconds, 0).UTC().Format(time.DateOnly) }
+
+// Location returns the time zone.
+func (s *Selection) Location() *time.Location { return s.zone }
+
+// Has reports whether the selection holds a recording, whose level has a revision.
+// It does not look at the verdict.
+func (s *Selection) Has(r *store.Summary, revision string) bool {
+	return s.hasQuarter(floorDiv(r.Received.UnixMilli(), quarterMillis)) && s.hasPlayer(botClass(r.Bot)) &&
+		s.hasSeries(&seriesName{game: r.Game, level: r.Level, revision: revision, build: r.Build, device: deviceClass(r.Device)})
+}
+
+func (s *Selection) hasQuarter(quarter int64) bool { return s.first <= quarter && quarter < s.end }
+
+// hasSeries leaves the players to hasPlayer.
+func (s *Selection) hasSeries(n *seriesName) bool {
+	is := func(wanted, value string) bool { return wanted == "" || wanted == value }
+	return is(s.Game, n.game) && is(s.Level, n.level) && is(s.Revision, n.revision) && is(s.Device, n.device) && strings.HasPrefix(n.build, s.Build)
+}
+
+func (s *Selection) hasPlayer(bot string) bool {
+	switch s.Players {
+	case "", Everyone:
+		return true
+	case People:
+		return bot == ""
+	case Bots:
+		return bot != ""
+	}
+	return bot == s.Players
+}

@@ -1,0 +1,85 @@
+package analytics
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/tidemark-replay/tidemark/internal/bot"
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// Devices lists the device classes.
+var Devices = []string{"phone", "tablet", "desktop", "unknown"}
+
+// otherBot stands for every bot that is not one of ours.
+const otherBot = "other"
+
+func deviceClass(claim string) string {
+	if slices.Contains(Devices, claim) {
+		return claim
+	}
+	return "unknown"
+}
+
+func botClass(claim string) string {
+	if claim == "" || slices.Contains(bot.Names(), claim) {
+		return claim
+	}
+	return otherBot
+}
+
+// seriesName tells series apart. No part of it is a client's free choice but the
+// level, of which there are only so many.
+type seriesName struct {
+	game, level, revision string
+	build, device, bot    string
+	custom                bool
+}
+
+func (n seriesName) amongOthers() seriesName {
+	n.level, n.revision, n.custom = "", OtherLevels, true
+	return n
+}
+
+// seriesID finds a series, or adds it.
+func (a *Analytics) seriesID(ctx context.Context, tx *store.Tx, n seriesName) (id int64, err error) {
+	args := []any{n.game, n.level, n.revision, n.build, n.device, n.bot}
+	err = tx.QueryRowContext(ctx, `SELECT id FROM analytics_series
+		WHERE game = $1 AND level = $2 AND revision = $3 AND build = $4 AND device = $5 AND bot = $6`, args...).Scan(&id)
+	if !errors.Is(err, sql.ErrNoRows) {
+		return id, err
+	}
+	if n.custom && n.revision != OtherLevels {
+		var levels, known int
+		if err := tx.QueryRowContext(ctx, `SELECT COUNT(*), COUNT(*) FILTER (WHERE level = $2 AND revision = $3) FROM
+			(SELECT DISTINCT level, revision FROM analytics_series WHERE game = $1 AND custom = 1 AND revision <> $4) AS levels`,
+			n.game, n.level, n.revision, OtherLevels).Scan(&levels, &known); err != nil {
+			return 0, err
+		}
+		if known == 0 && levels >= a.limits.customLevels {
+			return a.seriesID(ctx, tx, n.amongOthers())
+		}
+	}
+	err = tx.QueryRowContext(ctx, `INSERT INTO analytics_series (game, level, revision, build, device, bot, custom)
+		VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id`, append(args, oneIf(n.custom))...).Scan(&id)
+	return id, err
+}
+
+func oneIf(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// sqlList writes numbers for an IN, which may be too many for placeholders.
+func sqlList(ids []int64) string {
+	list := []byte("(0")
+	for _, id := range ids {
+		list = strconv.AppendInt(append(list, ','), id, 10)
+	}
+	return string(list) + ")"
+}
