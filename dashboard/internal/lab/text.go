@@ -87,7 +87,8 @@ func syntaxFault(err error) *fault {
 }
 
 // A refusal crosses a module's boundary as text, so its path is read back from that.
-var refusal = regexp.MustCompile(`(?s)^level: (?:((?:"(?:[^"\\]|\\.)*"|[^":;])+): )?(.*)$`)
+// Only the name of an unknown field can hold a colon.
+var refusal = regexp.MustCompile(`(?s)^level: (?:(.+): (unknown field.*)|(?:([^":;]+): )?(.*))$`)
 
 // fieldFault places a game's refusal of a level in the level's text. A field that is
 // missing is blamed on the nearest one round it.
@@ -96,7 +97,7 @@ func fieldFault(text string, refused error) *fault {
 	if match == nil {
 		return &fault{Message: refused.Error()}
 	}
-	f := &fault{Field: match[1], Message: match[2]}
+	f := &fault{Field: match[1] + match[3], Message: match[2] + match[4]}
 	wanted, longest := tidy(f.Field), -1
 	walk(text, func(path string, offset int) {
 		rest, within := strings.CutPrefix(wanted, path)

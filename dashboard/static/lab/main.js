@@ -70,7 +70,7 @@ function showFault(fault) {
 function edited() {
   const differs = editor.text !== original;
   const kept = saveDraft(settings.draft, differs ? editor.text : null);
-  const note = kept ? "Draft kept in this browser" : "This browser cannot keep the draft: download it";
+  const note = kept ? "Draft kept" : "This browser cannot keep the draft: download it";
   byId("kept").textContent = differs ? note : "";
   byId("revert").hidden = !differs;
   byId("undo").hidden = true;
@@ -139,6 +139,12 @@ document.addEventListener("dragover", (event) => {
 document.addEventListener("drop", (event) => {
   if (event.dataTransfer?.files.length) event.preventDefault();
   openFile(event.dataTransfer?.files[0]);
+});
+// A track is written as points, so the picture tells where the pointer is.
+byId("picture").addEventListener("pointermove", ({ clientX, clientY }) => {
+  const toScene = byId("picture").querySelector("svg")?.getScreenCTM()?.inverse();
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toScene);
+  byId("pointer").textContent = toScene ? `[${Math.round(x)}, ${Math.round(y)}]` : "";
 });
 byId("plan").addEventListener("submit", (event) => {
   event.preventDefault();

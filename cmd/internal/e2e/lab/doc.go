@@ -1,0 +1,2 @@
+// Package lab tests the level lab, in Chromium and over HTTP.
+package lab
