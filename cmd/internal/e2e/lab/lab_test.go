@@ -144,7 +144,7 @@ func TestADraftIsPlayedInASandbox(t *testing.T) {
 	p.Click("#play")
 	p.Wait(`location.pathname.endsWith("/play/bubbletrouble")`)
 	p.WaitForGame()
-	p.Click("#resume")
+	p.Click("#resume .primary")
 	p.Shoot(3)
 	if r := firstRecording(t, s); r.Sandbox != "lab" || r.Level != "mine" || r.Seed != 1 {
 		t.Errorf("%+v", r)
