@@ -26,6 +26,11 @@ import (
 // often busy, and costs time only when a test fails.
 const patience = 90 * time.Second
 
+// unusedFeatures would start processes for each profile that no test looks at,
+// which costs as much as a short test does.
+const unusedFeatures = "Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIReloadButton,WebUIOmniboxPopup," +
+	"WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"
+
 var shared struct {
 	once sync.Once
 	ctx  context.Context
@@ -66,6 +71,8 @@ func launch(path string) (ctx context.Context, stop func(), err error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path),
 		chromedp.DisableGPU,
+		chromedp.Flag("disable-features", unusedFeatures),
+		chromedp.Flag("disable-audio-output", true),
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-proxy-server", true),

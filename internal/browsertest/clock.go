@@ -9,8 +9,8 @@ import (
 var clockScript string
 
 // HoldClock takes over requestAnimationFrame and performance.now in documents
-// loaded from now on, so that their time passes only in [Page.Advance]. Timers
-// and dates are left alone.
+// loaded from now on, so that their time passes only in [Page.Advance]. CSS
+// animations are skipped. Timers and dates are left alone.
 func (p *Page) HoldClock() {
 	p.t.Helper()
 	p.Inject(clockScript)

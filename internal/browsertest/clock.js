@@ -10,6 +10,14 @@
     return lastId;
   };
 
+  // The browser would otherwise paint sixty real frames a second for as long as a CSS animation lasts.
+  addEventListener("animationstart", ({ target }) => {
+    for (const animation of target.getAnimations()) {
+      if (animation.effect.getComputedTiming().endTime < Infinity) animation.finish();
+      else animation.pause();
+    }
+  });
+
   window.heldClock = {
     async advance(totalMs, frameMs) {
       for (const end = now + totalMs; now < end; ) {
