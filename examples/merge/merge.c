@@ -1,4 +1,4 @@
-// Merge as a Tidemark engine module. README.md says how to build and play it.
+// Merge as a Tidemark engine module. ../README.md says how to build and play it.
 
 #include "rules.h"
 #include "tidemark.h"

@@ -1,4 +1,4 @@
-// Sweep is a game of hidden mines, written as a Tidemark engine module. README.md
+// Sweep is a game of hidden mines, written as a Tidemark engine module. ../README.md
 // says how to build and play it.
 package main
 

@@ -44,7 +44,7 @@ func Tally(t testing.TB, faults ...string) []byte {
 	return Clang(t, filepath.Join(testenv.Root(t), "internal/exampletest/testdata/tally.c"), flags...)
 }
 
-// Clang builds a C file as the C example's README says, with tidemark.h at hand.
+// Clang builds a C file as examples/README.md says, with tidemark.h at hand.
 func Clang(t testing.TB, source string, flags ...string) []byte {
 	t.Helper()
 	testenv.Program(t, "wasm-ld")

@@ -107,8 +107,10 @@ func TestTheServerKeepsServingThroughWrongModules(t *testing.T) {
 		if answer := postBuild(s, s.Token, module); answer.Status != c.status {
 			t.Fatalf("%s: got %d %s", c.fault, answer.Status, answer.Body)
 		}
-		recording, other := playTally(t, sound, module), s.Play("bubbletrouble", uint64(i))
-		s.Upload(recording, other)
+		recording := playTally(t, sound, module)
+		s.Upload(recording)
+		other := s.Play("bubbletrouble", uint64(i))
+		s.Upload(other)
 		browsertest.Until(t, "the other game's verdict, beside "+c.fault, func() bool {
 			stored, err := s.Store.Load(t.Context(), other.Start.ID)
 			return err == nil && stored.Verdict == replay.Verified
