@@ -15,6 +15,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/builds"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/inbox"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/downloads"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/recordings"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
@@ -81,5 +82,6 @@ func (d *Dashboard) sections(r chi.Router) {
 	builds.New(d.config.Store, d.config.Builds).Routes(r)
 	recordings.New(d.config.Store).Routes(r)
 	d.viewer.Routes(r)
+	downloads.New(d.config.Store, d.config.Builds).Routes(r)
 	lab.New(d.config.Store, d.config.Builds).Routes(r)
 }

@@ -13,6 +13,7 @@ func commands() []*cobra.Command {
 		impactCommand(),
 		playtestCommand(),
 		importCommand(),
+		exportCommand(),
 		backupCommand(),
 		reindexCommand(),
 		deletePlayerCommand(),

@@ -1,0 +1,167 @@
+// Package export owns the ways in which data leaves in bulk: a row for each verified
+// turn, as CSV or Parquet, or whole recordings as JSON Lines. Each is a stream, so
+// memory does not grow with the data.
+package export
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/parallel"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// Format is a kind of export, named as its files end.
+type Format string
+
+// The formats.
+const (
+	CSV     Format = "csv"
+	Parquet Format = "parquet"
+	JSONL   Format = "jsonl"
+)
+
+// ParseFormat returns the format of that name.
+func ParseFormat(name string) (Format, error) {
+	format := Format(strings.ToLower(strings.TrimSpace(name)))
+	if !slices.Contains([]Format{CSV, Parquet, JSONL}, format) {
+		return "", fmt.Errorf("there is no format %q; there are csv, parquet and jsonl", name)
+	}
+	return format, nil
+}
+
+// Export says what to write.
+type Export struct {
+	Store  *store.Store
+	Builds *replay.Builds
+	// Selection comes from [analytics.ParseSelection].
+	Selection analytics.Selection
+	Format    Format
+	// OnRecording, if set, is called as each recording is done with.
+	OnRecording func()
+}
+
+// Totals say what was written.
+type Totals struct {
+	Recordings int64 `json:"recordings"`
+	// Turns counts the rows. It is 0 for JSON Lines.
+	Turns int64 `json:"turns"`
+	// LeftOut counts the selected recordings that give no rows because they are not
+	// verified or were played in a sandbox.
+	LeftOut int64 `json:"left_out"`
+}
+
+// batch is one recording, made ready for the output.
+type batch struct {
+	Totals
+	// write is nil if there is nothing to write.
+	write func() error
+	err   error
+}
+
+// Write writes the export, oldest recording first. After an error, what has been
+// written is only a part.
+func (e *Export) Write(ctx context.Context, w io.Writer) (totals Totals, err error) {
+	out := bufio.NewWriterSize(w, 64<<10)
+	prepare, finish, err := e.begin(ctx, out)
+	if err != nil {
+		return totals, err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var listErr error
+	for b := range parallel.Map(e.candidates(ctx, &listErr), func(summary *store.Summary) batch {
+		stored, err := e.load(ctx, summary)
+		if stored == nil {
+			return batch{err: err}
+		}
+		return prepare(ctx, stored)
+	}) {
+		if b.err == nil && b.write != nil {
+			b.err = b.write()
+		}
+		if b.err != nil {
+			stop()
+			return totals, b.err
+		}
+		totals = Totals{totals.Recordings + b.Recordings, totals.Turns + b.Turns, totals.LeftOut + b.LeftOut}
+		if e.OnRecording != nil {
+			e.OnRecording()
+		}
+	}
+	if listErr != nil {
+		return totals, listErr
+	}
+	if err := finish(); err != nil {
+		return totals, err
+	}
+	return totals, out.Flush()
+}
+
+// begin returns the format's two steps. Prepare runs on every core.
+func (e *Export) begin(ctx context.Context, out io.Writer) (prepare func(context.Context, *store.Stored) batch, finish func() error, err error) {
+	nothing := func() error { return nil }
+	if e.Format == JSONL {
+		return func(_ context.Context, stored *store.Stored) batch {
+			return batch{Totals: Totals{Recordings: 1}, write: func() error { return stored.Export(out) }}
+		}, nothing, nil
+	}
+	facts, err := e.factColumns(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	t := &turns{Export: e, facts: facts}
+	if e.Format == CSV {
+		t.table, err = newCSV(out, t.columns())
+	} else {
+		t.table = newParquet(out, t.columns())
+	}
+	return t.prepare, t.table.close, err
+}
+
+// candidates yields the recordings that the selection holds if their level is of the
+// right revision, which a summary does not tell.
+func (e *Export) candidates(ctx context.Context, failure *error) iter.Seq[*store.Summary] {
+	return func(yield func(*store.Summary) bool) {
+		filter := store.Filter{Game: e.Selection.Game, Level: e.Selection.Level}
+		for summary, err := range e.Store.Summaries(ctx, filter) {
+			if *failure = err; err != nil || e.Selection.Has(summary, e.Selection.Revision) && !yield(summary) {
+				return
+			}
+		}
+	}
+}
+
+// load returns a candidate, or nil if it is of another revision or has been deleted
+// meanwhile.
+func (e *Export) load(ctx context.Context, summary *store.Summary) (*store.Stored, error) {
+	stored, err := e.Store.LoadSeq(ctx, summary.Seq)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if e.Selection.Revision == "" {
+		return stored, nil
+	}
+	start, _, err := stored.Open()
+	if err != nil {
+		return nil, err
+	}
+	rules, _, err := e.Builds.For(ctx, &start)
+	if err != nil {
+		return nil, err
+	}
+	if info := replay.Describe(rules, start.Game); info == nil || analytics.Revision(info, start.Level) != e.Selection.Revision {
+		return nil, nil
+	}
+	return stored, nil
+}
