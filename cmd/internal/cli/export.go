@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,9 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/export"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/terminal"
+	"github.com/tidemark-replay/tidemark/replay"
 )
 
 type exportFlags struct {
@@ -70,6 +74,12 @@ func runExport(cmd *cobra.Command, f *exportFlags) error {
 		return err
 	}
 	defer f.engines.close()
+	// A slip in the game's name would otherwise give an empty file and no hint.
+	if game := e.Selection.Game; game != "" && replay.Describe(builtin.Native(), game) == nil {
+		if played, err := f.engines.db.List(cmd.Context(), store.Filter{Game: game}, "", 1); err != nil || len(played.Recordings) == 0 {
+			return cmp.Or(err, fmt.Errorf("--game: the database has no game %q", game))
+		}
+	}
 	progress := terminal.NewProgress(cmd.ErrOrStderr(), "exporting", -1)
 	e.Store, e.Builds, e.OnRecording = f.engines.db, f.engines.builds, func() { progress.Add(1) }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/bot"
+	"github.com/tidemark-replay/tidemark/internal/exampletest"
 	"github.com/tidemark-replay/tidemark/replay"
 	"github.com/tidemark-replay/tidemark/web"
 )
@@ -181,5 +182,24 @@ func TestBadRequestsAreExplained(t *testing.T) {
 	}
 	if got := s.Do("POST", "/dashboard/lab/playtest?game=marshfall", "", "{}"); got.Status != http.StatusUnauthorized {
 		t.Errorf("with no token: %d", got.Status)
+	}
+}
+
+func TestAnAddedGameWithNoPictureAndNoLevels(t *testing.T) {
+	s := servertest.Start(t)
+	if got := s.Do("POST", "/api/v1/builds", s.Token, string(exampletest.Tally(t, "CORE_ONLY"))); got.Status >= 300 {
+		t.Fatal(got)
+	}
+	if !strings.Contains(s.Get("/dashboard/lab"), "game=tally") || strings.Contains(s.Get("/dashboard/lab?game=tally"), `id="play"`) {
+		t.Error("it should be listed, and have no play page")
+	}
+	query := "?game=tally&build=" + regexp.MustCompile(`build=(\w+)`).FindStringSubmatch(s.Get("/dashboard/lab?game=tally"))[1]
+	for path, says := range map[string]string{
+		"check" + query:                    "has no picture",
+		"playtest" + query + "&bot=greedy": "offers no moves",
+	} {
+		if got := s.Do("POST", "/dashboard/lab/"+path, s.ReadToken, opened(t, s, "game=tally")); !strings.Contains(got.Body, says) {
+			t.Errorf("%s: %d\n%s", path, got.Status, got.Body)
+		}
 	}
 }
