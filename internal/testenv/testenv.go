@@ -47,3 +47,6 @@ func Root(t testing.TB) string {
 	t.Fatal("no folder above the test holds go.mod")
 	return ""
 }
+
+// Long reports whether TIDEMARK_LONG=1 asks for the checks that take minutes.
+func Long() bool { return os.Getenv("TIDEMARK_LONG") == "1" }
