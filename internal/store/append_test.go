@@ -49,7 +49,7 @@ func TestPartsInAnyOrderGiveTheLinesOnce(t *testing.T) {
 		for i, padding := range rapid.SliceOfN(rapid.SampledFrom([]int{0, 0, 0, 0, 0, 0, 0, 900}), 1, 40).Draw(r, "padding") {
 			// Some recordings fill chunks, so that parts cross from full ones to loose ones.
 			if n%10 == 0 {
-				padding *= 80
+				padding *= 30
 			}
 			lines = append(lines, strings.Replace(input(i+1), "}", `,"more":"`+strings.Repeat("x", padding)+`"}`, 1))
 		}

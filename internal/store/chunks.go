@@ -12,7 +12,8 @@ import (
 // when there are many or the game ends, which saves space. A full chunk is never
 // touched again, so an upload costs the same however long the game is.
 const (
-	fullChunkTextBytes = 128 << 10
+	fullChunkTextBytes = 16 << 10
+	maxChunkTextBytes  = 128 << 10
 	maxLooseChunks     = 16
 )
 
@@ -32,7 +33,7 @@ type chunk struct {
 func packChunks(first int, lines []string) (chunks []chunk) {
 	for len(lines) > 0 {
 		var n, bytes int
-		for ; n < len(lines) && bytes < fullChunkTextBytes; n++ {
+		for ; n < len(lines) && bytes < maxChunkTextBytes; n++ {
 			bytes += len(lines[n])
 		}
 		chunks = append(chunks, chunk{first, n, pack.Lines(lines[:n]), bytes >= fullChunkTextBytes})
