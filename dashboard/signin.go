@@ -10,6 +10,8 @@ import (
 // be empty. The form posts "token" and "next" to /dashboard/sign-in.
 func (d *Dashboard) SignInForm(w http.ResponseWriter, r *http.Request, status int, message string) {
 	protect(d.withSite(ui.Handler(func(w http.ResponseWriter, r *http.Request) error {
+		// The page's own address may hold a token.
+		w.Header().Set("Referrer-Policy", "strict-origin")
 		return ui.RenderStatus(w, r, status, signInPage(message, r.FormValue("next")))
 	}))).ServeHTTP(w, r)
 }

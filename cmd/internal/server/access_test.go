@@ -97,6 +97,10 @@ func TestTheCookieIsOutOfReach(t *testing.T) {
 	if !cookie.HttpOnly || !cookie.Secure || cookie.SameSite != http.SameSiteLaxMode || strings.Contains(cookie.Value, s.Token) {
 		t.Errorf("got %v", cookie)
 	}
+	refused := s.Do(http.MethodGet, "/dashboard/sign-in?token=mistyped", "", "")
+	if response.Header.Get("Referrer-Policy") != "no-referrer" || refused.Header.Get("Referrer-Policy") != "strict-origin" {
+		t.Error("a token may be passed on as a referrer")
+	}
 	expect(t, "signing out from another site", s.Do(http.MethodPost, "/dashboard/sign-out", "", "", "Sec-Fetch-Site", "cross-site"), 403, "")
 	if out := s.Do(http.MethodPost, "/dashboard/sign-out", "", ""); must(http.ParseSetCookie(out.Header.Get("Set-Cookie"))).MaxAge >= 0 {
 		t.Errorf("signing out gave %v", out.Header)
