@@ -14,8 +14,9 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/builds"
-	"github.com/tidemark-replay/tidemark/dashboard/internal/inbox"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/downloads"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/inbox"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/insights"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/recordings"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
@@ -82,6 +83,7 @@ func (d *Dashboard) sections(r chi.Router) {
 	builds.New(d.config.Store, d.config.Builds).Routes(r)
 	recordings.New(d.config.Store).Routes(r)
 	d.viewer.Routes(r)
+	insights.New(d.config.Store, d.config.Builds).Routes(r)
 	downloads.New(d.config.Store, d.config.Builds).Routes(r)
 	lab.New(d.config.Store, d.config.Builds).Routes(r)
 }

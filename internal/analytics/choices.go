@@ -53,6 +53,11 @@ func compareNames(a, b string) int {
 	return cmp.Or(cmp.Compare(stemA, stemB), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 }
 
+// HasPeople reports whether any person has a verified game of the game.
+func (v *View) HasPeople() bool {
+	return slices.ContainsFunc(v.known, func(s *series) bool { return s.bot == "" && s.counted })
+}
+
 // Builds lists the builds on which the game has been played.
 func (v *View) Builds() []string { return v.distinct(func(s *series) string { return s.build }) }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidemark-replay/tidemark/engine"
 )
@@ -38,6 +39,8 @@ type Fact struct {
 // Band is the turns in which a fact has some values.
 type Band struct {
 	Label string `json:"label"`
+	// From is the first of its values, for an axis. It is empty if they have no order.
+	From string `json:"from,omitempty"`
 	// Where chooses these turns in a [TurnFilter].
 	Where string `json:"where"`
 	Turns int64  `json:"turns"`
@@ -131,7 +134,27 @@ func (v *View) bandOf(info engine.FactInfo, row keyedRow) Band {
 	low, high := factScale.bounds(row.band())
 	band.numbers = &Range{low * info.Step, (high+1)*info.Step - 1}
 	band.Label, band.Where = v.label(info.Name, *band.numbers), info.Name+":"+band.numbers.String()
+	if info.Name != FactPiece {
+		band.From = v.label(info.Name, Range{band.numbers.Low, band.numbers.Low})
+	}
 	return band
+}
+
+// Describe says a [Band.Where] in words, or returns it as it is.
+func (v *View) Describe(where string) string {
+	for _, info := range factsOf(v.Info) {
+		value, ok := strings.CutPrefix(where, info.Name+":")
+		if !ok {
+			continue
+		}
+		if r, ok := parseRange(value); ok && r.Low > math.MinInt64 && r.High < math.MaxInt64 {
+			value = strings.TrimSpace(v.label(info.Name, *r) + " " + unitOf(info))
+		} else if ok && r.Low > math.MinInt64 {
+			value = v.label(info.Name, Range{r.Low, r.Low}) + " or more"
+		}
+		return info.Title + ": " + cmp.Or(value, "(other)")
+	}
+	return where
 }
 
 func unitOf(info engine.FactInfo) string {

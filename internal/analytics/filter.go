@@ -65,9 +65,8 @@ type TurnFilter struct {
 
 // The names that a [TurnFilter] takes.
 var (
-	FilterNames = []string{"outcome", "release", "only", "turn", "second", "length", "aim", "spot", "where", "sort", "after"}
-	OnlyNames   = []string{"scoring", "wasted", "popped", "fallen", "last", "final", "chance", "missed"}
-	SortNames   = []string{"points", "popped", "danger", "missed"}
+	OnlyNames = []string{"scoring", "wasted", "popped", "fallen", "last", "last-wasted", "final", "chance", "missed"}
+	SortNames = []string{"points", "popped", "danger", "missed"}
 )
 
 // ParseTurnFilter reads a query. Its error names the parameter and the cause.
@@ -99,14 +98,16 @@ func ParseTurnFilter(query url.Values) (TurnFilter, error) {
 	return f, nil
 }
 
-// needsBest reports whether the filter looks at the best shots, which cost time.
-func (f *TurnFilter) needsBest() bool {
+// NeedsBest reports whether the filter looks at the best shots, which cost time.
+func (f *TurnFilter) NeedsBest() bool {
 	return f.Only == "chance" || f.Only == "missed" || f.Sort == "missed"
 }
 
+func (f *TurnFilter) onlyLosses() bool { return f.Only == "last" || f.Only == "last-wasted" }
+
 // hasState reports whether a game that stands so can have any of the turns.
 func (f *TurnFilter) hasState(s state) bool {
-	return s.counted() && (f.Outcome == "" || f.Outcome == OutcomeNames[s]) && (f.Only != "last" || s == lost)
+	return s.counted() && (f.Outcome == "" || f.Outcome == OutcomeNames[s]) && (!f.onlyLosses() || s == lost)
 }
 
 func (f *TurnFilter) hasTurn(p *played, i int, s state, words *dictionary) bool {
@@ -135,6 +136,8 @@ func (f *TurnFilter) hasKind(p *played, i int, s state) bool {
 		return t.fallen > 0
 	case "last":
 		return p.isLast(i, s)
+	case "last-wasted":
+		return p.isLast(i, s) && !t.scoring()
 	case "final":
 		return i == len(p.turns)-1
 	case "chance":

@@ -110,7 +110,7 @@ func (v *View) Turns(ctx context.Context, f TurnFilter) (page TurnPage, err erro
 
 // entriesNeeded is more than the reruns if the ledger alone can rule games out.
 func (f *TurnFilter) entriesNeeded() int {
-	if f.Outcome != "" || f.Only == "last" || f.Release != "" || f.needsBest() {
+	if f.Outcome != "" || f.onlyLosses() || f.Release != "" || f.NeedsBest() {
 		return pageEntries
 	}
 	return PageGames
@@ -164,10 +164,10 @@ func (v *View) browse(ctx context.Context, e entry, f *TurnFilter) browsed {
 	if g.stored, g.err = v.analytics.store.LoadSeq(ctx, e.recording); g.err != nil {
 		return g
 	}
-	if _, sampled := sampleOf(g.stored.ID); f.needsBest() && !sampled || g.stored.Release != cmp.Or(f.Release, g.stored.Release) {
+	if _, sampled := sampleOf(g.stored.ID); f.NeedsBest() && !sampled || g.stored.Release != cmp.Or(f.Release, g.stored.Release) {
 		return g
 	}
-	if g.played, g.err = v.analytics.rerun(ctx, g.stored, e.lines, f.needsBest()); g.err != nil {
+	if g.played, g.err = v.analytics.rerun(ctx, g.stored, e.lines, f.NeedsBest()); g.err != nil {
 		return g
 	}
 	for i := len(g.played.turns) - 1; i >= 0; i-- {

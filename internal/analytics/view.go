@@ -108,7 +108,7 @@ func (v *View) readSeries(ctx context.Context, q store.Querier) (err error) {
 	})
 	if v.Selection.Players == "" {
 		v.Selection.Players = Everyone
-		if slices.ContainsFunc(v.known, func(s *series) bool { return s.bot == "" && s.counted }) {
+		if v.HasPeople() {
 			v.Selection.Players = People
 		}
 	}

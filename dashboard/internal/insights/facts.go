@@ -1,0 +1,123 @@
+package insights
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/analytics"
+)
+
+// A choice is what the page measures: one measure, or the share of each of a fact's
+// texts, or with no measure the number of turns.
+type choice struct {
+	name, title string
+	measures    []analytics.TurnMeasure
+}
+
+func choicesOf(facts analytics.Facts) []choice {
+	var choices []choice
+	for _, m := range facts.Measures {
+		last := len(choices) - 1
+		switch {
+		case m.Fact == "":
+			choices = append(choices, choice{m.Name, m.Title, []analytics.TurnMeasure{m}})
+		case m.Text == "":
+			choices = append(choices, choice{m.Name, m.Title + ", mean", []analytics.TurnMeasure{m}})
+		case choices[last].name == "split:"+m.Fact:
+			choices[last].measures = append(choices[last].measures, m)
+		default:
+			i := slices.IndexFunc(facts.Facts, func(f analytics.Fact) bool { return f.Name == m.Fact })
+			choices = append(choices, choice{"split:" + m.Fact, facts.Facts[i].Title, []analytics.TurnMeasure{m}})
+		}
+	}
+	// A fact with more texts than there are looks is offered a text at a time.
+	for i := len(choices) - 1; i >= 0; i-- {
+		if measures := choices[i].measures; len(measures) > len(chart.Looks) {
+			choices = slices.Delete(choices, i, i+1)
+			for j, m := range measures {
+				choices = slices.Insert(choices, i+j, choice{m.Name, m.Title, []analytics.TurnMeasure{m}})
+			}
+		}
+	}
+	return append(choices, choice{name: "turns", title: "Number of turns"})
+}
+
+func (p *page) facts(ctx context.Context) (templ.Component, error) {
+	if found, err := p.look(ctx); !found {
+		return nil, err
+	}
+	facts := p.view.Facts()
+	choices := choicesOf(facts)
+	name := cmp.Or(p.query.Get("measure"), choices[0].name)
+	i := slices.IndexFunc(choices, func(c choice) bool { return c.name == name })
+	var options []ui.Option
+	for _, c := range choices {
+		options = append(options, ui.Option{Value: c.name, Label: ui.Clip(c.title, 48)})
+	}
+	p.fields = ui.Select("Measure", "measure", name, options)
+	if i < 0 {
+		return noSuchMeasure(), nil
+	}
+	var charts []templ.Component
+	for _, fact := range facts.Facts {
+		if len(choices[i].measures) == 0 || choices[i].measures[0].Fact != fact.Name {
+			charts = append(charts, p.byFact(choices[i], fact))
+		}
+	}
+	return factsPage(charts, choices[i].name == "taken"), nil
+}
+
+func (p *page) byFact(measured choice, fact analytics.Fact) templ.Component {
+	c := &chart.Chart{Title: fact.Title, RowTitle: titleWithUnit(fact.Title, fact.Unit), ValueTitle: measured.title, Series: oneSeries(measured.title)}
+	switch measures := measured.measures; {
+	case len(measures) > 1:
+		c.Series, c.Stacked, c.Top, c.Format = nil, true, 1, chart.Percent
+		for i, m := range measures {
+			c.Series = append(c.Series, chart.Series{Name: ui.Clip(m.Text, 32), Look: chart.Looks[i]})
+		}
+	case len(measures) == 1 && measures[0].Share:
+		c.Format = chart.Percent
+	case len(measures) == 1:
+		c.ValueTitle = titleWithUnit(c.ValueTitle, measures[0].Unit)
+	}
+	for _, band := range fact.Bands {
+		row := chart.Row{Label: band.Label, Tick: band.From}
+		for _, m := range measured.measures {
+			mean := band.Means[m.Name]
+			row.Cells = append(row.Cells, chart.Cell{Value: mean.Value(), Missing: mean.Of == 0, Sample: ui.Plural(mean.Of, "turn"),
+				Thin: mean.Of < thinSample, Link: p.bandLink(band, m, mean)})
+		}
+		if len(measured.measures) == 0 {
+			row.Cells = []chart.Cell{{Value: float64(band.Turns), Link: p.turnsLink("where", band.Where)}}
+		}
+		c.Rows = append(c.Rows, row)
+	}
+	if fact.Bands[0].From == "" {
+		return chart.Bars(c)
+	}
+	return chart.Columns(c)
+}
+
+// bandLink leads to the turns that a share counts, or else to all of the band's.
+func (p *page) bandLink(band analytics.Band, m analytics.TurnMeasure, mean analytics.Mean) string {
+	query := p.view.Selection.Query()
+	query["where"] = []string{band.Where}
+	switch {
+	case m.Name == "taken":
+		query.Set("only", "chance")
+	case mean.Sum == 0:
+	case m.Text != "":
+		query.Add("where", m.Name)
+	case slices.Contains(analytics.OnlyNames, m.Name):
+		query.Set("only", m.Name)
+	}
+	return p.turnsAt(query)
+}
+
+var qualitySample = fmt.Sprintf("The best shot is looked for at one turn in %d, in one game in %d.", analytics.SampleTurns, analytics.SampleGames)

@@ -1,0 +1,82 @@
+package insights
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/analytics"
+)
+
+func (p *page) heatmaps(ctx context.Context) (templ.Component, error) {
+	if found, err := p.look(ctx); !found {
+		return nil, err
+	}
+	heatmap, err := p.view.Heatmap(ctx)
+	return p.heatmapsPage(heatmap), err
+}
+
+// layers has each layer's title, what it counts, and the filter for its turns.
+var layers = [analytics.Layers]struct{ title, unit, only string }{
+	analytics.LayerLanded: {"Landings", "Turns", ""},
+	analytics.LayerPopped: {"Pops", "Pieces popped", "popped"},
+	analytics.LayerFallen: {"Falls", "Pieces fallen", "fallen"},
+	analytics.LayerWasted: {"Wasted turns", "Turns that scored nothing", "wasted"},
+	analytics.LayerLast:   {fmt.Sprintf("Last %d turns before a loss", analytics.LastTurns), "Turns", "last"},
+}
+
+// heat draws a layer, or nothing if it is empty. A level with no stage gets bars.
+func (p *page) heat(h *analytics.Heatmap, layer analytics.Layer, nameLevel bool) templ.Component {
+	about := layers[layer]
+	c := &chart.Chart{Title: about.title, RowTitle: "Place", ValueTitle: about.unit, Series: oneSeries(about.unit)}
+	if nameLevel {
+		c.Note = "On " + levelLabel(p.view.LevelNames(), h.LevelName) + ", the most played level."
+	}
+	var discs []chart.Disc
+	for _, spot := range h.Spots {
+		if n := spot.Counts[layer]; n > 0 {
+			link := p.turnsLink(onLevel(h.LevelName, "spot", strconv.Itoa(spot.Number), "only", about.only)...)
+			c.Rows = append(c.Rows, chart.Row{Label: spot.Name, Cells: []chart.Cell{{Value: float64(n), Link: link}}})
+			discs = append(discs, chart.Disc{At: spot.At, Radius: spot.Radius})
+		}
+	}
+	switch {
+	case len(c.Rows) == 0:
+		return templ.NopComponent
+	case h.Scene == nil:
+		return chart.Columns(c)
+	}
+	return chart.Heat(c, h.Scene, discs)
+}
+
+// isTall reports whether several of a level's heatmaps fit side by side.
+func isTall(h *analytics.Heatmap) bool {
+	return h.Scene != nil && 4*(h.Scene.Stage.Max.X-h.Scene.Stage.Min.X) < 3*(h.Scene.Stage.Max.Y-h.Scene.Stage.Min.Y)
+}
+
+func (p *page) rose(h *analytics.Heatmap) *chart.Chart {
+	c := &chart.Chart{Title: "Aim", Note: "0° is straight up.", RowTitle: "Aim", ValueTitle: "Shots", Stacked: true, Series: oneSeries("Shots")}
+	bounces := []string{""}
+	if slices.ContainsFunc(h.Aims, func(s analytics.Sector) bool { return s.Shots[1]+s.Shots[2] > 0 }) {
+		c.Series = []chart.Series{{Name: "Straight", Look: chart.Blue}, {Name: "One bounce", Look: chart.Orange}, {Name: "More bounces", Look: chart.Grey}}
+		bounces = []string{engine.FactBounces + ":0", engine.FactBounces + ":1", engine.FactBounces + ":2.."}
+	}
+	for _, sector := range h.Aims {
+		row := chart.Row{Label: aimLabel(int64(sector.Degrees), int64(sector.Degrees)), At: float64(sector.Degrees)}
+		for i, where := range bounces {
+			row.Cells = append(row.Cells, chart.Cell{Value: float64(sector.Shots[i]),
+				Link: p.turnsLink(onLevel(h.LevelName, "aim", strconv.Itoa(sector.Degrees), "where", where)...)})
+		}
+		c.Rows = append(c.Rows, row)
+	}
+	return c
+}
+
+func aimLabel(firstSector, lastSector int64) string {
+	return chart.Number(float64(max(firstSector, -180))) + "° to " + chart.Number(float64(min(lastSector, 175)+analytics.SectorDegrees)) + "°"
+}

@@ -1,0 +1,110 @@
+package insights
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/internal/analytics"
+)
+
+func (p *page) levels(ctx context.Context) (templ.Component, error) {
+	if _, err := p.look(ctx); err != nil {
+		return nil, err
+	}
+	levels := p.view.Levels()
+	if len(levels.Levels) == 0 {
+		return nil, nil
+	}
+	return p.levelsPage(levels), nil
+}
+
+// A side is the people, or the bot that is shown beside them.
+type side struct {
+	chart.Series
+	// players chooses them in a selection.
+	players string
+	of      func(*analytics.Level) *analytics.Funnel
+}
+
+// sidesOf lists those that have played.
+func sidesOf(levels analytics.Levels) []side {
+	return slices.DeleteFunc([]side{
+		{chart.Series{Name: "People", Look: chart.Blue}, analytics.People, func(l *analytics.Level) *analytics.Funnel { return &l.People }},
+		{chart.Series{Name: capital(levels.Bot + " bot"), Look: chart.Green}, levels.Bot, func(l *analytics.Level) *analytics.Funnel { return &l.Bots }},
+	}, func(s side) bool {
+		return !slices.ContainsFunc(levels.Levels, func(l analytics.Level) bool { return s.of(&l).Games > 0 })
+	})
+}
+
+// byLevel fills a chart with an estimate for each level and side. only chooses the
+// turns behind one.
+func (p *page) byLevel(c *chart.Chart, levels analytics.Levels, per, only string, figure func(*analytics.Funnel) analytics.Estimate) *chart.Chart {
+	names, sides := p.view.LevelNames(), sidesOf(levels)
+	c.RowTitle = "Level"
+	for _, s := range sides {
+		c.Series = append(c.Series, s.Series)
+	}
+	for _, level := range levels.Levels {
+		row := chart.Row{Label: levelLabel(names, level.LevelName)}
+		for _, s := range sides {
+			link := p.turnsLink(onLevel(level.LevelName, "players", s.players, "only", only)...)
+			row.Cells = append(row.Cells, estimateCell(figure(s.of(&level)), per, link))
+		}
+		c.Rows = append(c.Rows, row)
+	}
+	return c
+}
+
+const intervalNote = "Whiskers are 95% confidence intervals that count each player once."
+
+func (p *page) curve(levels analytics.Levels) *chart.Chart {
+	c := &chart.Chart{Title: "The difficulty curve", Note: intervalNote, ValueTitle: "Share of games won", Format: chart.Percent, Top: 1}
+	if levels.Endless {
+		c.ValueTitle, c.Format, c.Top = "Mean turns survived", nil, 0
+	}
+	p.byLevel(c, levels, "game", "final", func(f *analytics.Funnel) analytics.Estimate { return *levels.Ease(f) })
+	for i, level := range levels.Levels {
+		if c.Rows[i].Flag = string(level.People.Flag); level.People.Flag == "" {
+			c.Rows[i].Flag = string(level.Bots.Flag)
+		}
+	}
+	return c
+}
+
+func (p *page) peaks(levels analytics.Levels) *chart.Chart {
+	return p.byLevel(&chart.Chart{Title: "Peak danger", Note: "How near a game came to being lost, from 0 to 100.", ValueTitle: "Mean peak danger", Top: 100},
+		levels, "game", "final", func(f *analytics.Funnel) analytics.Estimate { return f.PeakDanger })
+}
+
+func (p *page) funnel(levels analytics.Levels, s side) *chart.Chart {
+	c := &chart.Chart{Title: "Starts and how they ended: " + playersLabel(s.players), RowTitle: "Level", ValueTitle: "Games", Stacked: true, Series: outcomeSeries}
+	names := p.view.LevelNames()
+	for _, level := range levels.Levels {
+		c.Rows = append(c.Rows, chart.Row{Label: levelLabel(names, level.LevelName),
+			Cells: p.outcomeCells(s.of(&level).Outcomes, onLevel(level.LevelName, "players", s.players)...)})
+	}
+	return c
+}
+
+// flagReason says what is odd about a flagged level.
+func flagReason(levels analytics.Levels, s side, f *analytics.Funnel) string {
+	if levels.Endless {
+		return fmt.Sprintf("is %s for %s: %s turns a game, against %s on the levels around it.",
+			f.Flag, playersLabel(s.players), chart.Number(f.MeanTurns.Value), chart.Number(f.Expected))
+	}
+	return fmt.Sprintf("is %s for %s: %s of games won, against %s on the levels around it.",
+		f.Flag, playersLabel(s.players), chart.Percent(f.WinRate.Value), chart.Percent(f.Expected))
+}
+
+// revisionLink compares a revision of a level with the one before, if there is one.
+func (p *page) revisionLink(names []analytics.LevelName, name analytics.LevelName) string {
+	i := slices.Index(names, name)
+	if i < 1 || names[i-1].Level != name.Level || name.Level == "" {
+		return ""
+	}
+	return p.link(comparePath, onLevel(names[i-1], analytics.VersusPrefix+"revision", name.Revision)...)
+}

@@ -1,0 +1,126 @@
+package insights
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/analytics"
+)
+
+// thinSample is the number of turns below which a mean is drawn faded.
+const thinSample = 30
+
+var outcomeSeries = []chart.Series{
+	{Name: "Won", Look: chart.Blue}, {Name: "Lost", Look: chart.Orange}, {Name: "Quit", Look: chart.Grey},
+	{Name: "Crashed", Look: chart.Purple}, {Name: "Abandoned", Look: chart.Yellow}, {Name: "Playing", Look: chart.Green},
+}
+
+func oneSeries(name string) []chart.Series { return []chart.Series{{Name: name, Look: chart.Blue}} }
+
+// outcomeCells leads from each outcome to the final turns of its games.
+func (p *page) outcomeCells(o analytics.Outcomes, changes ...string) (cells []chart.Cell) {
+	for i, n := range o.List() {
+		cell := chart.Cell{Value: float64(n)}
+		if n > 0 {
+			cell.Link = p.turnsLink(append(changes, "outcome", analytics.OutcomeNames[i], "only", "final")...)
+		}
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+func estimateCell(e analytics.Estimate, per, link string) chart.Cell {
+	cell := chart.Cell{Value: e.Value, Missing: e.Of == 0, Sample: ui.Plural(e.Of, per), Thin: e.Of < analytics.CurveGames, Link: link}
+	if e.Interval != nil {
+		cell.Low, cell.High = e.Interval.Low, e.Interval.High
+	}
+	return cell
+}
+
+// formatOf returns how to write a measure's values.
+func formatOf(m analytics.Measure) func(float64) string {
+	if m.Share {
+		return chart.Percent
+	}
+	return func(value float64) string { return withUnit(chart.Number(value), m.Unit) }
+}
+
+func withUnit(value, unit string) string {
+	if unit == "" || unit == "%" || unit == "°" {
+		return value + unit
+	}
+	return value + " " + unit
+}
+
+func titleWithUnit(title, unit string) string {
+	if unit == "" {
+		return title
+	}
+	return title + " (" + unit + ")"
+}
+
+func interval(e analytics.Estimate, format func(float64) string) string {
+	if e.Interval == nil {
+		return "too few players to say"
+	}
+	return format(e.Interval.Low) + " to " + format(e.Interval.High)
+}
+
+func clock(seconds float64) string {
+	return ui.Length(int64(math.Round(seconds)) * engine.TicksPerSecond)
+}
+
+func share(n, of int64) float64 { return analytics.Mean{Sum: n, Of: of}.Value() }
+
+func capital(text string) string { return strings.TrimSuffix(ui.Sentence(text), ".") }
+
+// levelLabel names a level, and its revision if the game has had several of it.
+func levelLabel(all []analytics.LevelName, name analytics.LevelName) string {
+	if name.Revision == analytics.OtherLevels {
+		return "(other levels)"
+	}
+	label := ui.Clip(cmp.Or(name.Level, "(unnamed)"), 32)
+	if revisions := revisionsOf(all, name.Level); len(revisions) > 1 {
+		number := slices.IndexFunc(revisions, func(n analytics.LevelName) bool { return n.Revision == name.Revision }) + 1
+		label += ", revision " + ui.Count(number)
+	}
+	return label
+}
+
+func revisionsOf(all []analytics.LevelName, level string) []analytics.LevelName {
+	return slices.DeleteFunc(slices.Clone(all), func(n analytics.LevelName) bool { return n.Level != level })
+}
+
+func playersLabel(players string) string {
+	switch players {
+	case analytics.People, analytics.Bots:
+		return players
+	case analytics.Everyone:
+		return "people and bots"
+	}
+	return "the " + players + " bot"
+}
+
+// whose says who played a view's games.
+func whose(v *analytics.View) string {
+	if v.Selection.Players == analytics.Everyone && !v.HasPeople() {
+		return analytics.Bots
+	}
+	return playersLabel(v.Selection.Players)
+}
+
+// leftOut lists the reasons for which games are in no figure, with their numbers.
+func leftOut(l analytics.LeftOut) string {
+	var parts []string
+	for i, n := range []int64{l.Diverged, l.Broken, l.Unchecked, l.Sandbox} {
+		if n > 0 {
+			parts = append(parts, ui.Count(n)+" "+[]string{"diverged", "broken", "unchecked", "from the lab or a take-over"}[i])
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "none")
+}
