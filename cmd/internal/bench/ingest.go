@@ -1,0 +1,155 @@
+package main
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	connections = 64
+	// The senders wait while maxWaiting games are without a verdict, so the rate is
+	// one that the server could keep up for ever.
+	maxWaiting = 2000
+
+	waitingMetric  = "tidemark_reruns_waiting"
+	verifiedMetric = `tidemark_reruns_total{verdict="verified"}`
+)
+
+// load is how a server took a stream of games.
+type load struct {
+	usage
+	games     int
+	perSecond float64
+	p99       time.Duration
+}
+
+func (l load) String() string {
+	return fmt.Sprintf("%.0f games a second, p99 %.0f ms, %.0f µs of CPU a game", l.perSecond, ms(l.p99), 1000*ms(l.cpu)/float64(l.games))
+}
+
+func (b *bench) ingest(ctx context.Context) (result, error) {
+	games, err := b.played(ctx)
+	if err != nil {
+		return result{}, err
+	}
+	var plain, tuned load
+	if err := b.withServer(ctx, true, &plain.usage, func(s *service) error {
+		return plain.send(ctx, s, games, b.lasting(15*time.Second), false)
+	}); err != nil {
+		return result{}, err
+	}
+	if err := b.withServer(ctx, false, &tuned.usage, func(s *service) error {
+		return tuned.send(ctx, s, games, b.lasting(15*time.Second), true)
+	}); err != nil {
+		return result{}, err
+	}
+	ratio := tuned.perSecond / plain.perSecond
+	return result{fmt.Sprintf("**%.2fx**: %v, %.0f MB; against %v", ratio, tuned, tuned.peakMB, plain),
+		ratio >= 2 && tuned.p99 <= plain.p99 && tuned.peakMB < 200}, nil
+}
+
+// send uploads whole games over every connection for a time. If the server verifies,
+// the clock runs until the last verdict, which is stored with its rollups.
+func (l *load) send(ctx context.Context, s *service, games []game, length time.Duration, verifies bool) error {
+	var sent, verified atomic.Int64
+	times := make([][]time.Duration, connections)
+	began := time.Now()
+	senders, ctx := errgroup.WithContext(ctx)
+	for i := range times {
+		senders.Go(func() error {
+			c, err := dial(s.address)
+			if err != nil {
+				return err
+			}
+			defer c.Close()
+			for err == nil && ctx.Err() == nil && (time.Since(began) < length || times[i] == nil) {
+				if verifies && sent.Load()-verified.Load() >= maxWaiting {
+					time.Sleep(10 * time.Millisecond)
+					continue
+				}
+				n := int(sent.Add(1))
+				g := &games[n%len(games)]
+				start, asked := g.startLine(n), time.Now()
+				err = c.upload(start, g.text)
+				times[i] = append(times[i], time.Since(asked))
+			}
+			return err
+		})
+	}
+	done := make(chan error, 1)
+	go func() { done <- senders.Wait() }()
+	for sending := true; sending || verifies && verified.Load() < sent.Load(); {
+		quiet := !sending
+		select {
+		case err := <-done:
+			if sending = false; err != nil {
+				return err
+			}
+		case <-time.After(100 * time.Millisecond):
+		}
+		if !verifies {
+			continue
+		}
+		metrics, err := s.metrics()
+		if err != nil {
+			return err
+		}
+		now := int64(metrics[verifiedMetric])
+		if before := verified.Swap(now); quiet && now == before && metrics[waitingMetric] == 0 {
+			return fmt.Errorf("only %d of %d games were verified", now, sent.Load())
+		}
+	}
+	l.games = int(sent.Load())
+	l.perSecond, l.p99 = float64(l.games)/time.Since(began).Seconds(), percentile(slices.Concat(times...), 99)
+	return nil
+}
+
+// withServer runs Tidemark or the baseline on a new database, and notes what it took.
+func (b *bench) withServer(ctx context.Context, plain bool, took *usage, use func(*service) error) (err error) {
+	name := fmt.Sprintf("tidemark_bench_%x", rand.Uint64())
+	database := filepath.Join(b.dir, name+".db")
+	if b.postgres != "" {
+		address, parseErr := url.Parse(b.postgres)
+		if parseErr != nil {
+			return errors.New("-postgres: expected a URL such as postgres://localhost/postgres")
+		}
+		if err := b.onPostgres("CREATE DATABASE " + name); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, b.onPostgres("DROP DATABASE "+name)) }()
+		address.Path = "/" + name
+		database = address.String()
+	}
+	var s *service
+	if plain {
+		s, err = b.serve(ctx, "baseline", database)
+	} else {
+		s, err = b.serveTidemark(ctx, database)
+	}
+	if err != nil {
+		return err
+	}
+	useErr := use(s)
+	*took, err = s.stop()
+	return errors.Join(useErr, err)
+}
+
+func (b *bench) onPostgres(statement string) error {
+	db, err := sql.Open("pgx", b.postgres)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	_, err = db.Exec(statement)
+	return err
+}
