@@ -12,7 +12,7 @@ import (
 )
 
 // demoBudget leaves time for the reruns within a wait of ten seconds.
-const demoBudget = 4 * time.Second
+const demoBudget = 5 * time.Second
 
 // fillDemo leaves a database that has recordings alone and is no error then, so the
 // same command can start the server again.

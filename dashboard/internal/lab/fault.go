@@ -11,61 +11,6 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 )
 
-// lineWidth is how long a line may grow before its items get lines of their own.
-const lineWidth = 56
-
-// layOut writes a level as a person would: a field to a line, a board's rows one
-// under another, and short lists whole.
-func layOut(level field.Value) string { return block(level, "") + "\n" }
-
-func block(v field.Value, indent string) string {
-	open, items, shut := parts(v, func(item field.Value) string {
-		text, first := inline(item), item.Items()
-		isBoard := len(first) > 1 && first[0].Kind() == field.KindString
-		if isBoard || len(indent)+len(text) > lineWidth-12 {
-			return block(item, indent+"  ")
-		}
-		return text
-	})
-	if len(items) == 0 {
-		return open + shut
-	}
-	var lines []string
-	for i, item := range items {
-		// Numbers fill their lines.
-		if last := len(lines) - 1; i > 0 && v.Kind() == field.KindList && v.Items()[i].Kind() == field.KindNumber && len(lines[last])+len(item) < lineWidth {
-			lines[last] += ", " + item
-		} else {
-			lines = append(lines, indent+"  "+item)
-		}
-	}
-	return open + "\n" + strings.Join(lines, ",\n") + "\n" + indent + shut
-}
-
-func inline(v field.Value) string {
-	open, items, shut := parts(v, inline)
-	return open + strings.Join(items, ", ") + shut
-}
-
-// parts splits a value into its brackets and its written members. One that has no
-// members is all in open.
-func parts(v field.Value, write func(field.Value) string) (open string, items []string, shut string) {
-	for _, item := range v.Items() {
-		items = append(items, write(item))
-	}
-	for _, f := range v.Fields() {
-		items = append(items, field.StringValue(f.Name).String()+": "+write(f.Value))
-	}
-	switch v.Kind() {
-	case field.KindList:
-		return "[", items, "]"
-	case field.KindObject:
-		return "{", items, "}"
-	default:
-		return v.String(), nil, ""
-	}
-}
-
 // fault is what is wrong with a draft, and where.
 type fault struct {
 	// Line and Column count from 1, in characters. They are 0 if no one place is at
@@ -77,11 +22,25 @@ type fault struct {
 	Message string `json:"message"`
 }
 
+// hints explain the commonest slips, by how their messages end.
+var hints = map[string]string{
+	`quotes, found "}"`:  "remove the comma before it",
+	`a value, found "]"`: "remove the comma before it",
+	`, found "\""`:       "is a comma or a colon missing before it?",
+	`, found "/"`:        "JSON has no comments",
+	`, found "“"`:        "use straight quotes",
+}
+
 // syntaxFault places an error of [field.ParseJSON].
 func syntaxFault(err error) *fault {
 	f := &fault{Message: err.Error()}
 	if n, _ := fmt.Sscanf(f.Message, "line %d, column %d:", &f.Line, &f.Column); n == 2 {
 		_, f.Message, _ = strings.Cut(f.Message, ": ")
+	}
+	for ending, hint := range hints {
+		if strings.HasSuffix(f.Message, ending) {
+			f.Message += "; " + hint
+		}
 	}
 	return f
 }
