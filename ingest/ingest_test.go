@@ -106,6 +106,7 @@ func TestFromRequestToStoredLines(t *testing.T) {
 		{"an empty body", "", nil, 400, none, "line 1", ""},
 		{"no start line", one, nil, 400, none, `line 1: "type"`, ""},
 		{"no id", `{"type":"start","game":"toy","seed":"1"}`, nil, 400, none, `"id"`, ""},
+		{"a date of the client's own", `{"type":"meta","received":"2020-01-01T00:00:00Z"}` + "\n" + start, nil, 400, none, "line 1", ""},
 		{"part 3 first", start + end, nil, 409, 0, "send from n=1", ""},
 		{"the start line alone", start, nil, 200, 0, "", start},
 		{"part 1", start + one, nil, 200, 1, "", start + one},
