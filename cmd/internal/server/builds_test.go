@@ -3,7 +3,6 @@ package server_test
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/buildapi"
 	"github.com/tidemark-replay/tidemark/internal/exampletest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -116,7 +116,7 @@ func TestTheServerKeepsServingThroughWrongModules(t *testing.T) {
 			return err == nil && stored.Verdict == replay.Verified
 		})
 		s.Get("/healthz")
-		if c.fault == "ENDLESS_LOOP" && os.Getenv("TIDEMARK_LONG") != "1" {
+		if c.fault == "ENDLESS_LOOP" && !testenv.Long() {
 			t.Log("set TIDEMARK_LONG=1 to wait for the endless loop's own verdict")
 			break
 		}

@@ -11,11 +11,12 @@ import (
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 )
 
 func TestKillsUnderLoadLoseNothing(t *testing.T) {
 	in, kills := install(t), 3
-	if long {
+	if testenv.Long() {
 		kills = 50
 		in.build()
 	} else {

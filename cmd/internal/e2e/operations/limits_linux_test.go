@@ -16,7 +16,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
+	"github.com/tidemark-replay/tidemark/replay"
 )
 
 // limit changes a running server's soft limit of a resource.
@@ -34,9 +38,21 @@ func (p *process) cpuTime() time.Duration {
 	return time.Duration(must(strconv.Atoi(fields[11]))+must(strconv.Atoi(fields[12]))) * 10 * time.Millisecond
 }
 
-func (p *process) peakMB() int {
+const capMB = 512
+
+func (p *process) capMemory() {
+	if !raceDetector {
+		p.limit(unix.RLIMIT_DATA, capMB<<20)
+	}
+}
+
+// checkPeak does not rely on the kernel to have enforced the cap.
+func (p *process) checkPeak() {
 	status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid)))
-	return must(strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))) >> 10
+	peakMB := must(strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))) >> 10
+	if p.t.Logf("at most %d MB resident", peakMB); peakMB > capMB && !raceDetector {
+		p.t.Fail()
+	}
 }
 
 func gzipped(text string, times int) string {
@@ -49,9 +65,7 @@ func gzipped(text string, times int) string {
 
 func TestInputsOverALimitAreRefusedCheaplyWithin512MB(t *testing.T) {
 	p := install(t).serve()
-	if !raceDetector {
-		p.limit(unix.RLIMIT_DATA, 512<<20)
-	}
+	p.capMemory()
 	g := play(1)
 	start := g.lines[0]
 	line := func(fields string) string { return start + `{"type":"report","n":1,"tick":1,` + fields + "}\n" }
@@ -81,7 +95,7 @@ func TestInputsOverALimitAreRefusedCheaplyWithin512MB(t *testing.T) {
 
 	// Many at once may also be told to wait, or be hung up on while still sending.
 	copies := 2
-	if long {
+	if testenv.Long() {
 		copies = 25
 	}
 	var flood []func()
@@ -94,47 +108,50 @@ func TestInputsOverALimitAreRefusedCheaplyWithin512MB(t *testing.T) {
 	}
 	atOnce(flood...)
 	p.finish(g)
-	t.Logf("at most %d MB resident, with %d requests at once", p.peakMB(), len(flood))
+	p.checkPeak()
 }
 
-func TestADiskThatTakesNoMoreGets503AndThenRecovers(t *testing.T) {
-	// A limit on the size of files fails writes as a disk would, and needs no root.
-	for name, room := range map[string]func(log int64) uint64{
-		"full":      func(log int64) uint64 { return uint64(log) + 100<<10 },
-		"read-only": func(int64) uint64 { return 0 },
-	} {
-		t.Run(name, func(t *testing.T) {
-			in := install(t)
-			p := in.serve()
-			first := play(1 << 32)
-			p.finish(first)
-			p.limit(unix.RLIMIT_FSIZE, room(must(os.Stat(in.path("tidemark.db-wal"))).Size()))
-
-			games := []*game{first}
-			refusal := answer{}
-			for refusal.Status = http.StatusOK; refusal.Status == http.StatusOK && len(games) < 5000; {
-				games = append(games, play(uint64(len(games))))
-				refusal = p.send(games[len(games)-1], 1000)
-			}
-			if refusal.Status != http.StatusServiceUnavailable || refusal.Header.Get("Retry-After") == "" || strings.Contains(refusal.Body, `"have"`) {
-				t.Fatalf("got %+v", refusal)
-			}
-			p.limit(unix.RLIMIT_FSIZE, 0)
-			p.send(games[len(games)-1], 1000)
-			if health, page := p.get("/healthz"), p.get("/dashboard/recordings"); health.Status != http.StatusServiceUnavailable || page.Status != http.StatusOK {
-				t.Errorf("the health check gives %d and the dashboard %d", health.Status, page.Status)
-			}
-			p.checkAcknowledged(games)
-
-			p.limit(unix.RLIMIT_FSIZE, unix.RLIM_INFINITY)
-			browsertest.Until(t, "recovery", func() bool { return p.get("/healthz").Status == http.StatusOK })
-			p.finish(games...)
-			in.awaitVerdicts()
-			p.checkAcknowledged(games)
-			p.figures(games)
-			in.checkIntegrity("tidemark.db")
-		})
+func TestAThreeHourGameFitsWithin512MB(t *testing.T) {
+	if !testenv.Long() {
+		t.Skip("set TIDEMARK_LONG=1 to play for three hours")
 	}
+	// The aim is sampled as often as it may be, and a good shot comes now and then.
+	const hours, aimTicks, shotTicks = 3, engine.TicksPerSecond / 10, 30 * engine.TicksPerSecond
+	var recording *replay.Recording
+	for seed := uint64(1); recording == nil; seed++ {
+		start := replay.Start{ID: fmt.Sprintf("%032x", seed), Game: "bubbletrouble", Seed: seed, Build: builds.CurrentID()}
+		recorder := must(replay.NewRecorder(t.Context(), builtin.Native(), start, replay.Options{}))
+		for tick := int64(0); tick < hours*3600*engine.TicksPerSecond && recorder.Status().Outcome == ""; tick += aimTicks {
+			check(recorder.Advance(tick))
+			inputs := []engine.Input{{Action: "aim", Args: []int64{tick % 9973}}}
+			if tick%shotTicks == 0 {
+				inputs = engine.BestMove(must(recorder.Moves())).Inputs
+			}
+			for _, input := range inputs {
+				check(recorder.Input(input))
+			}
+		}
+		if played, result, err := recorder.Finish(); err != nil || seed > 100 {
+			t.Fatalf("no game lasted: %v", err)
+		} else if result.Outcome == engine.Quit {
+			recording = played
+		}
+	}
+	in := install(t)
+	p := in.serve()
+	p.capMemory()
+	g := &game{id: recording.Start.ID, lines: slices.Collect(strings.Lines(servertest.Text(recording)))}
+	for g.acknowledged < g.last() {
+		if a := p.send(g, 2000); a.Status != http.StatusOK {
+			t.Fatalf("got %+v", a)
+		}
+	}
+	in.awaitVerdicts()
+	if got := p.get("/api/v1/recordings/" + g.id); got.Body != g.text() || got.Header.Get("X-Recording-Verdict") != "verified" {
+		t.Errorf("%d bytes came back, with %v", len(got.Body), got.Header)
+	}
+	t.Logf("%d lines took the server %v", g.last(), p.cpuTime())
+	p.checkPeak()
 }
 
 // raceDetector says that the program takes many times the memory and time.

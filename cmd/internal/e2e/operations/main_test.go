@@ -22,8 +22,6 @@ const (
 	asProgram = "RUN_AS_TIDEMARK"
 )
 
-var long = os.Getenv("TIDEMARK_LONG") == "1"
-
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
 		os.Exit(cli.Main(os.Args[1:]))

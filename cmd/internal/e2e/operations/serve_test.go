@@ -73,7 +73,7 @@ func TestServeFromItsFirstStartToItsStop(t *testing.T) {
 }
 
 func TestEditedRulesGiveAWarningAndNoFalseDivergence(t *testing.T) {
-	if !long {
+	if !testenv.Long() {
 		t.Skip("this compiles the program again; set TIDEMARK_LONG=1")
 	}
 	in := install(t)

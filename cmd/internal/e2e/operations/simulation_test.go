@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -23,7 +24,7 @@ func TestDeliveryOverABadNetwork(t *testing.T) { simulate(t, servertest.Start(t)
 // request and answer.
 func simulate(t *testing.T, server *servertest.Server) {
 	games, seed := 10_000, rand.Uint64()
-	if !long {
+	if !testenv.Long() {
 		games = 100
 		t.Log("a short run; TIDEMARK_LONG=1 plays 10,000 games")
 	}
