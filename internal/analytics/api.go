@@ -121,6 +121,9 @@ func (a *Analytics) answer(ctx context.Context, query url.Values) (*Report, erro
 	} else if !given {
 		return report, nil
 	}
+	if err := a.checkGame(ctx, second.Game); err != nil {
+		return nil, err
+	}
 	viewA, errA := a.View(ctx, s, now)
 	viewB, errB := a.View(ctx, second, now)
 	if err := errors.Join(errA, errB); err != nil {

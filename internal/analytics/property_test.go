@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/bot"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -31,7 +31,7 @@ func randomGame(t *testing.T, dice *rand.Rand, id int) *replay.Recording {
 	switch {
 	case game == "chimpchain":
 		level = pick(dice, field.StringValue("s-bend"), builtIn(game, 1), builtIn(game, 1).With("speed", field.IntValue(150)))
-	case game == "marshfall" && dice.IntN(2) == 0:
+	case game == "marshfall" && dice.IntN(3) > 0:
 		level = builtIn(game, 0).With("opening_rows", field.IntValue(16))
 	}
 	b := pick(dice, bot.Random, bot.Random, bot.Casual)
@@ -79,7 +79,7 @@ func randomQuery(dice *rand.Rand, games []*slowGame) string {
 // reindexes.
 func TestFiguresEqualTheSlowWay(t *testing.T) {
 	seeds := uint64(2)
-	if os.Getenv("TIDEMARK_LONG") == "1" {
+	if testenv.Long() {
 		seeds = 40
 	}
 	for seed := range seeds {
@@ -106,7 +106,7 @@ func TestFiguresEqualTheSlowWay(t *testing.T) {
 			for range 10 {
 				w.delete(pick(dice, games...).Start.ID)
 			}
-			reports := w.mustEqualSlowWay(t, dice, 16)
+			reports := w.mustEqualSlowWay(t, dice, 16, "sign", "sample", "frames", "left", "returning")
 
 			w.reindex()
 			for query, before := range reports {
@@ -125,8 +125,9 @@ func TestFiguresEqualTheSlowWay(t *testing.T) {
 	}
 }
 
-// mustEqualSlowWay returns the reports of the selections that it tried.
-func (w *world) mustEqualSlowWay(t *testing.T, dice *rand.Rand, tries int) map[string]string {
+// mustEqualSlowWay returns the reports of the selections that it tried. Among their
+// figures must be the commoner kinds, and any rare ones that are named.
+func (w *world) mustEqualSlowWay(t *testing.T, dice *rand.Rand, tries int, rare ...string) map[string]string {
 	games, reports, kinds := w.slowGames(), map[string]string{}, map[string]bool{}
 	queries := []string{"game=marshfall&players=all", "game=chimpchain&players=all"}
 	for range tries {
@@ -144,7 +145,7 @@ func (w *world) mustEqualSlowWay(t *testing.T, dice *rand.Rand, tries int) map[s
 			}
 		}
 	}
-	for _, kind := range strings.Fields("total day players figure stop danger band level heat aim") {
+	for _, kind := range append(strings.Fields("total day players figure stop danger band level heat aim"), rare...) {
 		if !kinds[kind] {
 			t.Errorf("no figure of the kind %q was compared", kind)
 		}

@@ -19,6 +19,21 @@ func (f figures) putTotals(t Totals, name ...any) {
 	f.putOutcomes(t.Outcomes, name...)
 }
 
+func (f figures) putEstimate(e Estimate, name ...any) {
+	f.add(e.Value, name...)
+	if f.add(e.Of, append(name, "of")...); e.Interval != nil {
+		f.add(e.Interval.Low, append(name, "low")...)
+		f.add(e.Interval.High, append(name, "high")...)
+	}
+}
+
+func (f figures) putQuality(q Quality, name string) {
+	for label, n := range map[string]int64{"judged": q.Judged, "chances": q.Chances, "taken": q.Taken, "points taken": q.PointsTaken, "points offered": q.PointsOffered} {
+		f.add(n, name, "quality", label)
+	}
+	f.putEstimate(q.TakenRate, name, "mean", "taken")
+}
+
 // reported names a report's numbers as slowFigures does.
 func reported(r *Report) figures {
 	f := figures{}
@@ -38,10 +53,7 @@ func reported(r *Report) figures {
 		f.putTotals(g.Totals, "game", g.Game)
 	}
 	for _, figure := range r.Figures {
-		if f.add(figure.Value, "figure", figure.Name); figure.Interval != nil {
-			f.add(figure.Interval.Low, "figure", figure.Name, "low")
-			f.add(figure.Interval.High, "figure", figure.Name, "high")
-		}
+		f.putEstimate(figure.Estimate, "figure", "mean", figure.Name)
 	}
 	if r.GameReport != nil {
 		f.putGames(r.GameReport)
@@ -59,8 +71,13 @@ func (f figures) putGames(r *GameReport) {
 	}
 	for _, l := range r.ByLevel.Levels {
 		for people, funnel := range map[bool]Funnel{true: l.People, false: l.Bots} {
-			f.putTotals(funnel.Totals, "level", l.Level, l.Revision, people)
-			f.add(funnel.PeakDanger.Value*float64(funnel.Games), "level", l.Level, l.Revision, people, "peak")
+			name := funnelName(l.Level, l.Revision, people)
+			f.putTotals(funnel.Totals, name)
+			f.add(funnel.AttemptsPerWin, name, "attempts")
+			f.putEstimate(funnel.WinRate, name, "mean", "won")
+			f.putEstimate(funnel.MeanTurns, name, "mean", "turns")
+			f.putEstimate(funnel.PeakDanger, name, "mean", "peak_danger")
+			f.putQuality(funnel.Quality, name)
 		}
 	}
 	for _, t := range r.FrameTimes {
@@ -91,14 +108,17 @@ func (f figures) putTurns(r *GameReport) {
 			}
 		}
 	}
-	q := r.Quality
-	for label, n := range map[string]int64{"judged": q.Judged, "chances": q.Chances, "taken": q.Taken, "points taken": q.PointsTaken, "points offered": q.PointsOffered} {
-		f.add(n, "quality", label)
+	f.putQuality(r.Quality, "sample")
+	for _, sign := range r.Signs {
+		f.add(sign.excess(), "sign", sign.Fact)
+		f.add(sign.Last.Of, "sign", sign.Fact, "last")
+		f.add(sign.Other.Of, "sign", sign.Fact, "other")
 	}
 	if r.Heatmap == nil {
 		return
 	}
 	f.add(r.Heatmap.Games, "heat", "games")
+	f.add(r.Heatmap.Turns, "heat", "turns")
 	for _, spot := range r.Heatmap.Spots {
 		for layer, n := range spot.Counts {
 			f.add(n, "heat", spot.Name, layer)

@@ -2,6 +2,7 @@ package analytics
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -25,6 +26,7 @@ func (f figures) addTotals(g *slowGame, now time.Time, name ...any) {
 func slowFigures(t testing.TB, all []*slowGame, r *Report, now time.Time) figures {
 	f, s := figures{}, r.Selection
 	var chosen []*slowGame
+	funnels := map[string][]*slowGame{}
 	for _, g := range all {
 		switch {
 		case !g.in(s):
@@ -41,15 +43,20 @@ func slowFigures(t testing.TB, all []*slowGame, r *Report, now time.Time) figure
 			f.addTotals(g, now, "day", g.date(s))
 		}
 		if g.counts() && s.Game != "" && (g.Bot == "" || g.Bot == r.ByLevel.Bot) {
-			f.addTotals(g, now, "level", g.Level, g.revision, g.Bot == "")
-			f.add(g.result.PeakDanger, "level", g.Level, g.revision, g.Bot == "", "peak")
+			name := funnelName(g.Level, g.revision, g.Bot == "")
+			funnels[name] = append(funnels[name], g)
 		}
 	}
 	f.addPlayers(chosen, s)
-	f.addEstimates(chosen, now)
+	f.addEstimates("figure", chosen, now)
 	if s.Game == "" {
 		return f
 	}
+	for name, games := range funnels {
+		f.addFunnel(name, games, now)
+	}
+	f.addQuality("sample", chosen, now)
+	f.addSigns(chosen)
 	f.addStops("turn", chosen, now, func(g *slowGame) int64 { return int64(len(g.turns)) })
 	f.addStops("second", chosen, now, func(g *slowGame) int64 { return g.result.Tick / engine.TicksPerSecond })
 	for _, g := range chosen {
@@ -82,11 +89,16 @@ func (f figures) addPlayers(games []*slowGame, s Selection) {
 	}
 }
 
-func (f figures) addEstimates(games []*slowGame, now time.Time) {
+// addEstimates adds the named measures, or all if none is named.
+func (f figures) addEstimates(whose string, games []*slowGame, now time.Time, only ...string) {
 	type pair struct{ sum, of float64 }
 	parts := map[string]map[int]pair{}
 	for _, g := range games {
 		add := func(name string, sum, of int64) {
+			if len(only) > 0 && !slices.Contains(only, name) {
+				return
+			}
+			f.add(1, whose, "mean", name, "of")
 			if parts[name] == nil {
 				parts[name] = map[int]pair{}
 			}
@@ -116,7 +128,7 @@ func (f figures) addEstimates(games []*slowGame, now time.Time) {
 			total = pair{total.sum + p.sum, total.of + p.of}
 		}
 		mean, n, squares := total.sum/total.of, float64(len(groups)), 0.0
-		if f.add(mean, "figure", name); n < 2 {
+		if f.add(mean, whose, "mean", name); n < 2 {
 			continue
 		}
 		for _, p := range groups {
@@ -129,8 +141,8 @@ func (f figures) addEstimates(games []*slowGame, now time.Time) {
 				interval = wilson(mean, min(mean*(1-mean)/deviation/deviation, total.of), t)
 			}
 		}
-		f.add(interval.Low, "figure", name, "low")
-		f.add(interval.High, "figure", name, "high")
+		f.add(interval.Low, whose, "mean", name, "low")
+		f.add(interval.High, whose, "mean", name, "high")
 	}
 }
 
@@ -157,13 +169,8 @@ func (f figures) addTurns(g *slowGame) {
 	for _, t := range g.turns {
 		means := map[string]int64{"last": oneIf(g.isLast(&t)), "scoring": oneIf(t.scoring()), "points": t.points,
 			"popped": int64(t.Popped), "fallen": int64(t.Fallen)}
-		f.add(oneIf(t.best >= 0), "quality", "judged")
 		if t.best > 0 {
 			means["taken"] = oneIf(t.points >= t.best)
-			f.add(1, "quality", "chances")
-			f.add(means["taken"], "quality", "taken")
-			f.add(min(t.points, t.best), "quality", "points taken")
-			f.add(t.best, "quality", "points offered")
 		}
 		for _, fact := range t.Facts {
 			if fact.Text != "" {
@@ -192,6 +199,7 @@ func (f figures) addTurns(g *slowGame) {
 
 func (f figures) addHeat(g *slowGame, l *layout) {
 	f.add(1, "heat", "games")
+	f.add(len(g.turns), "heat", "turns")
 	for _, t := range g.turns {
 		for layer, names := range g.spots(&t, l) {
 			for _, name := range names {
@@ -219,4 +227,99 @@ func (f figures) addFrames(g *slowGame) {
 			f.add(len(perf.Long), "frames", device, g.Release, "long")
 		}
 	}
+}
+
+func funnelName(level, revision string, people bool) string {
+	return fmt.Sprint("level ", level, " ", revision, " ", people)
+}
+
+func (f figures) addFunnel(name string, games []*slowGame, now time.Time) {
+	var over, wins int64
+	for _, g := range games {
+		f.addTotals(g, now, name)
+		over += oneIf(g.outcome(now) != "playing")
+		wins += oneIf(g.outcome(now) == "won")
+	}
+	if wins > 0 {
+		f.add(float64(over)/float64(wins), name, "attempts")
+	}
+	f.addEstimates(name, games, now, "won", "turns", "peak_danger")
+	f.addQuality(name, games, now)
+}
+
+func (f figures) addQuality(name string, games []*slowGame, now time.Time) {
+	f.addEstimates(name, games, now, "taken")
+	for _, g := range games {
+		for _, t := range g.turns {
+			if f.add(oneIf(t.best >= 0), name, "quality", "judged"); t.best > 0 {
+				f.add(1, name, "quality", "chances")
+				f.add(oneIf(t.points >= t.best), name, "quality", "taken")
+				f.add(min(t.points, t.best), name, "quality", "points taken")
+				f.add(t.best, name, "quality", "points offered")
+			}
+		}
+	}
+}
+
+// addSigns tries every value of every fact, and every range of a number's bands.
+func (f figures) addSigns(games []*slowGame) {
+	var last, other float64
+	for _, g := range games {
+		for _, t := range g.turns {
+			last, other = last+float64(oneIf(g.isLast(&t))), other+float64(oneIf(!g.isLast(&t)))
+		}
+	}
+	if last < 5*LastTurns || other == 0 {
+		return
+	}
+	excess := map[string]float64{}
+	for _, g := range games {
+		for _, t := range g.turns {
+			weight := map[bool]float64{true: 1 / last, false: -1 / other}[g.isLast(&t)]
+			excess[":"] += weight * float64(oneIf(!t.scoring()))
+			for _, fact := range t.Facts {
+				excess[g.where(fact)] += weight
+			}
+		}
+	}
+	strongest := map[string]float64{}
+	for from := range excess {
+		fact, _, _ := strings.Cut(from, ":")
+		for to := range excess {
+			if to != from && !between(fact, from, to) {
+				continue
+			}
+			sum := 0.0
+			for where, n := range excess {
+				if where == from && to == from || fact != FactPiece && between(fact, from, where, to) {
+					sum += n
+				}
+			}
+			strongest[fact] = max(strongest[fact], sum)
+		}
+	}
+	for fact, n := range strongest {
+		if n >= 0.1 && fact != engine.FactDanger {
+			f.add(n, "sign", fact)
+			f.add(last, "sign", fact, "last")
+			f.add(other, "sign", fact, "other")
+		}
+	}
+}
+
+// between reports whether some conditions are on a fact's numbers, and in order.
+func between(fact string, wheres ...string) bool {
+	var lows []int64
+	for _, where := range wheres {
+		value, ok := strings.CutPrefix(where, fact+":")
+		if !ok {
+			return false
+		}
+		numbers, ok := parseRange(value)
+		if !ok {
+			return false
+		}
+		lows = append(lows, numbers.Low)
+	}
+	return slices.IsSorted(lows)
 }

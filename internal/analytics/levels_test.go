@@ -1,0 +1,63 @@
+package analytics
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+func TestOnlyALevelThatBreaksTheCurveIsFlagged(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		endless bool
+		reach   float64
+		eases   []float64
+		want    string
+	}{
+		{"a steady slope", false, 0.05, []float64{0.95, 0.85, 0.75, 0.65, 0.55, 0.45}, ""},
+		{"a wall", false, 0.05, []float64{0.9, 0.85, 0.1, 0.75, 0.7}, "2 too hard;"},
+		{"a wall at the start", false, 0.05, []float64{0.1, 0.85, 0.8, 0.75}, "0 too hard;"},
+		{"a wall near the end", false, 0.05, []float64{0.9, 0.85, 0.8, 0.1, 0.75}, "3 too hard;"},
+		{"a gift", false, 0.05, []float64{0.5, 0.45, 0.95, 0.4, 0.35}, "2 too easy;"},
+		{"an easy first level", false, 0.05, []float64{1, 0.5, 0.45, 0.4}, ""},
+		{"a wall that may be luck", false, 0.5, []float64{0.9, 0.85, 0.1, 0.75, 0.7}, ""},
+		{"two levels", false, 0.05, []float64{0.9, 0.1}, ""},
+		{"a short endless level", true, 5, []float64{100, 90, 20, 80, 70}, "2 too hard;"},
+	} {
+		levels := Levels{Endless: c.endless}
+		for i, ease := range c.eases {
+			level := Level{LevelName: LevelName{Level: fmt.Sprint(i)}}
+			*levels.Ease(&level.People) = Estimate{Value: ease, Of: CurveGames, Interval: &Interval{ease - c.reach, ease + c.reach}}
+			levels.Levels = append(levels.Levels, level)
+		}
+		levels.flag(func(l *Level) *Funnel { return &l.People })
+		got := ""
+		for _, level := range levels.Levels {
+			if level.People.Flag != "" {
+				got += fmt.Sprintf("%s %s;", level.Level, level.People.Flag)
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s: the flags are %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestARevisionIsALevelsContent(t *testing.T) {
+	info, level := replay.Describe(rules, "rail"), builtIn("rail", 0)
+	fields, backwards := level.Fields(), field.Value{}
+	for i := range fields {
+		backwards = backwards.With(fields[len(fields)-1-i].Name, fields[len(fields)-1-i].Value)
+	}
+	want := Revision(info, level)
+	for _, same := range []field.Value{{}, field.StringValue(" Spiral "), backwards} {
+		if got := Revision(info, same); got != want {
+			t.Errorf("%s has the revision %s, want %s", same, got, want)
+		}
+	}
+	if Revision(info, level.With("speed", field.IntValue(29))) == want {
+		t.Error("an edit gives no new revision")
+	}
+}
