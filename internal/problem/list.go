@@ -10,11 +10,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
-const (
-	problemColumns = `id, kind, game, title, place, status, reopened, fixed_after, newest, recordings, demos, players, first_seen, last_seen`
-	// listed leaves out the problems that a reindex has not found again.
-	listed = `(recordings > 0 OR changed > 0)`
-)
+const problemColumns = `id, kind, game, title, place, status, reopened, fixed_after, newest, recordings, demos, players, first_seen, last_seen`
 
 func scanProblem(rows *sql.Rows, p *Problem) error {
 	var demos, first, last int64
@@ -63,7 +59,7 @@ type Filter struct {
 }
 
 func (f Filter) where() (clause string, args []any) {
-	clause = " WHERE " + listed
+	clause = " WHERE id > 0"
 	and := func(term string, value string) {
 		if value != "" {
 			args = append(args, oneLine(value, maxMessageRunes))

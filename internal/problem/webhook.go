@@ -80,7 +80,9 @@ func (w *Webhook) deliver(ctx context.Context, n *notice, now func() time.Time) 
 		return n.remove(ctx, w.store)
 	}
 	p, err := getProblem(ctx, w.store.Reader(), n.problem)
-	if err != nil {
+	if errors.Is(err, store.ErrNotFound) {
+		return nil // it has just been dropped, and its notices with it
+	} else if err != nil {
 		return err
 	}
 	asked, err := w.post(ctx, messageFor(n, &p, w.public))
