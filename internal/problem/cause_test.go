@@ -35,6 +35,7 @@ func TestErrorsWithOneCauseAreGrouped(t *testing.T) {
 		{Cause{Kind: Script, Title: "An error with no message"}, [][2]string{{"", ""}, {" \n", ""}}},
 		{Cause{Kind: Load, Title: "The engine module’s download failed or was cut off"}, [][2]string{
 			{"Failed to fetch", "TypeError\n    at f (https://a.test/a.js:1:1)"}, {"Load failed", ""},
+			{"the download of the engine module failed or was cut off", "CompileError"},
 			{"NetworkError when attempting to fetch resource.", ""}, {"WebAssembly compilation aborted: Network error: error", ""},
 		}},
 		{Cause{Kind: Load, Title: "The engine module is cut off or damaged"}, [][2]string{

@@ -43,7 +43,7 @@ type wording struct {
 
 var loadWordings = []wording{
 	{regexp.MustCompile(`(?i)dynamically imported module|importing a module script failed`), "A script of the page could not be downloaded"},
-	{regexp.MustCompile(`(?i)failed to fetch|network ?error|^load failed|compilation aborted|error in (input|body) stream|connection was lost`),
+	{regexp.MustCompile(`(?i)^the download of the engine module|failed to fetch|network ?error|^load failed|compilation aborted|error in (input|body) stream|connection was lost`),
 		"The engine module’s download failed or was cut off"},
 	{regexp.MustCompile(`(?i)^WebAssembly\.\w+\(\):.*@\+\d+|wasm validation error|WebAssembly\.Module doesn't parse`), "The engine module is cut off or damaged"},
 }

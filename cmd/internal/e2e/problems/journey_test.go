@@ -97,27 +97,24 @@ func breakModule(t *testing.T, s *site, share float64, drop bool) string {
 }
 
 func TestACutOffModuleIsAProblemInTheInbox(t *testing.T) {
-	for title, drop := range map[string]bool{"The engine module’s download failed or was cut off": true, "The engine module is cut off or damaged": false} {
-		t.Run(title, func(t *testing.T) {
-			s := start(t)
-			for game, share := range map[string]float64{"marshfall": 0.1, "rail": 0.9} {
-				player := browsertest.Open(t, browsertest.Phone)
-				player.AllowErrors(`\.wasm|WebAssembly`)
-				player.Go(breakModule(t, s, share, drop) + "/play/" + game)
-				player.WaitText("#fault-title", "couldn’t load")
-				browsertest.Until(t, "the failure is in the inbox", func() bool {
-					return strings.Contains(s.Get("/dashboard?game="+game), "/dashboard/problems/")
-				})
-				player.Close()
-			}
-			p := s.signIn(browsertest.Desktop, s.Token)
-			if got := browsertest.Eval[[]string](p, `[...document.querySelectorAll(".problems .row-link")].map((a) => a.textContent)`); len(got) != 1 || got[0] != title {
-				t.Fatalf("want the one problem %q, got %q", title, got)
-			}
-			p.Click(".problems .row-link")
-			p.WaitText(".subject", "Load failure")
-			p.WaitText(".headline > :nth-child(2) dd", "2")
-			p.Screenshot("problem-load")
+	const title = "The engine module’s download failed or was cut off"
+	s := start(t)
+	for game, address := range map[string]string{"marshfall": breakModule(t, s, 0.1, true), "rail": breakModule(t, s, 0.9, false)} {
+		player := browsertest.Open(t, browsertest.Phone)
+		player.AllowErrors(`\.wasm|WebAssembly`)
+		player.Go(address + "/play/" + game)
+		player.WaitText("#fault-title", "couldn’t load")
+		browsertest.Until(t, "the failure is in the inbox", func() bool {
+			return strings.Contains(s.Get("/dashboard?game="+game), "/dashboard/problems/")
 		})
+		player.Close()
 	}
+	p := s.signIn(browsertest.Desktop, s.Token)
+	if got := browsertest.Eval[[]string](p, `[...document.querySelectorAll(".problems .row-link")].map((a) => a.textContent)`); len(got) != 1 || got[0] != title {
+		t.Fatalf("want the one problem %q, got %q", title, got)
+	}
+	p.Click(".problems .row-link")
+	p.WaitText(".subject", "Load failure")
+	p.WaitText(".headline > :nth-child(2) dd", "2")
+	p.Screenshot("problem-load")
 }
