@@ -152,7 +152,7 @@ func TestReleasesOnTheProblemAndBuildsPages(t *testing.T) {
 	s.shows("/dashboard/problems/1", "It came back in release second.")
 	text := strings.Join(strings.Fields(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(s.Get("/dashboard/builds"), " ")), " ")
 	build := s.Builds.CurrentID()[:8]
-	for _, want := range []string{"second newest " + build + " 01234567 4 May 2026 .*? 1 new 2 problems .*? 1 new 1 problem ", build + " current .*Marshfall.* 2 problems"} {
+	for _, want := range []string{"second " + build + " 01234567 4 May 2026 .*? newest 1 new 2 problems .*? 1 new 1 problem ", build + " current .*Marshfall.* 2 problems"} {
 		if !regexp.MustCompile(want).MatchString(text) {
 			t.Errorf("the builds page lacks %q: %s", want, text)
 		}
