@@ -63,6 +63,9 @@ turns the reruns into a debugger and into analytics.
 
 Exit status is 0 for success, 1 for a finding and 2 for bad input or usage.
 Any flag can be set by a variable instead: --rate-limit is TIDEMARK_RATE_LIMIT.`,
+		Example: `  tidemark serve --demo
+  tidemark help replay`,
+		Version:           version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: flagsFromEnvironment,
@@ -70,7 +73,8 @@ Any flag can be set by a variable instead: --rate-limit is TIDEMARK_RATE_LIMIT.`
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
-	root.AddCommand(commands()...)
+	addCommands(root)
+	completeValues(root)
 	return root
 }
 

@@ -2,23 +2,21 @@ package cli
 
 import "github.com/spf13/cobra"
 
-// commands lists the commands, each of which has a file of its own.
-func commands() []*cobra.Command {
-	return []*cobra.Command{
-		serveCommand(),
-		replayCommand(),
-		verifyCommand(),
-		shrinkCommand(),
-		testCommand(),
-		impactCommand(),
-		playtestCommand(),
-		importCommand(),
-		exportCommand(),
-		backupCommand(),
-		reindexCommand(),
-		deletePlayerCommand(),
-		tokenCommand(),
-		engineCommand(),
-		versionCommand(),
+// Help lists the commands in the order in which they are added.
+func init() { cobra.EnableCommandSorting = false }
+
+// addCommands adds the commands, each of which has a file of its own.
+func addCommands(root *cobra.Command) {
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
 	}
+	group("Run", serveCommand(), tokenCommand(), engineCommand())
+	group("Debug", replayCommand(), verifyCommand(), shrinkCommand(), testCommand(), impactCommand())
+	group("Design", playtestCommand())
+	group("Data", importCommand(), exportCommand(), backupCommand(), reindexCommand(), deletePlayerCommand())
+	root.AddCommand(versionCommand())
 }

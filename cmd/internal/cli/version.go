@@ -10,6 +10,14 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
+// version is the tag or commit that Go stamped on the program.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
 func versionCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -18,17 +26,14 @@ func versionCommand() *cobra.Command {
 		Example: "  tidemark version",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			version, build := "(devel)", builtin.Builds().CurrentID()
-			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-				version = info.Main.Version
-			}
+			build := builtin.Builds().CurrentID()
 			if builtin.Stale() {
 				warn(cmd, "%s", builtin.StaleWarning)
 			}
 			if asJSON {
-				return printJSON(cmd.OutOrStdout(), map[string]any{"version": version, "build": build, "format": replay.Format})
+				return printJSON(cmd.OutOrStdout(), map[string]any{"version": version(), "build": build, "format": replay.Format})
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "tidemark %s\nengine build %s\nrecording format %d\n", version, build, replay.Format)
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "tidemark %s\nengine build %s\nrecording format %d\n", version(), build, replay.Format)
 			return err
 		},
 	}
