@@ -1,0 +1,177 @@
+package dashboard
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/cmd/internal/e2e/dashboard/testdata/oldrules"
+	"github.com/tidemark-replay/tidemark/cmd/internal/server"
+	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/modulefile"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+var (
+	oldRules  = replay.Native(oldrules.Games()...)
+	oldModule = sync.OnceValue(func() []byte { return must(modulefile.Build(context.Background(), ".", "./testdata/oldengine")) })
+)
+
+// toyGame drops the weights 1 to 9 in turn, a second apart, on the old build.
+func toyGame(t *testing.T, game, id string) *replay.Recording {
+	begin := replay.Start{ID: strings.Repeat(id, 32), Game: game, Seed: 3, Build: replay.BuildID(oldModule())}
+	recorder := must(replay.NewRecorder(t.Context(), oldRules, begin, replay.Options{}))
+	for weight := int64(1); weight <= 9; weight++ {
+		// Only a panic fails these, and the recording then says that it crashed.
+		_ = recorder.Input(engine.Input{Action: "drop", Args: []int64{weight}})
+		_ = recorder.Advance(weight * second)
+	}
+	recording, _, err := recorder.Finish()
+	return must(recording, err)
+}
+
+func TestStoredBuilds(t *testing.T) {
+	s := start(t, func(c *server.Config) { c.Builds = &replay.Builds{Module: oldModule(), Native: oldRules} })
+	recording := s.Play("marshfall", 11)
+	s.Upload(recording)
+	s.Restart(func(c *server.Config) { c.Builds = builtin.Builds() })
+
+	for name, test := range map[string]func(*testing.T, *servertest.Server){
+		"an old recording plays on its own build": func(t *testing.T, s *servertest.Server) { oldRecording(t, s, recording) },
+		"a panic":                        aPanic,
+		"a broken invariant":             aBrokenInvariant,
+		"a game with only the core":      onlyTheCore,
+		"a state that leaves things out": aStateWithAHole,
+		"a hung build":                   aHungBuild,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, s) })
+	}
+}
+
+func oldRecording(t *testing.T, s *servertest.Server, recording *replay.Recording) {
+	end := recording.Lines[len(recording.Lines)-1]
+	changed := must(replay.Rerun(t.Context(), builtin.Native(), recording, replay.Options{})).Visible
+	v := signIn(t, s, browsertest.Desktop)
+	v.open(pathOf(recording))
+	expect(t, "verdict", v.Text(".verdict"), "verified")
+	v.Keys(kb.End)
+	expect(t, "the last tick", v.tick(), end.Tick)
+	v.Wait(`panes[0].frame.status.outcome === "lost" && panes[0].frame.status.score === %s`, end.Claim.Score)
+
+	v.Click("[name=build][value=both]")
+	v.WaitText("#difference", "Turn "+itoa(changed.Turn)+": "+changed.What)
+	v.ready()
+	expect(t, "the tick after a change of build", v.tick(), end.Tick)
+	v.Click("#difference a")
+	expect(t, "the first difference", v.turn(), changed.Turn)
+	v.Wait(`panes.length === 2 && panes.every((pane) => pane.marks.some(({role}) => role === "differs"))`)
+	v.Screenshot("side-by-side")
+	v.Keys(kb.Home)
+	expect(t, "pieces that differ at the start", len(v.places("differs")), 0)
+
+	v.open(pathOf(recording) + "?build=current&tick=" + itoa(6*second))
+	current := must(replay.Seek(t.Context(), builtin.Native(), recording, 6*second))
+	own := must(replay.Seek(t.Context(), oldRules, recording, 6*second))
+	if got := len(v.board()); got != len(current.Scene.Pieces) || got == len(own.Scene.Pieces) {
+		t.Errorf("on the current build there are %d pieces; want %d, and not the old build's %d", got, len(current.Scene.Pieces), len(own.Scene.Pieces))
+	}
+
+	if test := s.Get(pathOf(recording) + "/test.go?shrink=1&right=engine"); strings.Count(test, `"type":"input"`) >= changed.Turn {
+		t.Errorf("the disagreement of turn %d was not shrunk:\n%s", changed.Turn, test)
+	}
+}
+
+func aPanic(t *testing.T, s *servertest.Server) {
+	recording := toyGame(t, "panics", "a")
+	s.Upload(recording)
+	v := signIn(t, s, browsertest.Desktop)
+	v.open(pathOf(recording))
+	// The seventh weight is dropped after six seconds and takes ten ticks to land.
+	const lastGood = 6*second + 9
+	expect(t, "the tick opened", v.tick(), lastGood)
+	v.WaitText("#fault", "Turn 7: the engine panicked")
+	v.WaitText(".trouble", "In the next tick the engine panics")
+	v.Screenshot("panic")
+	v.Keys("[[")
+	expect(t, "two turns back", v.turn(), 5)
+	v.Keys("f")
+	expect(t, "back at the fault", v.tick(), lastGood)
+}
+
+func aBrokenInvariant(t *testing.T, s *servertest.Server) {
+	recording := toyGame(t, "leaks", "b")
+	s.Upload(recording)
+	s.Settle()
+	v := signIn(t, s, browsertest.Desktop)
+	v.open(pathOf(recording))
+	expect(t, "the tick opened", v.tick(), turnLine(recording, 7).Tick-1)
+	v.WaitText("#fault", "Turn 7: the bucket leaks.")
+	expect(t, "trouble before the fault", v.has(".trouble:not([hidden])"), false)
+	v.Keys(".")
+	v.WaitText(".trouble", "watertight")
+
+	v.catchDownloads()
+	v.Click("#test-button")
+	v.Click("#shrunk")
+	v.Wait(`saved[0].match(/"type":"input"/g).length === 1 && saved[0].includes("engine.wasm")`)
+}
+
+func onlyTheCore(t *testing.T, s *servertest.Server) {
+	recording := toyGame(t, "bare", "c")
+	s.Upload(recording)
+	v := signIn(t, s, browsertest.Desktop)
+	v.open(pathOf(recording) + "?turn=9")
+	v.WaitText(".blank", "no scene")
+	v.Click("[data-tab=state]")
+	v.Keys("[[[.b")
+	v.WaitText("#state", "score"+itoa(turnLine(recording, 6).Claim.Score))
+	v.WaitText("#turn-best", "offers no move")
+	v.Screenshot("bare")
+	words := strings.Fields(strings.ToLower(browsertest.Eval[string](v.Page, `document.querySelector("#viewer").textContent`)))
+	for _, word := range []string{"shot", "shots", "pops", "misses;"} {
+		expect(t, "the page says "+word, slices.Contains(words, word), false)
+	}
+	expect(t, "an offer to take over a game that has no page", v.has("#take-over"), false)
+}
+
+// This game's luck is not in its state, and is worked out again only by starting.
+func aStateWithAHole(t *testing.T, s *servertest.Server) {
+	recording := toyGame(t, "forgets", "d")
+	s.Upload(recording)
+	v := signIn(t, s, browsertest.Desktop)
+	v.open(pathOf(recording))
+	for turn := 9; turn > 0; turn-- {
+		line := turnLine(recording, turn)
+		v.seek(line.Tick)
+		expect(t, "the score after turn "+itoa(turn), browsertest.Eval[int64](v.Page, `panes[0].frame.status.score`), line.Claim.Score)
+	}
+}
+
+func aHungBuild(t *testing.T, s *servertest.Server) {
+	recording := toyGame(t, "ponders", "e")
+	s.Upload(recording)
+	v := signIn(t, s, browsertest.Desktop)
+	v.open(pathOf(recording) + "?turn=2")
+	// The test, and not the clock, says when the page's patience runs out.
+	v.Do(`{
+		const real = setTimeout;
+		window.setTimeout = (run, ms) => ms < 5000 ? real(run, ms) : void (window.runOut = run);
+	}`)
+	v.Keys("b")
+	v.Wait(`window.runOut`)
+	v.Click("[data-tab=details]")
+	v.WaitText("#details", recording.Start.ID)
+	expect(t, "the build answered", v.has("#turn-best:not([hidden])"), false)
+	v.Do(`runOut()`)
+	v.WaitText(".trouble", "endless loop")
+	v.Keys("]")
+	v.WaitText("#turn-title", "Turn 3")
+	v.Screenshot("hung")
+}
