@@ -15,6 +15,8 @@ const (
 	anglePerRadian = 10_000
 	// slackRadians is more than rounding a pointer to a scene pixel can explain.
 	slackRadians = 0.03
+	// tapRadians is more than a thumb slips between two frames.
+	tapRadians = 0.3
 )
 
 // reading is what the pointer and the guide of a turn's input say.
@@ -45,21 +47,25 @@ func readAim(r *run, t *turn, input *replay.Line) (read reading) {
 
 	if guide := input.Guide(); guide != nil {
 		same := slices.Equal(guide.Place, t.Landed)
-		if guide.At != nil && !same {
+		slip := apart(radians(guide.Angle), radians(angle))
+		tapped := arg != nil && slip > tapRadians
+		if guide.At != nil && !same && !tapped {
 			read.marks = append(read.marks, engine.Mark{Role: markGuide, At: *guide.At, Radius: 12 * engine.Pixel, Place: guide.Place, Label: "guide"})
 		}
 		shown := "a miss"
 		if len(guide.Place) > 0 {
 			shown = replay.PlaceName(guide.Place)
 		}
-		switch slip := apart(radians(guide.Angle), radians(angle)); {
+		switch {
 		case same:
 			say(false, "It went where the guide showed.")
+		case tapped:
+			say(false, "It was too quick a tap for the guide to follow.")
 		case r.tideBetween(guide.Tick, t.Began):
 			say(true, "The guide showed %s, but a new row came between the guide and the shot.", shown)
 		case arg != nil && slip > 0:
 			say(true, "The guide showed %s, but the aim slipped by %s before the release.", shown, degrees(slip))
-		case guide.Tick == t.Began && (t.Tick == t.Began || len(guide.Place) > 1):
+		case guide.Tick == t.Began && (t.Tick == t.Began || len(t.Landed) > 1):
 			// A cell stays put during a flight. A place in a chain need not.
 			say(true, "The guide showed %s, with the same aim in the same tick.", shown)
 		default:

@@ -29,7 +29,7 @@ func (v *view) lanes() []lane {
 		at[event.Type] = append(at[event.Type], event.Tick)
 	}
 	moves := lane{"shot", "shots", 36, 44, at[engine.EventShot]}
-	if len(moves.ticks) == 0 {
+	if len(moves.ticks) == 0 || !aims(main.info) {
 		moves.label, moves.ticks = "turns", ticksOf(main.turns, func(t turn) int64 { return t.Tick })
 	}
 	lanes := []lane{

@@ -22,7 +22,10 @@ export function marksOf({ marks, violations }, courses, noted) {
 }
 
 /** @param {Mark} a @param {Mark} b */
-const sameSpot = (a, b) => a.role === b.role && a.x === b.x && a.y === b.y;
+function sameSpot(a, b) {
+  const [p, q] = [a, b].map((mark) => mark.path?.at(-1) ?? mark);
+  return a.role === b.role && p.x === q.x && p.y === q.y;
+}
 
 /**
  * Marks the pieces of a scene that another build's scene lacks.

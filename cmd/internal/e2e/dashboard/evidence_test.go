@@ -56,7 +56,7 @@ func TestADivergenceOpensJustBeforeItself(t *testing.T) {
 	v.Click(".long-frames a")
 	expect(t, "a long frame's tick", v.tick(), 15*second)
 
-	for _, part := range []string{"#result", ".report blockquote", ".report .differences", ".error"} {
+	for _, part := range []string{"#result", ".report blockquote", ".report .differences", "article.error"} {
 		v.WaitText(part, markup)
 	}
 	expect(t, "markup in the viewer made an element", v.has("#made"), false)

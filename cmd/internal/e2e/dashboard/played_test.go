@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -8,7 +9,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
+	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -34,9 +37,11 @@ func watch(p *browsertest.Page) {
 		window.seen = [];
 		Renderer.prototype.draw = function (frame) {
 			seen.push({tick: frame.status.tick, pieces: ` + piecesOf + `(frame.scene)});
+			window.renderer = this;
 			draw.call(this, frame);
 		};
 	})`)
+	p.Advance(16*time.Millisecond, browsertest.LongFrame)
 }
 
 func (v viewer) board() board {
@@ -55,6 +60,33 @@ func uploaded(t *testing.T, s *servertest.Server, game string, wanted func(store
 	return s.Summary(found.ID)
 }
 
+// aimAndShoot is a careful player's shot: the guide is drawn before the release.
+func aimAndShoot(p *browsertest.Page, at browsertest.Point) {
+	p.Down(at)
+	p.Advance(16*time.Millisecond, browsertest.LongFrame)
+	p.Up(at)
+	p.Advance(time.Second, browsertest.LongFrame)
+}
+
+// playWell makes the engine's best shots, without swapping, through the pointer.
+func playWell(t *testing.T, p *browsertest.Page, game string, seed uint64, shots int) {
+	recorder := must(replay.NewRecorder(t.Context(), builtin.Native(), replay.Start{Game: game, Seed: seed}, replay.Options{}))
+	defer recorder.Finish() //nolint:errcheck // only the moves were wanted
+	for range shots {
+		must(0, recorder.Advance(browsertest.Eval[int64](p, `seen.at(-1).tick`)+engine.TicksPerFrame))
+		moves := slices.DeleteFunc(must(recorder.Moves()), func(m engine.Move) bool { return len(m.Inputs) > 1 || len(m.Path) < 2 })
+		if len(moves) == 0 {
+			p.Advance(time.Second, browsertest.LongFrame)
+			continue
+		}
+		move := engine.BestMove(moves)
+		must(0, recorder.Input(move.Inputs[0]))
+		from, to := move.Path[0], move.Path[1]
+		towards := func(a, b engine.Length) float64 { return float64(a+(b-a)*9/10) / float64(engine.Pixel) }
+		aimAndShoot(p, browsertest.Eval[browsertest.Point](p, `renderer.toClient({x: %s, y: %s})`, towards(from.X, to.X), towards(from.Y, to.Y)))
+	}
+}
+
 func ended(r store.Summary) bool { return r.Ended }
 
 func TestALostGameShowsTheCellsThatThePlayerSaw(t *testing.T) {
@@ -63,6 +95,7 @@ func TestALostGameShowsTheCellsThatThePlayerSaw(t *testing.T) {
 	player := browsertest.Open(t, browsertest.Phone)
 	player.OpenGame(s.URL + "/play/marshfall?seed=" + seed)
 	watch(player)
+	playWell(t, player, "marshfall", math.MaxUint64, 12)
 	player.PlayToEnd()
 	seen := browsertest.Eval[[]seenFrame](player, `seen`)
 	summary := uploaded(t, s, "marshfall", ended)
@@ -137,13 +170,15 @@ func TestEachGameIsPlayedAndFoundVerified(t *testing.T) {
 	s := start(t)
 	v := signIn(t, s, browsertest.Desktop)
 	for game, overlays := range map[string][]string{
-		"bubbletrouble": {"path", "landed"},
-		"chimpchain":    {"path", "contact", "hit", "side", "landed", "head"},
-		"rail":          {"path", "contact", "hit", "side", "landed", "head"},
+		"bubbletrouble": {"path", "landed", "popped"},
+		"chimpchain":    {"path", "contact", "hit", "side", "landed", "popped", "head"},
+		"rail":          {"path", "contact", "hit", "side", "landed", "popped", "head"},
 	} {
 		player := browsertest.Open(t, browsertest.Phone)
 		player.OpenGame(s.URL + "/play/" + game + "?seed=7")
-		player.Shoot(14)
+		watch(player)
+		player.Advance(3*time.Second, browsertest.LongFrame)
+		playWell(t, player, game, 7, 8)
 		player.Advance(2*time.Second, browsertest.LongFrame)
 		player.Keys("r")
 		summary := uploaded(t, s, game, ended)
@@ -151,14 +186,18 @@ func TestEachGameIsPlayedAndFoundVerified(t *testing.T) {
 
 		v.open("/dashboard/recordings/" + summary.ID)
 		expect(t, game+": verdict", v.Text(".verdict"), "verified")
-		if summary.Turns < 10 {
+		if summary.Turns < 5 {
 			t.Fatalf("%s: only %d turns were played", game, summary.Turns)
 		}
 		for number := 1; number <= summary.Turns; number++ {
 			v.Keys("]")
 			expect(t, game+": turn", v.turn(), number)
 			expect(t, game+": a fair shot is called odd", v.has("#turn-reading.odd"), false)
-			overlays = slices.DeleteFunc(overlays, func(role string) bool { return len(v.places(role)) > 0 })
+			drawn := browsertest.Eval[[]string](v.Page, `panes[0].marks.map(({role}) => role)`)
+			if slices.Contains(drawn, "popped") {
+				v.Screenshot("played-" + game)
+			}
+			overlays = slices.DeleteFunc(overlays, func(role string) bool { return slices.Contains(drawn, role) })
 		}
 		expect(t, game+": overlays never drawn", strings.Join(overlays, " "), "")
 	}
@@ -187,7 +226,7 @@ func TestAReportLeadsToItsFrameAndToATest(t *testing.T) {
 	expect(t, "the report", v.Text(".report blockquote"), text)
 	expect(t, "its markup ran", browsertest.Eval[bool](v.Page, `"ran" in window`), false)
 	expect(t, "marks of the spot", len(v.places("spot")), 1)
-	v.WaitText(".report", "exactly the rerun’s state")
+	v.WaitText("article.report", "exactly the rerun’s state")
 	v.Wait(`document.querySelector(".capture img").naturalWidth > 100`)
 	v.Screenshot("report")
 
