@@ -74,7 +74,7 @@ func (s *Server) recording(w http.ResponseWriter, r *http.Request) {
 		reply.Fail(w, r, err)
 		return
 	}
-	w.Header().Set("Content-Type", "application/x-ndjson")
+	w.Header().Set("Content-Type", "application/jsonl")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Recording-Verdict", string(stored.Verdict))
 	if _, err := io.Copy(w, stored.Text()); err != nil {

@@ -1,0 +1,756 @@
+openapi: 3.0.3
+info:
+  title: Tidemark
+  version: "1"
+  license: {name: MIT}
+  description: |
+    Every route but the HTML pages and their forms. http.md, beside this file, explains uploading and tokens, and
+    operations.md lists the limits. A later release may add fields to any answer.
+
+    Routes tagged `assets` and `lab` serve Tidemark's own pages, and may change with any release.
+servers:
+  - url: http://127.0.0.1:8080
+    description: The default. Add the server's `--base-path`, if it has one.
+security: [{token: []}, {cookie: []}]
+tags:
+  - {name: recordings}
+  - {name: analytics}
+  - {name: builds}
+  - {name: downloads, description: "Files that the dashboard offers. A refusal is an HTML page."}
+  - {name: access}
+  - {name: operations}
+  - {name: scripts, description: "What an added game's page imports, from any origin."}
+  - {name: assets}
+  - {name: lab}
+
+paths:
+  /api/v1/recordings:
+    post:
+      operationId: uploadLines
+      tags: [recordings]
+      summary: Store lines of a recording
+      description: Sending a line again is harmless, and a refused request stores nothing.
+      security: []
+      parameters:
+        - name: X-Recording-Key
+          in: header
+          required: true
+          description: A random secret that the client makes for each recording. The first upload sets it.
+          schema: {type: string, minLength: 1, maxLength: 256}
+        - {name: Content-Encoding, in: header, schema: {type: string, enum: [identity, gzip]}}
+      requestBody:
+        required: true
+        description: The start line and then any run of later lines, in UTF-8. The Content-Type is ignored.
+        content:
+          application/jsonl:
+            example: |
+              {"type":"start","format":1,"id":"00112233445566778899aabbccddeeff","game":"marshfall","seed":"42"}
+              {"type":"input","n":1,"tick":212,"action":"fire","args":[-3120]}
+      responses:
+        "200":
+          description: Lines 1 to `have` are durable. Go on from `have` + 1.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Have"}}}
+        "400":
+          description: A malformed line, or no key. Send the lines before `line`, and stop.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        "403":
+          description: The recording has another key, or was imported. Stop.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        "408":
+          description: The body was too slow, or cut off. Try again.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        "409":
+          description: >-
+            `error` says which of two things. There is a gap, before the body's lines or among them: send from
+            `have` + 1. Or a stored line has different content: send the game under a new id.
+          content:
+            application/json:
+              schema: {allOf: [{$ref: "#/components/schemas/Refusal"}, {$ref: "#/components/schemas/Have"}]}
+        "413":
+          description: Over a limit of size. Send fewer lines, and stop if one alone is refused.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        "415":
+          description: An encoding other than gzip. Send it plain.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    options:
+      operationId: askToUpload
+      tags: [recordings]
+      summary: A browser's preflight for an upload from another site
+      security: []
+      parameters: [{name: Origin, in: header, required: true, schema: {type: string}}]
+      responses:
+        "204": {description: "`--allow-origin` names the site."}
+        "403": {$ref: "#/components/responses/Refused"}
+  /api/v1/recordings/{id}:
+    get:
+      operationId: getRecording
+      tags: [recordings]
+      summary: A recording's lines, as they were sent
+      parameters: [{$ref: "#/components/parameters/recording"}]
+      responses:
+        "200":
+          description: The recording.
+          headers:
+            X-Recording-Verdict:
+              required: true
+              description: The verdict of the last rerun.
+              schema: {type: string, enum: [pending, verified, diverged, broken, unchecked]}
+          content: {application/jsonl: {}}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/analytics:
+    parameters: &selection
+      - $ref: "#/components/parameters/game"
+      - $ref: "#/components/parameters/level"
+      - $ref: "#/components/parameters/revision"
+      - $ref: "#/components/parameters/buildPrefix"
+      - $ref: "#/components/parameters/from"
+      - $ref: "#/components/parameters/to"
+      - $ref: "#/components/parameters/tz"
+      - $ref: "#/components/parameters/device"
+      - $ref: "#/components/parameters/players"
+    get:
+      operationId: getAnalytics
+      tags: [analytics]
+      summary: The figures behind the charts
+      description: >-
+        Counts verified games. Any parameter may be given again with `b.` in front, such as `b.device=phone`, to
+        compare with a second selection that is otherwise the same.
+      responses:
+        "200":
+          description: The figures.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Analytics"}}}
+        "400": {$ref: "#/components/responses/Refused"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/builds:
+    get:
+      operationId: listBuilds
+      tags: [builds]
+      summary: The stored builds, newest first
+      responses:
+        "200":
+          description: The builds.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [builds]
+                properties: {builds: {type: array, items: {$ref: "#/components/schemas/Build"}}}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: addBuild
+      tags: [builds]
+      summary: Store an engine module
+      description: Needs the full token. The recordings that were waiting for this build are rerun.
+      parameters:
+        - {name: revision, in: query, description: The commit that it was built from., schema: {type: string}}
+        - {name: committed, in: query, description: That commit's time., schema: {type: string, format: date-time}}
+      requestBody: {required: true, content: {application/wasm: {}}}
+      responses:
+        "200":
+          description: It was there already.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Addition"}}}
+        "201":
+          description: Stored.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Addition"}}}
+        "400": {$ref: "#/components/responses/Refused"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403":
+          description: The token is read-only, or a browser sent this from another site's page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        "413": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /api/v1/builds/{id}:
+    get:
+      operationId: getBuild
+      tags: [builds]
+      summary: A build's module
+      parameters: [{name: id, in: path, required: true, schema: {$ref: "#/components/schemas/BuildName"}}]
+      responses:
+        "200": {$ref: "#/components/responses/Module"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /dashboard/export/turns.csv:
+    parameters: *selection
+    get:
+      operationId: exportTurnsAsCSV
+      tags: [downloads]
+      summary: A row for each verified turn, with the columns in export.md
+      responses:
+        "200": {description: A stream., content: {text/csv: {}}}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/export/turns.parquet:
+    parameters: *selection
+    get:
+      operationId: exportTurnsAsParquet
+      tags: [downloads]
+      summary: The same rows as Parquet
+      responses:
+        "200": {description: A stream., content: {application/vnd.apache.parquet: {}}}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/export/recordings.jsonl:
+    parameters: *selection
+    get:
+      operationId: exportRecordings
+      tags: [downloads]
+      summary: The selected recordings, each after a `meta` line with its date
+      responses:
+        "200": {$ref: "#/components/responses/Lines"}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/recordings/{id}/recording.jsonl:
+    get:
+      operationId: downloadRecording
+      tags: [downloads]
+      summary: A recording as an attachment
+      parameters: [{$ref: "#/components/parameters/recording"}]
+      responses:
+        "200": {$ref: "#/components/responses/Lines"}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/recordings/{id}/test.go:
+    parameters: [{$ref: "#/components/parameters/recording"}]
+    get:
+      operationId: downloadTest
+      tags: [downloads]
+      summary: A recording as a Go test
+      parameters: &test
+        - {name: shrink, in: query, description: Any value cuts it down to the fewest inputs that fail., schema: {type: string}}
+        - {name: build, in: query, description: A build to compare with in place of the current one., schema: {type: string}}
+        - {name: right, in: query, description: "`engine` expects what that other build does.", schema: {type: string}}
+        - {name: turn, in: query, description: The turn whose right result is stated., schema: {type: integer, minimum: 1}}
+        - {name: landed, in: query, description: "Where it should land, such as `6,2`.", schema: {type: string}}
+        - {name: popped, in: query, schema: {type: integer, minimum: 0}}
+        - {name: fallen, in: query, schema: {type: integer, minimum: 0}}
+      responses:
+        "200": {$ref: "#/components/responses/GoTest"}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/open/test.go:
+    post:
+      operationId: fileAsTest
+      tags: [downloads]
+      summary: A recording file as a Go test
+      description: Stores nothing, so either token will do.
+      parameters: *test
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file: {type: string, format: binary}
+                text: {type: string, description: "The recording's lines, in place of `file`."}
+      responses:
+        "200": {$ref: "#/components/responses/GoTest"}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/reports/{id}/picture:
+    get:
+      operationId: getPicture
+      tags: [downloads]
+      summary: The capture of the canvas in a player's report
+      parameters: [{name: id, in: path, required: true, schema: {type: integer}}]
+      responses:
+        "200": {description: The picture., content: {image/jpeg: {}, image/png: {}}}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/builds/{build}.wasm:
+    get:
+      operationId: downloadBuild
+      tags: [downloads]
+      summary: A build's module, compressed if the client takes that
+      parameters: [{$ref: "#/components/parameters/build"}]
+      responses:
+        "200": {$ref: "#/components/responses/Module"}
+        default: {$ref: "#/components/responses/Page"}
+  /share/{token}/recording.jsonl:
+    get:
+      operationId: downloadSharedRecording
+      tags: [downloads]
+      summary: A shared recording, without the player's text or device details
+      security: []
+      parameters: [{$ref: "#/components/parameters/share"}]
+      responses:
+        "200": {$ref: "#/components/responses/Lines"}
+        default: {$ref: "#/components/responses/Page"}
+  /share/{token}/{build}.wasm:
+    get:
+      operationId: downloadSharedBuild
+      tags: [downloads]
+      summary: The module of a shared recording's build, or of the current one
+      security: []
+      parameters: [{$ref: "#/components/parameters/share"}, {$ref: "#/components/parameters/build"}]
+      responses:
+        "200": {$ref: "#/components/responses/Module"}
+        default: {$ref: "#/components/responses/Page"}
+
+  /dashboard/sign-in:
+    get:
+      operationId: signInByLink
+      tags: [access]
+      summary: Exchange a token for a cookie
+      security: []
+      parameters:
+        - {name: token, in: query, description: "Without it, the answer is the form.", schema: {type: string}}
+        - {name: next, in: query, description: The dashboard page to go on to., schema: {type: string}}
+      responses:
+        "303": {$ref: "#/components/responses/Cookie"}
+        default: {$ref: "#/components/responses/Page"}
+    post:
+      operationId: signIn
+      tags: [access]
+      summary: The same, with the token out of the address
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema: {type: object, required: [token], properties: {token: {type: string}, next: {type: string}}}
+      responses:
+        "303": {$ref: "#/components/responses/Cookie"}
+        "403": {description: A browser sent this from another site's page.}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/sign-out:
+    post:
+      operationId: signOut
+      tags: [access]
+      summary: Remove the cookie
+      security: []
+      responses:
+        "303": {$ref: "#/components/responses/Cookie"}
+        "403": {description: A browser sent this from another site's page.}
+
+  /healthz:
+    get:
+      operationId: checkHealth
+      tags: [operations]
+      summary: Whether the database can be read and took its last write
+      description: It also answers outside the base path.
+      security: []
+      responses:
+        "200":
+          description: All is well.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {type: string, enum: [ok]}}}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [operations]
+      summary: Prometheus metrics
+      responses:
+        "200": {description: The metrics in operations.md., content: {text/plain: {}}}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "429": {$ref: "#/components/responses/TooMany"}
+  /version.json:
+    get:
+      operationId: getVersion
+      tags: [operations]
+      summary: What players are being served
+      security: []
+      responses:
+        "200":
+          description: The version of the pages, and the engine build.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [release, build]
+                properties: {release: {type: string}, build: {$ref: "#/components/schemas/BuildName"}}
+
+  /recorder.js:
+    get:
+      operationId: getRecorder
+      tags: [scripts]
+      summary: The recorder, an ES module (recorder.md)
+      security: []
+      responses: {"200": {$ref: "#/components/responses/File"}}
+  /recorder.d.ts:
+    get:
+      operationId: getRecorderTypes
+      tags: [scripts]
+      summary: The recorder's types
+      security: []
+      responses: {"200": {$ref: "#/components/responses/File"}}
+  /host/{file}:
+    get:
+      operationId: getHostScript
+      tags: [scripts]
+      summary: "`game.js`, which runs and records a module (your-game.md), and its imports"
+      security: []
+      parameters: [{$ref: "#/components/parameters/file"}]
+      responses: {"200": {$ref: "#/components/responses/File"}}
+  /engine/{file}:
+    get:
+      operationId: getEngineFile
+      tags: [scripts]
+      summary: The scripts that load a module, and the current module as `BUILD.wasm`
+      security: []
+      parameters: [{$ref: "#/components/parameters/file"}]
+      responses: {"200": {$ref: "#/components/responses/File"}}
+
+  /static/{file}:
+    get:
+      operationId: getGameAsset
+      tags: [assets]
+      summary: The games' scripts, styles and icons
+      security: []
+      parameters: [{$ref: "#/components/parameters/file"}]
+      responses: {"200": {$ref: "#/components/responses/File"}}
+  /dashboard/static/{file}:
+    get:
+      operationId: getDashboardAsset
+      tags: [assets]
+      summary: The dashboard's scripts and styles
+      security: []
+      parameters: [{$ref: "#/components/parameters/file"}]
+      responses: {"200": {$ref: "#/components/responses/File"}}
+  /manifest.webmanifest:
+    get:
+      operationId: getManifest
+      tags: [assets]
+      summary: The web app manifest
+      security: []
+      responses: {"200": {$ref: "#/components/responses/File"}}
+  /service-worker.js:
+    get:
+      operationId: getServiceWorker
+      tags: [assets]
+      summary: The worker that lets the games be played offline
+      security: []
+      responses: {"200": {$ref: "#/components/responses/File"}}
+  /offline.json:
+    get:
+      operationId: getOfflineIndex
+      tags: [assets]
+      summary: The files that the worker keeps
+      security: []
+      responses: {"200": {$ref: "#/components/responses/File"}}
+
+  /dashboard/lab/check:
+    post:
+      operationId: checkLevel
+      tags: [lab]
+      summary: Read a level, for the lab's editor
+      description: Stores nothing, so either token will do.
+      parameters: [{$ref: "#/components/parameters/game"}]
+      requestBody: {required: true, content: {text/plain: {}}}
+      responses:
+        "200": {description: "The level and its picture, or its `fault`.", content: {application/json: {}}}
+        default: {$ref: "#/components/responses/Page"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: The full token or the read-only one.}
+    cookie: {type: apiKey, in: cookie, name: tidemark, description: From signing in.}
+
+  parameters:
+    recording: {name: id, in: path, required: true, schema: {type: string, pattern: "^[0-9a-fA-F]{32}$"}}
+    build: {name: build, in: path, required: true, schema: {$ref: "#/components/schemas/BuildName"}}
+    share: {name: token, in: path, required: true, description: The secret of a share link., schema: {type: string}}
+    file: {name: file, in: path, required: true, description: It may hold slashes., schema: {type: string}}
+    game: {name: game, in: query, schema: {type: string}, example: marshfall}
+    level: {name: level, in: query, description: A level's name., schema: {type: string}}
+    revision: {name: revision, in: query, description: The digest of a level's content., schema: {type: string}}
+    buildPrefix: {name: build, in: query, description: A build's name or its first digits., schema: {type: string}}
+    from: {name: from, in: query, description: The first day., schema: {type: string, format: date}}
+    to: {name: to, in: query, description: The last day., schema: {type: string, format: date}}
+    tz: {name: tz, in: query, description: The zone of the days., schema: {type: string, default: UTC}, example: Europe/London}
+    device: {name: device, in: query, schema: {type: string, enum: [phone, tablet, desktop, unknown]}}
+    players:
+      name: players
+      in: query
+      description: >-
+        `people`, `bots`, `all` or one bot's name. Without it, the figures are of people if any have played, and
+        otherwise of all; an export is of all.
+      schema: {type: string}
+
+  responses:
+    Refused:
+      description: "`error` names the cause."
+      content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+    NoToken:
+      description: No token, or a wrong one.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+    TooMany:
+      description: Too many uploads or wrong tokens. Wait for `Retry-After`.
+      headers: {Retry-After: {$ref: "#/components/headers/Retry-After"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+    Unavailable:
+      description: The database is unavailable, and its disk may be full. Wait for `Retry-After`.
+      headers: {Retry-After: {$ref: "#/components/headers/Retry-After"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+    Page:
+      description: A page that says why not. With 401 it asks for a token; a bearer token's 429 is JSON.
+      content: {text/html: {}, application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+    Cookie:
+      description: A redirect into the dashboard.
+      headers: {Set-Cookie: {required: true, schema: {type: string}}}
+    Lines: {description: JSON Lines as in recordings.md., content: {application/jsonl: {}}}
+    Module: {description: The module., content: {application/wasm: {}}}
+    GoTest: {description: Go source., content: {text/plain: {}}}
+    File: {description: The file., content: {"*/*": {}}}
+
+  headers:
+    Retry-After: {required: true, description: Seconds., schema: {type: integer}}
+
+  schemas:
+    Refusal:
+      type: object
+      required: [error]
+      properties:
+        error: {type: string, description: A sentence that names the cause.}
+        line: {type: integer, description: "The line at fault in an upload's body, from 1."}
+    Have:
+      type: object
+      required: [have]
+      properties: {have: {type: integer, minimum: 0, description: The last line that is stored. The start line is 0.}}
+    BuildName: {type: string, pattern: "^[0-9a-f]{64}$", description: The SHA-256 of a module.}
+    Build:
+      type: object
+      required: [build, games, bytes, added]
+      properties:
+        build: {$ref: "#/components/schemas/BuildName"}
+        games: {type: array, items: {type: string}}
+        bytes: {type: integer}
+        added: {type: string, format: date-time}
+        revision: {type: string}
+        committed: {type: string, format: date-time}
+    Addition:
+      allOf:
+        - $ref: "#/components/schemas/Build"
+        - {type: object, required: [new], properties: {new: {type: boolean}}}
+
+    Analytics:
+      description: The fields from `survival` on are there only if a game is named.
+      allOf:
+        - $ref: "#/components/schemas/Totals"
+        - type: object
+          required: [selection, left_out, idle_minutes, players, days, by_game, figures]
+          properties:
+            selection: {$ref: "#/components/schemas/Selection"}
+            left_out:
+              type: object
+              description: Games in the selection that are not counted.
+              properties:
+                diverged: {type: integer}
+                broken: {type: integer}
+                unchecked: {type: integer}
+                sandbox: {type: integer, description: Played in the lab or in a take-over.}
+                other_players: {type: integer, description: Left out by `players` alone.}
+            idle_minutes: {type: integer, description: A game with no end line is abandoned after so long.}
+            players:
+              type: object
+              properties:
+                count: {type: integer}
+                returning: {type: integer, description: Played on more than one day.}
+                sample_share: {type: number, description: The share of players looked at. At 1 the counts are exact.}
+                sampled: {type: integer}
+            days:
+              type: array
+              items:
+                allOf:
+                  - $ref: "#/components/schemas/Totals"
+                  - properties: {date: {type: string, format: date}, players: {type: integer}, returning: {type: integer}}
+            by_game:
+              type: array
+              items: {allOf: [{$ref: "#/components/schemas/Totals"}, {properties: {game: {type: string}}}]}
+            figures:
+              type: array
+              items: {allOf: [{$ref: "#/components/schemas/Measure"}, {$ref: "#/components/schemas/Estimate"}]}
+            versus: {$ref: "#/components/schemas/Versus"}
+            survival: {$ref: "#/components/schemas/Survival"}
+            signs: {type: array, items: {$ref: "#/components/schemas/Sign"}}
+            heatmap: {$ref: "#/components/schemas/Heatmap"}
+            by_fact: {$ref: "#/components/schemas/Facts"}
+            by_level: {$ref: "#/components/schemas/Levels"}
+            quality: {$ref: "#/components/schemas/Quality"}
+            frame_times: {type: array, items: {$ref: "#/components/schemas/FrameTimes"}}
+    Selection:
+      type: object
+      description: The parameters as they were understood. An empty one chooses all.
+      additionalProperties: {type: string}
+    Totals:
+      type: object
+      required: [games, turns, ticks, score, outcomes]
+      properties:
+        games: {type: integer}
+        turns: {type: integer}
+        ticks: {type: integer}
+        score: {type: integer}
+        outcomes: {$ref: "#/components/schemas/Outcomes"}
+    Outcomes:
+      type: object
+      properties:
+        won: {type: integer}
+        lost: {type: integer}
+        quit: {type: integer}
+        crashed: {type: integer}
+        abandoned: {type: integer}
+        playing: {type: integer}
+    Measure:
+      type: object
+      required: [name, title]
+      properties:
+        name: {type: string}
+        title: {type: string}
+        unit: {type: string}
+        share: {type: boolean, description: Its values run from 0 to 1.}
+        per: {type: string, description: "What it is a mean over: `game`, `turn` or `chance`."}
+    Estimate:
+      type: object
+      required: [value, of, interval]
+      properties:
+        value: {type: number}
+        of: {type: integer, description: How many games or turns it is of.}
+        interval:
+          type: object
+          nullable: true
+          description: Null if there are too few players for one.
+          properties: {low: {type: number}, high: {type: number}}
+    Mean: {type: object, description: "`sum` divided by `of`.", properties: {sum: {type: integer}, of: {type: integer}}}
+    Versus:
+      description: The second selection, if one is given.
+      allOf:
+        - $ref: "#/components/schemas/Totals"
+        - properties:
+            selection: {$ref: "#/components/schemas/Selection"}
+            contrasts:
+              type: array
+              items:
+                allOf:
+                  - $ref: "#/components/schemas/Measure"
+                  - description: "`change` is `b` less `a`."
+                    properties:
+                      a: {$ref: "#/components/schemas/Estimate"}
+                      b: {$ref: "#/components/schemas/Estimate"}
+                      change: {$ref: "#/components/schemas/Estimate"}
+    Survival:
+      type: object
+      properties:
+        by_turn: {type: array, items: {$ref: "#/components/schemas/Stop"}}
+        by_second: {type: array, items: {$ref: "#/components/schemas/Stop"}}
+        danger:
+          type: array
+          items: {properties: {from: {type: integer}, to: {type: integer}, turns: {type: integer}, mean: {type: number}}}
+    Stop:
+      type: object
+      description: The games that stopped at lengths from `from` to `to`.
+      properties:
+        from: {type: integer}
+        to: {type: integer}
+        outcomes: {$ref: "#/components/schemas/Outcomes"}
+        going: {type: number, description: "The share that go on beyond `to`, as a Kaplan–Meier estimate."}
+    Sign:
+      type: object
+      description: Something's share of the last turns before a loss, and of the other turns.
+      properties:
+        fact: {type: string}
+        title: {type: string}
+        label: {type: string}
+        unit: {type: string}
+        where: {type: string}
+        last: {$ref: "#/components/schemas/Mean"}
+        other: {$ref: "#/components/schemas/Mean"}
+    LevelName:
+      type: object
+      properties: {level: {type: string}, revision: {type: string}, first_played: {type: string, format: date-time}}
+    Heatmap:
+      nullable: true
+      description: Of one level. Null if nobody has played.
+      allOf:
+        - $ref: "#/components/schemas/LevelName"
+        - properties:
+            games: {type: integer}
+            turns: {type: integer}
+            shape: {type: string, enum: [board, track, area, places]}
+            spots:
+              type: array
+              items:
+                properties:
+                  spot: {type: integer}
+                  name: {type: string}
+                  counts: {type: array, items: {type: integer}, description: "Landed, popped, fallen, wasted and last."}
+            aims:
+              type: array
+              items:
+                properties:
+                  degrees: {type: integer}
+                  shots_by_bounces: {type: array, items: {type: integer}, description: "With none, one and more."}
+    Facts:
+      type: object
+      properties:
+        measures:
+          type: array
+          items: {allOf: [{$ref: "#/components/schemas/Measure"}, {properties: {fact: {type: string}, text: {type: string}}}]}
+        facts:
+          type: array
+          items:
+            properties:
+              name: {type: string}
+              title: {type: string}
+              unit: {type: string}
+              bands:
+                type: array
+                items:
+                  properties:
+                    label: {type: string}
+                    from: {type: string}
+                    where: {type: string}
+                    turns: {type: integer}
+                    means: {type: object, additionalProperties: {$ref: "#/components/schemas/Mean"}}
+    Levels:
+      type: object
+      properties:
+        bot: {type: string, description: The bot whose games are under `bots`.}
+        endless: {type: boolean, description: "Levels are judged by how long games last, and not by wins."}
+        levels:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/LevelName"
+              - properties: {people: {$ref: "#/components/schemas/Funnel"}, bots: {$ref: "#/components/schemas/Funnel"}}
+    Funnel:
+      allOf:
+        - $ref: "#/components/schemas/Totals"
+        - properties:
+            attempts_per_win: {type: number, description: 0 if there is no win.}
+            win_rate: {$ref: "#/components/schemas/Estimate"}
+            mean_turns: {$ref: "#/components/schemas/Estimate"}
+            peak_danger: {$ref: "#/components/schemas/Estimate"}
+            quality: {$ref: "#/components/schemas/Quality"}
+            flag: {type: string, enum: [too hard, too easy], description: The level breaks the difficulty curve.}
+            expected: {type: number, description: "With a flag, the win rate or the turns of the levels around it."}
+    Quality:
+      type: object
+      description: A sample of turns, set against the best shot. A chance is a turn whose best shot would have scored.
+      properties:
+        judged: {type: integer}
+        chances: {type: integer}
+        taken: {type: integer}
+        points_taken: {type: integer}
+        points_offered: {type: integer}
+        taken_rate: {$ref: "#/components/schemas/Estimate"}
+    FrameTimes:
+      type: object
+      properties:
+        device: {type: string}
+        release: {type: string}
+        other: {type: boolean, description: It stands for all the releases past the limit.}
+        games: {type: integer}
+        frames: {type: integer}
+        p50_ms: {type: number}
+        p95_ms: {type: number}
+        long_frames: {type: integer}
