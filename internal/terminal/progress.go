@@ -16,7 +16,7 @@ type Progress struct{ bar *progressbar.ProgressBar }
 // NewProgress starts a bar, or returns nil if w is no terminal. A total of -1
 // means that it is not known.
 func NewProgress(w io.Writer, label string, total int64) *Progress {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || total == 0 {
+	if !isTerminal(w) || total == 0 {
 		return nil
 	}
 	return &Progress{progressbar.NewOptions64(total,
@@ -27,6 +27,11 @@ func NewProgress(w io.Writer, label string, total int64) *Progress {
 		progressbar.OptionThrottle(100*time.Millisecond),
 		progressbar.OptionClearOnFinish(),
 	)}
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // Add counts work as done. Like the other methods it drops errors, since a bar

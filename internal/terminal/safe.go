@@ -3,7 +3,9 @@
 package terminal
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -32,6 +34,35 @@ func SafeJSON(text string) string {
 		}
 		return escaped
 	})
+}
+
+// Guard returns a writer for lines of data. A file or a pipe gets them as they are,
+// and a terminal gets each whole line as [SafeJSON] would write it.
+func Guard(w io.Writer) io.Writer {
+	if !isTerminal(w) {
+		return w
+	}
+	return &guarded{out: w}
+}
+
+type guarded struct {
+	out io.Writer
+	// held is the start of a line, which may end in the middle of a character.
+	held []byte
+}
+
+func (g *guarded) Write(p []byte) (int, error) {
+	g.held = append(g.held, p...)
+	for {
+		line, rest, whole := bytes.Cut(g.held, []byte("\n"))
+		if !whole {
+			return len(p), nil
+		}
+		if _, err := io.WriteString(g.out, SafeJSON(string(line))+"\n"); err != nil {
+			return 0, err
+		}
+		g.held = rest
+	}
 }
 
 func escape(text string, spell func(rune) string) string {

@@ -90,7 +90,7 @@ func runExport(cmd *cobra.Command, f *exportFlags) error {
 	}
 	report := cmd.OutOrStdout()
 	if f.out == "-" || sameFile(f.out, os.Stdout.Name()) {
-		report, err = cmd.ErrOrStderr(), write(cmd.OutOrStdout())
+		report, err = cmd.ErrOrStderr(), write(terminal.Guard(cmd.OutOrStdout()))
 	} else {
 		err = writeWhole(f.out, write)
 	}
