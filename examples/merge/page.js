@@ -75,6 +75,9 @@ addEventListener("keydown", (event) => {
   slide(KEYS.indexOf(event.key));
 });
 
+// Chromium takes a quick swipe for a fling even where nothing scrolls, and then spends the next tap on stopping it.
+canvas.addEventListener("touchmove", (/** @type {TouchEvent} */ event) => event.preventDefault());
+
 canvas.onpointerdown = (/** @type {PointerEvent} */ down) => {
   canvas.setPointerCapture(down.pointerId);
   canvas.onpointerup = (/** @type {PointerEvent} */ up) => {

@@ -35,7 +35,7 @@ function show() {
     const { name, symbol } = piece ? kinds[piece.kind] : { name: "empty", symbol: "" };
     button.className = name;
     button.textContent = name === "covered" ? "" : symbol;
-    button.ariaLabel = `Row ${place[0] + 1}, column ${place[1] + 1}: ${name}`;
+    button.ariaLabel = `Row ${place[0] + 1}, column ${place[1] + 1}: ${Number(symbol) || name}`;
   }
   byId("flags").textContent = `(${gauges[0].value}/${gauges[0].max})`;
   byId("message").textContent = RESULTS[game.status.outcome];
@@ -43,7 +43,12 @@ function show() {
 show();
 
 // Nothing moves by itself, but the recording should know how long the player thought.
-setInterval(() => game.advance(0.1), 100);
+let last = performance.now();
+requestAnimationFrame(function keepTime(now) {
+  requestAnimationFrame(keepTime);
+  game.advance((now - last) / 1000);
+  last = now;
+});
 
 byId("level").onchange = byId("again").onclick = () => {
   game.start({ level: byId("level").value });
