@@ -27,8 +27,8 @@ type Options struct {
 	Patience time.Duration
 }
 
-// Outcome is how one check went.
-type Outcome struct {
+// Result is how one check went.
+type Result struct {
 	// Check says what must hold.
 	Check string
 	// Failure is nil if it does. It matches [errors.ErrUnsupported] if the game
@@ -39,8 +39,8 @@ type Outcome struct {
 }
 
 // Failed reports whether the check found a fault.
-func (o Outcome) Failed() bool {
-	return o.Failure != nil && !errors.Is(o.Failure, errors.ErrUnsupported)
+func (r Result) Failed() bool {
+	return r.Failure != nil && !errors.Is(r.Failure, errors.ErrUnsupported)
 }
 
 var checks = []struct {
@@ -97,23 +97,23 @@ var checks = []struct {
 }
 
 // Run puts one of an engine's games through every check, on each of its levels.
-// If the game does not run at all, that is the only outcome.
-func Run(ctx context.Context, e replay.Engine, game string, options Options) []Outcome {
-	outcomes := make([]Outcome, len(checks))
+// If the game does not run at all, that is the only result.
+func Run(ctx context.Context, e replay.Engine, game string, options Options) []Result {
+	results := make([]Result, len(checks))
 	for i, check := range checks {
-		outcomes[i].Check = check.name
+		results[i].Check = check.name
 	}
 	info := replay.Describe(e, game)
 	if info == nil {
-		outcomes[0].Failure = engine.UnknownGame(game, e.Games())
-		return outcomes[:1]
+		results[0].Failure = engine.UnknownGame(game, e.Games())
+		return results[:1]
 	}
 	patience := cmp.Or(options.Patience, DefaultPatience)
 	hung := fmt.Errorf("it gave no answer within %v; look for an endless loop", patience)
 	for _, t := range trials(e, info, options.Levels) {
 		for i, check := range checks {
-			o := &outcomes[i]
-			if o.Failure != nil {
+			r := &results[i]
+			if r.Failure != nil {
 				continue
 			}
 			var cancel context.CancelFunc
@@ -123,16 +123,16 @@ func Run(ctx context.Context, e replay.Engine, game string, options Options) []O
 			if err == nil {
 				continue
 			}
-			if o.Failure, o.Advice = fmt.Errorf("%s: %w", t.name(), err), check.lacking; o.Failed() {
-				o.Advice = check.advice
+			if r.Failure, r.Advice = fmt.Errorf("%s: %w", t.name(), err), check.lacking; r.Failed() {
+				r.Advice = check.advice
 			}
 			// The first check records the game that the others compare with.
 			if i == 0 {
-				return outcomes[:1]
+				return results[:1]
 			}
 		}
 	}
-	return outcomes
+	return results
 }
 
 // trials returns a game on each level, and enough on the first to make four.

@@ -10,9 +10,9 @@ import (
 )
 
 func failures(t *testing.T, fault toygame.Fault) (text string) {
-	for _, outcome := range conform.Run(t.Context(), replay.Native(toygame.Definition(fault)), "toy", conform.Options{}) {
-		if outcome.Failed() {
-			text += outcome.Check + ": " + outcome.Failure.Error() + "; " + outcome.Advice + "\n"
+	for _, result := range conform.Run(t.Context(), replay.Native(toygame.Definition(fault)), "toy", conform.Options{}) {
+		if result.Failed() {
+			text += result.Check + ": " + result.Failure.Error() + "; " + result.Advice + "\n"
 		}
 	}
 	return text

@@ -25,9 +25,9 @@ func Conform(t testing.TB, game *engine.Definition, levels ...string) {
 		}
 		options.Levels = append(options.Levels, level)
 	}
-	for _, outcome := range conform.Run(t.Context(), replay.Native(game), game.Name, options) {
-		if outcome.Failed() {
-			t.Errorf("it is not so that %s\n%v\n%s", outcome.Check, outcome.Failure, outcome.Advice)
+	for _, result := range conform.Run(t.Context(), replay.Native(game), game.Name, options) {
+		if result.Failed() {
+			t.Errorf("it is not so that %s\n%v\n%s", result.Check, result.Failure, result.Advice)
 		}
 	}
 }

@@ -41,16 +41,16 @@ says what fails, at which tick and in which field, and then exits with status 1.
 					return engine.UnknownGame(game, games)
 				}
 			}
-			report.add("", conform.Outcome{Check: "the module loads and describes its games", Failure: err})
+			report.add("", conform.Result{Check: "the module loads and describes its games", Failure: err})
 			for _, info := range games {
 				if game != "" && info.Name != game {
 					continue
 				}
-				outcomes := conform.Run(ctx, e, info.Name, options)
+				results := conform.Run(ctx, e, info.Name, options)
 				if ctx.Err() != nil {
 					return ctx.Err()
 				}
-				report.add(info.Name, outcomes...)
+				report.add(info.Name, results...)
 			}
 			return report.end(replay.BuildID(wasm))
 		},
@@ -82,15 +82,15 @@ func (r *checkReport) printf(format string, args ...any) {
 	r.err = errors.Join(r.err, err)
 }
 
-func (r *checkReport) add(game string, outcomes ...conform.Outcome) {
+func (r *checkReport) add(game string, results ...conform.Result) {
 	if !r.asJSON && game != "" {
 		r.printf("\n%s\n", game)
 	}
-	for _, o := range outcomes {
-		line := checkJSON{Type: "check", Game: game, Check: o.Check, Result: "ok", Advice: o.Advice}
-		if o.Failed() {
-			line.Result, line.Detail = "failed", o.Failure.Error()
-		} else if o.Failure != nil {
+	for _, result := range results {
+		line := checkJSON{Type: "check", Game: game, Check: result.Check, Result: "ok", Advice: result.Advice}
+		if result.Failed() {
+			line.Result, line.Detail = "failed", result.Failure.Error()
+		} else if result.Failure != nil {
 			line.Result = "skipped"
 		}
 		if r.results = append(r.results, line.Result); r.asJSON {
