@@ -66,7 +66,7 @@ func (m *module) compile(ctx context.Context, wasm []byte) (err error) {
 	if !bytes.HasPrefix(wasm, []byte("\x00asm")) {
 		return errors.New("it does not begin as a .wasm file does")
 	}
-	if wasm, err = capTables(wasm); err != nil {
+	if wasm, err = confine(wasm); err != nil {
 		return err
 	}
 	m.compiled, err = m.runtime.CompileModule(ctx, wasm)

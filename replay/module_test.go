@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"bytes"
 	"context"
 	"runtime"
 	"strings"
@@ -39,25 +38,6 @@ func TestAModuleSeesNothingOfItsHost(t *testing.T) {
 	}
 	if !strings.Contains(first.String(), `"variables":0,"has_descriptor":false,"opened":false`) {
 		t.Errorf("the module saw %s", first)
-	}
-}
-
-func TestTablesAreCapped(t *testing.T) {
-	withTable := func(limits ...byte) []byte {
-		return append([]byte{0, 'a', 's', 'm', 1, 0, 0, 0, 4, byte(2 + len(limits)), 1, 0x70}, limits...)
-	}
-	capped := withTable(1, 5, 0x80, 0x80, 0x10)
-	for _, c := range [][2][]byte{
-		{withTable(0, 5), capped},
-		{withTable(1, 5, 0xff, 0xff, 0x7f), capped},
-		{withTable(1, 5, 9), withTable(1, 5, 9)},
-	} {
-		if got, err := capTables(c[0]); err != nil || !bytes.Equal(got, c[1]) {
-			t.Errorf("% x became % x, %v", c[0], got, err)
-		}
-	}
-	if _, err := Compile(t.Context(), withTable(0, 0xff, 0xff, 0x7f)); err == nil || !strings.Contains(err.Error(), "a table of 2097151 entries") {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -3,13 +3,14 @@
 const SUCCESS = 0;
 const BAD_DESCRIPTOR = 8;
 const NOT_SUPPORTED = 52;
+const STANDARD_ERROR = 2;
 const MAX_OUTPUT_LENGTH = 2000;
 
 /**
  * @param {WebAssembly.Module} module
  * @param {() => ArrayBuffer} memory Gives the instance's memory as it is now.
  * @returns {{imports: WebAssembly.Imports, output: () => string}} `output` gives the start of what the module has
- *   printed, which is where a runtime explains a fatal error.
+ *   written to standard error, which is where a runtime explains a fatal error.
  */
 export function createWasi(module, memory) {
   let output = "";
@@ -45,11 +46,12 @@ export function createWasi(module, memory) {
       view().setUint32(result, 0, true);
       return SUCCESS;
     },
-    fd_write(_descriptor, vectors, count, result) {
+    fd_write(descriptor, vectors, count, result) {
       let written = 0;
       for (let at = vectors; at < vectors + 8 * count; at += 8) {
         const bytes = new Uint8Array(memory(), view().getUint32(at, true), view().getUint32(at + 4, true));
-        output += new TextDecoder().decode(bytes.subarray(0, Math.max(0, MAX_OUTPUT_LENGTH - output.length)));
+        const room = descriptor === STANDARD_ERROR ? Math.max(0, MAX_OUTPUT_LENGTH - output.length) : 0;
+        output += new TextDecoder().decode(bytes.subarray(0, room));
         written += bytes.length;
       }
       view().setUint32(result, written, true);
