@@ -1,0 +1,3 @@
+// Package compat holds the tests that every later release must keep passing: what
+// has been released goes on working.
+package compat
