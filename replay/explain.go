@@ -2,12 +2,26 @@ package replay
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
 )
 
+// wording is how a game's turns are spoken of.
+type wording struct{ turn, played, plays string }
+
+// wordingOf speaks of shots only in a game that aims.
+func wordingOf(info *engine.Info) wording {
+	if info != nil && slices.ContainsFunc(info.Actions, func(a engine.Action) bool {
+		return slices.ContainsFunc(a.Args, func(arg engine.Arg) bool { return arg.Angle })
+	}) {
+		return wording{"shot", "fired", "fires"}
+	}
+	return wording{"move", "played", "plays"}
+}
+
 // explain puts into words how the rerun's line differs from the claimed one.
-func explain(claim, given *Line, differing Fields) *Finding {
+func (w wording) explain(claim, given *Line, differing Fields) *Finding {
 	finding := &Finding{}
 	for _, f := range claimFields {
 		if differing&f.field == 0 {
@@ -21,13 +35,13 @@ func explain(claim, given *Line, differing Fields) *Finding {
 		if claim.Type == ExpectLine {
 			finding.What = fmt.Sprintf("the script expects %s to be %s; the rerun gives %s", d.Field, d.Want, d.Got)
 		} else {
-			finding.What = sentence(f.field, claim, given)
+			finding.What = w.sentence(f.field, claim, given)
 		}
 	}
 	return finding
 }
 
-func sentence(f Fields, claim, given *Line) string {
+func (w wording) sentence(f Fields, claim, given *Line) string {
 	c, g := &claim.Claim, &given.Claim
 	switch f {
 	case FieldTurn:
@@ -38,11 +52,11 @@ func sentence(f Fields, claim, given *Line) string {
 		}
 		return fmt.Sprintf("the player's game was %s at tick %d; the rerun is %s at tick %d", c.Outcome, claim.Tick, g.Outcome, given.Tick)
 	case FieldPiece:
-		return fmt.Sprintf("the player fired piece %d; the rerun fires piece %d", c.Piece, g.Piece)
+		return fmt.Sprintf("the player %s piece %d; the rerun %s piece %d", w.played, c.Piece, w.plays, g.Piece)
 	case FieldLanded:
-		return "the player's shot " + landing(c.Landed, "landed", "missed") + "; the rerun " + landing(g.Landed, "lands", "misses")
+		return "the player's " + w.turn + " " + landing(c.Landed, "landed", "missed") + "; the rerun " + landing(g.Landed, "lands", "misses")
 	case FieldPopped:
-		return fmt.Sprintf("the player's shot popped %d; the rerun pops %d", c.Popped, g.Popped)
+		return fmt.Sprintf("the player's %s popped %d; the rerun pops %d", w.turn, c.Popped, g.Popped)
 	case FieldFallen:
 		return fmt.Sprintf("the player saw %d fall; in the rerun %d fall", c.Fallen, g.Fallen)
 	case FieldScore:
@@ -51,7 +65,7 @@ func sentence(f Fields, claim, given *Line) string {
 		if claim.Type == EndLine {
 			return fmt.Sprintf("the player's game ended at tick %d; the rerun ends at tick %d", claim.Tick, given.Tick)
 		}
-		return fmt.Sprintf("the player's shot settled at tick %d; the rerun settles at tick %d", claim.Tick, given.Tick)
+		return fmt.Sprintf("the player's %s settled at tick %d; the rerun settles at tick %d", w.turn, claim.Tick, given.Tick)
 	default:
 		return fmt.Sprintf("all that the player saw is the same, but the state's hash was %016x; the rerun's is %016x", c.Hash, g.Hash)
 	}

@@ -17,6 +17,7 @@ type judge struct {
 	lastClaimTick int64
 	expected      []Line
 
+	wording        wording
 	first, visible *Finding
 }
 
@@ -120,7 +121,7 @@ func (j *judge) finishScript(final *Line) {
 
 func (j *judge) compare(claim, given *Line, turn int) {
 	if differing := claim.Claim.Has & differingFields(claim, given); differing != 0 {
-		f := explain(claim, given, differing)
+		f := j.wording.explain(claim, given, differing)
 		f.Turn, f.Tick = turn, given.Tick
 		j.found(f)
 	}

@@ -42,7 +42,7 @@ func Rerun(ctx context.Context, e Engine, recording *Recording, options Options)
 // returns the stream's error, if there is one.
 func RerunLines(ctx context.Context, e Engine, start *Start, lines iter.Seq2[*Line, error], options Options) (Result, error) {
 	r := &rerun{script: start.Build == ""}
-	r.settled = r.judge.settled
+	r.settled, r.judge.wording = r.judge.settled, wordingOf(Describe(e, start.Game))
 	stopped := r.start(ctx, e, start, options)
 	if r.machine != nil {
 		defer r.machine.Close()
