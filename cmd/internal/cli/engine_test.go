@@ -114,6 +114,9 @@ func TestToolsWorkOnAnAddedGame(t *testing.T) {
 	expectCommand(t, 0, `^{"build":"`+id, "engine", "list", db, "--json")
 	expectCommand(t, 0, `"level":"quick".*"games":3`, "playtest", "--game=merge", "--level=quick", "--games=3", "--json", "--out", games, db)
 	expectCommand(t, 0, `3 verified`, "verify", games, db)
+	const hint = `no game "merge".*give its module with --engine, or with --db`
+	expectCommand(t, exitBadInput, hint, "verify", games)
+	expectCommand(t, exitBadInput, hint, "playtest", "--game=merge")
 
 	// In this build a new tile is a 4 twice as often.
 	changed := t.TempDir()
@@ -127,8 +130,8 @@ func TestToolsWorkOnAnAddedGame(t *testing.T) {
 		}
 	}
 	next := "--engine=" + moduleFile(t, exampletest.Clang(t, filepath.Join(changed, "merge.c")))
-	expectCommand(t, 0, `merge`, "impact", games, db)
-	expectCommand(t, exitFinding, `merge`, "impact", games, db, next)
+	expectCommand(t, 0, `merge +quick +3 +3 +0 +0`, "impact", games, db)
+	expectCommand(t, exitFinding, `turn 3: the player played piece 0; the rerun plays piece 2.*merge +quick +3 +0 +0 +3`, "impact", games, db, next)
 	recordings, _ := filepath.Glob(filepath.Join(games, "*.jsonl"))
 	expectCommand(t, 0, `^\d\d? inputs?: turn .*"type":"expect"`, "shrink", recordings[0], db, next)
 }

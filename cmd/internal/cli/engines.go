@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -120,9 +121,20 @@ func (e *engines) forRecording(ctx context.Context, start *replay.Start) (_ repl
 	}
 	own, standIn, err := e.builds.For(ctx, start)
 	if err == nil && standIn && replay.Describe(own, start.Game) == nil {
-		own, _, err = e.forGame(ctx, start.Game)
+		if own, _, err = e.forGame(ctx, start.Game); err == nil && replay.Describe(own, start.Game) == nil {
+			err = &replay.BadLine{Source: start.Source, Cause: e.unknownGame(start.Game, own)}
+		}
 	}
 	return own, standIn, err
+}
+
+// unknownGame is the error for a game that an engine lacks, with the way to run an added one.
+func (e *engines) unknownGame(game string, in replay.Engine) error {
+	err := engine.UnknownGame(game, in.Games())
+	if e.chosen != nil {
+		return err
+	}
+	return fmt.Errorf("%w; for a game of your own, give its module with --engine, or with --db a database that it was added to", err)
 }
 
 // forGame returns the engine that stands for a game today: the chosen one, the

@@ -102,7 +102,7 @@ func (f *playtestFlags) run(cmd *cobra.Command) error {
 	}
 	info := replay.Describe(e, plan.Start.Game)
 	if info == nil {
-		return fmt.Errorf("--game: %w", engine.UnknownGame(f.game, e.Games()))
+		return fmt.Errorf("--game: %w", f.unknownGame(f.game, e))
 	}
 	if plan.Start.Build = build; build == "" && f.out != "" {
 		warn(cmd, `the rules have changed since the module was built, so these recordings name no build; run "go generate ./..." first`)
