@@ -29,7 +29,7 @@ import (
 
 // Each of these would make something named "planted", if it were taken for more than text.
 const (
-	markup   = `"'><planted planted></script></textarea></title><planted planted>`
+	markup   = `"'><planted planted></script></textarea></title><planted x>`
 	sqlAndGo = "=1+1');DROP TABLE recordings;--`\"*/;func planted(){}"
 	escapes  = "\x1b[2J\u009b2J\u202e\x00\r\nplanted: a line of its own"
 )
@@ -165,7 +165,7 @@ func (s site) crawl(queue []string) (shown map[string]bool) {
 				shown[identifier.ReplaceAllString(address.Path, "/N")] = true
 			}
 			for _, attribute := range node.Attr {
-				if strings.Contains(attribute.Key, "planted") {
+				if node.Data == "planted" || strings.Contains(attribute.Key, "planted") {
 					s.t.Errorf("%s has the client's markup in <%s>", address, node.Data)
 				}
 				to, err := address.Parse(attribute.Val)
