@@ -20,7 +20,7 @@ import (
 var staticFolder embed.FS
 
 var (
-	staticTree = sync.OnceValue(func() *assets.Tree { return assets.NewTree(staticFolder, "static") })
+	staticTree = sync.OnceValue(func() *assets.Tree { return assets.NewTree(staticFolder, "static", withoutComments) })
 	ownModule  = sync.OnceValue(func() *assets.File { return assets.NewFile("engine.wasm", Module()) })
 )
 

@@ -27,9 +27,9 @@ type Tree struct {
 	digest string
 }
 
-// NewTree reads a folder of an embedded file system. It panics if it cannot,
-// since that is a mistake in the program.
-func NewTree(embedded fs.FS, folder string) *Tree {
+// NewTree reads a folder of an embedded file system, passing each file through
+// any edits. It panics if it cannot, since that is a mistake in the program.
+func NewTree(embedded fs.FS, folder string, edits ...func(name string, data []byte) []byte) *Tree {
 	t := &Tree{files: map[string]*File{}}
 	sum := sha256.New()
 	err := fs.WalkDir(embedded, folder, func(path string, entry fs.DirEntry, err error) error {
@@ -38,6 +38,9 @@ func NewTree(embedded fs.FS, folder string) *Tree {
 		}
 		data, err := fs.ReadFile(embedded, path)
 		name := strings.TrimPrefix(path, folder+"/")
+		for _, edit := range edits {
+			data = edit(name, data)
+		}
 		t.files[name] = NewFile(name, data)
 		fmt.Fprintln(sum, t.files[name].digest, name)
 		return err
