@@ -189,10 +189,12 @@ export class Renderer {
     canvas.height = height;
     const layout = fit(this.#skin, stage, shooter, { width, height, ratio });
     const sprites = new Sprites(this.#skin, layout.scale);
-    const backdrop = picture(width, height, (ctx) => {
+    const paint = (/** @type {Context} */ ctx) => {
       enter(ctx, layout);
       this.#skin.backdrop(ctx, layout, sprites);
-    });
+    };
+    // An opaque picture is copied, where any other is blended pixel by pixel.
+    const backdrop = picture(width, height, paint, { alpha: false });
     old?.backdrop.close();
     this.#fitted = { key, layout, sprites, backdrop };
     return this.#fitted;

@@ -14,11 +14,11 @@ const MAX_SIDE = 2048;
 /**
  * Paints a picture once. A bitmap is quicker to draw than a canvas, which the
  * browser must check for changes each time.
- * @type {(width: number, height: number, paint: (ctx: Context) => void) => ImageBitmap}
+ * @type {(width: number, height: number, paint: (ctx: Context) => void, options?: {alpha: boolean}) => ImageBitmap}
  */
-export function picture(width, height, paint) {
+export function picture(width, height, paint, options) {
   const canvas = new OffscreenCanvas(width, height);
-  paint(/** @type {Context} */ (canvas.getContext("2d")));
+  paint(/** @type {Context} */ (canvas.getContext("2d", options)));
   return canvas.transferToImageBitmap();
 }
 

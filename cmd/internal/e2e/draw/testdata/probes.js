@@ -73,7 +73,7 @@ window.probes = {
       afterPlay: differing(fresh, afterPlay),
       withEffects: differing(fresh, lively),
       withoutPops: differing(fresh, game.pixels()),
-      unpainted: fresh.filter((pixel) => pixel >>> 24 !== 255).length,
+      unpainted: fresh.filter((pixel) => pixel === 0xff000000).length,
     };
   },
 
