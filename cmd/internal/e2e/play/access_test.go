@@ -1,0 +1,80 @@
+package play
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/tidemark-replay/tidemark/internal/browsertest"
+)
+
+// tour shows every player's page and dialog, and calls look at each.
+func tour(w *world, look func(name string)) {
+	p := w.page
+	p.AllowErrors("status of 404|stray")
+	p.HoldClock()
+	p.Go(w.URL + "/play/chess")
+	look("unknown-game")
+	p.Go(w.URL + "/")
+	waitForPreviews(p)
+	look("home")
+	p.Click(".pick")
+	look("levels")
+	for _, game := range allGames[2:] {
+		w.open(game + "?seed=18446744073709551615").Keys(kb.Escape)
+		look(game + "-pause")
+	}
+
+	w.open("marshfall?seed=42")
+	look("play")
+	p.Click(`.hud [data-do="report"]`)
+	look("report")
+	p.Click(`#report [type="submit"]`)
+	p.WaitText("#report-status", "Sent")
+	look("report-sent")
+	p.Reload()
+	p.WaitVisible("#resume")
+	look("resume")
+	p.Do(`reportError(new Error("stray"))`)
+	look("fault")
+
+	// One shot into a full board loses.
+	w.open("bubbletrouble?seed=42")
+	dropLevel(p, `{"rows":[`+fullRows+`],"queue":[3,3]}`)
+	p.WaitText("#banner", "Your level")
+	p.PlayToEnd()
+	p.Do(`document.querySelector("#update").hidden = false`)
+	look("over")
+	p.Click(`#over [data-do="challenge"]`)
+	look("share")
+	p.Keys(kb.Escape)
+	p.Click(`[data-do="watch"]`)
+	p.WaitVisible("#rewatch")
+	p.Advance(browsertest.LongFrame, browsertest.LongFrame)
+	look("replay")
+}
+
+var fullRows = strings.TrimSuffix(strings.Repeat(`"0 0 0 0 0 0 0 0 0 0","1 1 1 1 1 1 1 1 1",`, 6), ",")
+
+func TestEveryPageAndDialogIsAccessible(t *testing.T) {
+	w := newWorld(t, browsertest.Landscape)
+	tour(w, func(string) { w.page.CheckAccessibility() })
+}
+
+func TestEveryPageAndDialogFitsTheSmallestScreens(t *testing.T) {
+	w := newWorld(t, browsertest.Phone)
+	tour(w, func(name string) {
+		for _, size := range [][2]int64{{568, 320}, {320, 568}} {
+			w.page.Resize(browsertest.Screen{Width: size[0], Height: size[1], PixelRatio: 1, Touch: true})
+			w.page.Screenshot(fmt.Sprintf("%s-%dx%d", name, size[0], size[1]))
+			if outside := browsertest.Eval[[]string](w.page, `[...document.body.querySelectorAll("*")].filter((element) => {
+				const {left, right, width} = element.getBoundingClientRect();
+				return width > 1 && (left < -0.5 || right > %s + 0.5);
+			}).map((element) => element.outerHTML.slice(0, 80))`, size[0]); len(outside) > 0 {
+				t.Errorf("%s at %v sticks out: %q", name, size, outside)
+			}
+		}
+	})
+}

@@ -1,0 +1,92 @@
+package play
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/profiler"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
+	"github.com/tidemark-replay/tidemark/internal/browsertest"
+)
+
+const (
+	frameMS     = 1000.0 / 60
+	timedFrames = 180
+)
+
+// BenchmarkFrames plays the real page on a phone's screen with the CPU slowed
+// four times. A bot fires twice a second at a board that is three quarters of the
+// way to being lost, and keeps moving its aim, which makes the most lines.
+//
+// p50-ms and p95-ms are a frame's whole script time while pops play out.
+// recording-% is the mean share of a frame that goes on hashes, lines, the outbox
+// and uploads, in or between frames, by a profile of a second such game.
+func BenchmarkFrames(b *testing.B) {
+	for _, c := range []struct {
+		game  string
+		level any
+	}{
+		{"marshfall", nil},
+		{"bubbletrouble", map[string]int{"opening_rows": 10}},
+		{"chimpchain", "labyrinth"},
+		{"rail", "spiral"},
+	} {
+		b.Run(c.game, func(b *testing.B) {
+			w := around(b, servertest.Start(b))
+			w.page = browsertest.Open(b, browsertest.Screen{Width: 360, Height: 640, PixelRatio: 3, Touch: true})
+			p, seed := w.page, 0
+			fill := func() {
+				seed++
+				browsertest.Call(p, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: 1})
+				w.openWithBot(c.game, seed, c.level)
+				p.Do(`bot.idleUntil(75)`)
+				// A real gesture turns the sound on.
+				p.Keys("x")
+				browsertest.Call(p, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: 4})
+			}
+			var times, shares []float64
+			for b.Loop() {
+				fill()
+				times = append(times, browsertest.Eval[[]float64](p, `bot.time(%s)`, timedFrames)...)
+				fill()
+				browsertest.Call(p, profiler.Enable, cdp.Empty{})
+				browsertest.Call(p, profiler.Start, cdp.Empty{})
+				p.Do(`bot.time(%s)`, timedFrames)
+				shares = append(shares, recordingMS(browsertest.Call(p, profiler.Stop, cdp.Empty{}).Profile)/timedFrames/frameMS)
+			}
+			if len(times) == 0 {
+				b.Fatal("the bot popped nothing")
+			}
+			slices.Sort(times)
+			slices.Sort(shares)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(times[len(times)/2], "p50-ms")
+			b.ReportMetric(times[len(times)*95/100], "p95-ms")
+			b.ReportMetric(100*shares[len(shares)/2], "recording-%")
+		})
+	}
+}
+
+// recordingMS adds up the samples taken in or below the code that records.
+func recordingMS(profile *profiler.Profile) (ms float64) {
+	records := map[int64]bool{}
+	// Parents come before their children.
+	for _, node := range profile.Nodes {
+		at := node.CallFrame
+		records[node.ID] = records[node.ID] || strings.HasSuffix(at.URL, "/recorder.js") || strings.HasSuffix(at.URL, "/pace.js") ||
+			at.FunctionName == "hash" || at.FunctionName == "sampleAim"
+		for _, child := range node.Children {
+			records[child] = records[node.ID]
+		}
+	}
+	for i, id := range profile.Samples {
+		if records[id] {
+			ms += float64(profile.TimeDeltas[i]) / 1000
+		}
+	}
+	return ms
+}

@@ -1,0 +1,160 @@
+package play
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/server"
+	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
+	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/replay"
+	"github.com/tidemark-replay/tidemark/web"
+)
+
+// elsewhere is a world whose tab shows an empty page of another origin, which
+// uses the recorder alone.
+type elsewhere struct {
+	*world
+	origin string
+}
+
+func newElsewhere(t *testing.T) *elsewhere {
+	t.Parallel()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "<!doctype html>") }))
+	t.Cleanup(site.Close)
+	e := &elsewhere{world: around(t, serverFor(t, site.URL)), origin: site.URL}
+	e.page = browsertest.Open(t, browsertest.Phone)
+	e.page.AllowErrors(failedRequest + "|CORS")
+	e.page.Inject(hurry)
+	e.visit()
+	return e
+}
+
+func serverFor(t *testing.T, origin string) *servertest.Server {
+	return servertest.Start(t, func(c *server.Config) { c.AllowOrigins = []string{origin} })
+}
+
+// visit loads the page. Its function record makes a recording of so many swaps.
+func (e *elsewhere) visit() {
+	e.page.Go(e.origin)
+	e.page.Do(`import(%s).then(({createRecorder}) => {
+		window.recorder = createRecorder();
+		window.record = (swaps, fields) => {
+			const recording = recorder.start({game: "bubbletrouble", seed: "1", build: %s});
+			for (let tick = 0; tick < swaps; tick++) recording.input(tick, "swap", [], fields);
+			return recording;
+		};
+	})`, e.URL+"/recorder.js", replay.BuildID(web.Module()))
+}
+
+// wantLines waits until the server has so many lines of a recording in the page.
+func (e *elsewhere) wantLines(id string, want int) {
+	e.t.Helper()
+	browsertest.Until(e.t, fmt.Sprint(want, " lines"), func() bool {
+		recording := e.recording(id)
+		return recording != nil && len(recording.Lines) == want
+	})
+}
+
+func TestWhatIsWaitingWhenTheTabClosesArrivesOnTheNextVisit(t *testing.T) {
+	e := newElsewhere(t)
+	e.set(onUploads(offline))
+	id := browsertest.Eval[string](e.page, `record(1000, {note: "x".repeat(200)}).id`)
+	waitStored(e.page, `"n":1000,`)
+	e.page.Close()
+	e.set(nil)
+	e.page = e.page.NewTab()
+	e.visit()
+	e.wantLines(id, 1000)
+}
+
+func TestLeavingTheTabSendsAtOnce(t *testing.T) {
+	e := newElsewhere(t)
+	// With no timer left to send them, only the flush can.
+	e.page.Do(`window.setTimeout = () => 1`)
+	id := browsertest.Eval[string](e.page, `record(3).id`)
+	waitStored(e.page, `"n":3,`)
+	e.page.SetHidden(true)
+	e.wantLines(id, 3)
+}
+
+func TestAServerThatHasLostLinesIsSentThemAgain(t *testing.T) {
+	e := newElsewhere(t)
+	id := browsertest.Eval[string](e.page, `(window.game = record(5)).id`)
+	e.page.Wait(`game.status === "sent"`)
+	e.server = serverFor(t, e.origin)
+	e.lead(t, e.server.URL)
+	e.page.Do(`game.input(9, "swap")`)
+	e.wantLines(id, 6)
+}
+
+func TestADeviceThatHasLostLinesForksTheRecording(t *testing.T) {
+	e := newElsewhere(t)
+	id := browsertest.Eval[string](e.page, `(window.game = record(2)).id`)
+	e.page.Wait(`game.status === "sent"`)
+	e.page.Do(`IDBObjectStore.prototype.put = () => { throw new DOMException("full", "QuotaExceededError"); }; game.input(5, "swap")`)
+	e.wantLines(id, 3)
+	e.visit()
+	e.page.Do(`recorder.resume(() => true).then((game) => game.input(6, "fire", [0]))`)
+	if fork := e.await(1, replay.InputLine); fork.Start.Parent != id || len(fork.Lines) != 3 || fork.Lines[2].Input.Action != "fire" {
+		t.Errorf("%s has the lines %v", fork.Start.Raw, fork.Lines)
+	}
+}
+
+func TestOneBadRecordingBlocksNoOther(t *testing.T) {
+	e := newElsewhere(t)
+	e.set(onUploads(offline))
+	ids := browsertest.Eval[[]string](e.page, `(window.games = [record(7), record(2), record(3)]).map(({id}) => id)`)
+	e.page.Do(`games[0].add("input", 9, {action: 5}); games[0].input(9, "swap")`)
+	e.set(onUploads(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if uploadID(r) == ids[1] {
+			panic(http.ErrAbortHandler)
+		}
+		server.ServeHTTP(w, r)
+	}))
+	e.page.Wait(`games.map(({status}) => status).join() === "refused,queued,sent"`)
+	e.wantLines(ids[0], 7)
+	e.wantLines(ids[2], 3)
+}
+
+func TestRetryAfterIsHonouredAndACaptivePortalIsNotBelieved(t *testing.T) {
+	e := newElsewhere(t)
+	var attempts atomic.Int32
+	e.set(onUploads(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if r.Method != http.MethodPost || attempts.Add(1) > 2 {
+			server.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		w.Header().Set("Access-Control-Expose-Headers", "Retry-After")
+		if attempts.Load() == 2 {
+			w.Header().Set("Retry-After", "40")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+		io.WriteString(w, "<h1>Sign in to use this network</h1>")
+	}))
+	e.wantLines(browsertest.Eval[string](e.page, `record(2).id`), 2)
+	if waits := browsertest.Eval[[]float64](e.page, `waits.filter((ms) => ms > 30000 && ms <= 40000)`); len(waits) == 0 {
+		t.Error("the recorder never waited the 40 s that it was asked to")
+	}
+}
+
+func TestTheOutboxIsBounded(t *testing.T) {
+	e := newElsewhere(t)
+	e.set(onUploads(offline))
+	e.page.Do(`window.stored = () => new Promise((resolve) => {
+		indexedDB.open("tidemark " + %s, 1).onsuccess = ({target}) => {
+			target.result.transaction("heads").objectStore("heads").getAll().onsuccess = ({target}) => resolve(target.result);
+		};
+	})`, e.URL+"/api/v1/recordings")
+	for i := range 5 {
+		e.page.Do(`Date.now = () => %s; window.newest = record(25, {note: "x".repeat(2e5)})`, i)
+		e.page.Wait(`stored().then((heads) => heads.some(({id, count}) => id === newest.id && count === 26))`)
+	}
+	e.page.Do(`record(0)`)
+	e.page.Wait(`stored().then((heads) => heads.map(({at}) => at).sort().join() === "2,3,4")`)
+}

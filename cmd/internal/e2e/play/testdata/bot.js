@@ -1,0 +1,75 @@
+// Plays the page's game by its keys, on the advice of a second machine that it keeps in step. It needs a held clock,
+// and must be injected before that takes over the real frames.
+{
+  const realFrame = requestAnimationFrame.bind(window);
+  const realNow = performance.now.bind(performance);
+  const FINE_NUDGE = 25;
+  const TICKS_PER_MS = 0.24;
+
+  const press = (key, shiftKey) => {
+    for (const type of ["keydown", "keyup"]) dispatchEvent(new KeyboardEvent(type, { key, shiftKey }));
+  };
+
+  window.bot = {
+    async join(seed, level) {
+      const { loadMachine } = await import(new URL("../engine/machine.js", document.querySelector("script").src));
+      this.machine = await loadMachine(document.body.dataset.module);
+      this.status = this.machine.start(document.body.dataset.game, seed, level).status;
+      this.aim = 0;
+    },
+
+    nudge(steps) {
+      for (let i = 0; i < Math.abs(steps); i++) press(steps < 0 ? "ArrowLeft" : "ArrowRight", true);
+      this.aim += FINE_NUDGE * steps;
+    },
+
+    shoot() {
+      const [best] = this.machine.moves().sort((a, b) => b.worth - a.worth);
+      for (const { action, args } of best?.inputs ?? []) {
+        if (action === "fire") this.nudge(Math.trunc((args[0] - this.aim) / FINE_NUDGE));
+        press(action === "fire" ? " " : "s");
+        this.machine.input(action, action === "fire" ? [this.aim] : []);
+      }
+    },
+
+    /** Runs one frame, whose length must be whole ticks. It gives the events, and the real time that the page took. */
+    async frame(ms) {
+      const events = [];
+      for (const to = this.status.tick + Math.round(ms * TICKS_PER_MS); this.status.tick < to && !this.status.outcome; ) {
+        const progress = this.machine.advance(to);
+        this.status = progress.status;
+        events.push(...progress.events);
+      }
+      const began = realNow();
+      // The extra keeps rounding from costing the page a tick.
+      await heldClock.advance(ms + 1e-6, 1000);
+      return { events, ms: realNow() - began };
+    },
+
+    /** Shoots twice a second, until the game ends or a frame has an event that is wanted. */
+    async play(wanted = () => false, frameMs = 250) {
+      for (let frame = 0; !this.status.outcome; frame++) {
+        if (frame % (500 / frameMs) === 0) this.shoot();
+        if ((await this.frame(frameMs)).events.some(wanted)) return;
+      }
+    },
+
+    async idleUntil(danger) {
+      while (this.status.danger < danger && !this.status.outcome) await this.frame(250);
+    },
+
+    /** Plays at 60 frames a second with an aim that never rests, and times the frames in which pops play out. */
+    async time(frames) {
+      const times = [];
+      for (let frame = 0, popped = -Infinity; frame < frames; frame++) {
+        await new Promise(realFrame);
+        if (frame % 30 === 0) this.shoot();
+        else this.nudge(this.aim > 0 ? -1 : 1);
+        const { events, ms } = await this.frame(1000 / 60);
+        if (events.some(({ type }) => type === "pop")) popped = frame;
+        if (frame - popped < 36) times.push(ms);
+      }
+      return times;
+    },
+  };
+}
