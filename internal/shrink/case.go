@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -49,12 +50,32 @@ func Whole(ctx context.Context, own replay.Engine, recording *replay.Recording) 
 	return whole.newCase(recording, about, expected...), nil
 }
 
+// wholeOn is [Whole] for the game that a recording's inputs make on another engine.
+func wholeOn(ctx context.Context, e replay.Engine, recording *replay.Recording) (*Case, error) {
+	result, err := replay.Rerun(ctx, e, recording, replay.Options{})
+	if err != nil {
+		return nil, err
+	} else if result.Broken != nil || result.Visible == nil {
+		return Whole(ctx, e, recording)
+	}
+	replayed, err := record(ctx, e, draftOf(recording, result.Tick))
+	if err != nil {
+		return nil, err
+	}
+	c, err := Whole(ctx, e, replayed)
+	if err != nil {
+		return nil, err
+	}
+	c.From, c.About = recording.Start.ID, result.Visible.String()
+	return c, nil
+}
+
 // Stated returns a case for a turn that fails no check but is wrong all the same.
-// It expects those fields of the turn right.Turn that right.Has names. With small
-// set it starts from the position before that turn, if the game can write one
-// from which the turn goes the same.
+// It expects the landing, pops or falls of the turn right.Turn, as right.Has names
+// them. With small set it starts from the position before that turn, if the game
+// can write one from which the turn goes the same.
 func Stated(ctx context.Context, own replay.Engine, recording *replay.Recording, right replay.Claim, small bool) (*Case, error) {
-	if right.Has&^replay.FieldTurn == 0 {
+	if right.Has &= replay.FieldLanded | replay.FieldPopped | replay.FieldFallen; right.Has == 0 {
 		return nil, errors.New("state at least one thing about the turn: its landing, pops or falls")
 	}
 	turns, result, err := turnsOf(ctx, own, recording)
@@ -64,14 +85,11 @@ func Stated(ctx context.Context, own replay.Engine, recording *replay.Recording,
 		return nil, fmt.Errorf("there is no turn %d; the game has %d", right.Turn, len(turns))
 	}
 	wrong := turns[right.Turn-1]
-	about := fmt.Sprintf("turn %d went wrong, and the expect line says what is right", right.Turn)
+	about := correction(wrong.Claim, right)
 	d := draftOf(recording, result.Tick).before(wrong.Tick)
 	d.open = true
 	if small {
 		d = d.withoutPoses(own)
-	}
-	// A running score does not carry over to a new start.
-	if small && right.Has&replay.FieldScore == 0 {
 		for candidate := range d.fromPositions(ctx, own) {
 			again, _, err := turnsOf(ctx, own, candidate.script())
 			if last := len(again) - 1; err == nil && last >= 0 && sameShot(again[last], wrong) {
@@ -82,6 +100,32 @@ func Stated(ctx context.Context, own replay.Engine, recording *replay.Recording,
 	}
 	right.Has |= replay.FieldTurn
 	return d.newCase(recording, about, replay.Line{Type: replay.ExpectLine, Claim: right}), ctx.Err()
+}
+
+// correction says how a stated turn differs from the one that was played. If it does
+// not, the developer is told so, since the case will not fail.
+func correction(played, right replay.Claim) string {
+	var wrongs []string
+	if right.Has&replay.FieldLanded != 0 && !slices.Equal(played.Landed, right.Landed) {
+		wrongs = append(wrongs, "the shot should "+landing(right.Landed)+", not "+landing(played.Landed))
+	}
+	if right.Has&replay.FieldPopped != 0 && played.Popped != right.Popped {
+		wrongs = append(wrongs, fmt.Sprintf("%d should pop, not %d", right.Popped, played.Popped))
+	}
+	if right.Has&replay.FieldFallen != 0 && played.Fallen != right.Fallen {
+		wrongs = append(wrongs, fmt.Sprintf("%d should fall, not %d", right.Fallen, played.Fallen))
+	}
+	if len(wrongs) == 0 {
+		return fmt.Sprintf("turn %d already goes as stated", right.Turn)
+	}
+	return fmt.Sprintf("turn %d: %s", right.Turn, strings.Join(wrongs, "; "))
+}
+
+func landing(place []int) string {
+	if len(place) == 0 {
+		return "miss"
+	}
+	return "land at " + replay.PlaceName(place)
 }
 
 func sameShot(a, b replay.Line) bool {

@@ -10,7 +10,8 @@ import (
 )
 
 // Make returns the case that a developer asks for: [Stated] if right names a
-// turn, or else [Shrink] if small is set, or else [Whole].
+// turn, or else [Shrink] if small is set, or else [Whole], of the game as the right
+// build plays it.
 func Make(ctx context.Context, recording *replay.Recording, engines Engines, right replay.Claim, small bool) (*Case, error) {
 	// Without the recording's own build, the other is the nearest thing to it.
 	played := engines.Own
@@ -22,6 +23,8 @@ func Make(ctx context.Context, recording *replay.Recording, engines Engines, rig
 		return Stated(ctx, played, recording, right, small)
 	case small:
 		return Shrink(ctx, recording, engines)
+	case engines.OtherIsRight:
+		return wholeOn(ctx, engines.Other, recording)
 	default:
 		return Whole(ctx, played, recording)
 	}

@@ -107,12 +107,23 @@ func TestAWholeRecording(t *testing.T) {
 	}
 }
 
+func TestAWholeRecordingExpectsWhatTheRightBuildGives(t *testing.T) {
+	faulty := toy(toygame.Overscores)
+	for _, otherIsRight := range []bool{false, true} {
+		engines := shrink.Engines{Own: faulty, Other: sound, OtherIsRight: otherIsRight}
+		c, err := shrink.Make(t.Context(), play(t, faulty), engines, replay.Claim{}, false)
+		if err != nil || c.Inputs() < 10 || fails(t, c, faulty) != otherIsRight || fails(t, c, sound) == otherIsRight {
+			t.Errorf("other is right %v: %+v, %v", otherIsRight, c, err)
+		}
+	}
+}
+
 func TestAStatedTurn(t *testing.T) {
 	recording := play(t, sound)
 	for small, inputs := range map[bool]int{false: 9, true: 1} {
 		for popped, wantFails := range map[int]bool{0: false, 3: true} {
 			c, err := shrink.Stated(t.Context(), sound, recording, replay.Claim{Turn: 9, Has: replay.FieldPopped, Popped: popped}, small)
-			if err != nil || c.Inputs() != inputs || fails(t, c, sound) != wantFails {
+			if err != nil || c.Inputs() != inputs || fails(t, c, sound) != wantFails || strings.Contains(c.About, "already") == wantFails {
 				t.Errorf("small %v, popped %d: %+v, %v", small, popped, c, err)
 			}
 		}

@@ -68,7 +68,7 @@ func replayOne(cmd *cobra.Command, engines *engines, recording *replay.Recording
 		return err
 	}
 	if standIn && !recording.IsScript() {
-		warn(cmd, "build %.12s is not at hand, so the current one ran this recording; --db gives stored builds", recording.Start.Build)
+		warnStandIn(cmd, recording)
 	}
 	if tick >= 0 {
 		recording = recording.Until(tick)
@@ -95,5 +95,12 @@ func replayOne(cmd *cobra.Command, engines *engines, recording *replay.Recording
 	if err := out.Flush(); err != nil || !result.Verdict.Failed() {
 		return err
 	}
+	if result.Verdict == replay.Diverged && !recording.IsScript() && engines.chosen != nil && engines.chosenBuild != recording.Start.Build {
+		cmd.PrintErrln("Nothing breaks on these rules. They are not the player's, so a fix diverges at the turn that it changes.")
+	}
 	return errFinding
+}
+
+func warnStandIn(cmd *cobra.Command, recording *replay.Recording) {
+	warn(cmd, "build %.12s is not at hand, so the current one ran this recording; --db gives stored builds", recording.Start.Build)
 }

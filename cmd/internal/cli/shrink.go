@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,10 +28,10 @@ func (f *caseFlags) flags(cmd *cobra.Command) {
 	f.engines.flags(cmd, "the build to compare with the recording's own")
 	flags := cmd.Flags()
 	flags.StringVar(&f.right, "right", "recording", `which is right when the two builds disagree: "recording" or "engine"`)
-	flags.IntVar(&f.turn, "turn", 0, "a turn that is wrong though no check fails; say what is right with the next three")
-	flags.StringVar(&f.landed, "landed", "", `where that turn's shot should land: "6,3", "14" or "miss"`)
-	flags.IntVar(&f.popped, "popped", 0, "how many pieces that turn should pop")
-	flags.IntVar(&f.fallen, "fallen", 0, "how many pieces should fall in that turn")
+	flags.IntVar(&f.turn, "turn", 0, "a turn that is wrong though no check fails; goes with --landed, --popped or --fallen")
+	flags.StringVar(&f.landed, "landed", "", `where the shot of --turn should land: "6,3", "14" or "miss"`)
+	flags.IntVar(&f.popped, "popped", 0, "how many pieces should pop in --turn")
+	flags.IntVar(&f.fallen, "fallen", 0, "how many pieces should fall in --turn")
 }
 
 func shrinkCommand() *cobra.Command {
@@ -82,9 +81,13 @@ func testCommand() *cobra.Command {
 		Short: "Write a recording as a Go test",
 		Long: `Test writes a recording or a script as a Go test that compiles and runs as it is.
 If the game breaks, the test asks that it does not. Otherwise it expects the turns
-as they were recorded, or the one turn that --turn puts right.`,
+as they were recorded, or as these rules give them with --right engine, or only
+the one turn that --turn puts right.
+
+Use --shrink with --turn: the test then starts from the position before that turn,
+which a fix that changes earlier turns cannot disturb.`,
 		Example: `  tidemark test bug.jsonl --shrink --out engine/marshfall
-  tidemark test report.jsonl --turn 14 --landed 6,3 > turn14_test.go`,
+  tidemark test report.jsonl --shrink --turn 14 --landed 6,3 > turn14_test.go`,
 		Args: needs("one FILE, ID or URL", 1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := f.makeCase(cmd, args[0], small)
@@ -96,7 +99,7 @@ as they were recorded, or the one turn that --turn puts right.`,
 			if err != nil {
 				return err
 			}
-			if info, err := os.Stat(f.out); err == nil && info.IsDir() {
+			if info, err := os.Stat(f.out); err == nil && info.IsDir() || f.out != "" && os.IsPathSeparator(f.out[len(f.out)-1]) {
 				f.out = filepath.Join(f.out, file.Name)
 			}
 			return writeOut(cmd, f.out, string(file.Source))
@@ -118,6 +121,9 @@ func writeOut(cmd *cobra.Command, path, text string) error {
 			}
 		}
 		_, err := io.WriteString(cmd.OutOrStdout(), strings.Join(lines, "\n"))
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(filepath.Clean(path)), 0o755); err != nil {
 		return err
 	}
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
@@ -147,39 +153,32 @@ func (f *caseFlags) makeCase(cmd *cobra.Command, name string, small bool) (*shri
 	if engines.Other, _, err = f.forGame(ctx, recording.Start.Game); err != nil {
 		return nil, err
 	}
-	// Without the recording's own build, the other is the nearest thing to it.
-	played := engines.Other
 	if own, err := f.builds.Engine(ctx, recording.Start.Build); err == nil {
-		engines.Own, played = own, own
+		engines.Own = own
 		if replay.Describe(engines.Other, recording.Start.Game) == nil && f.chosen == nil {
 			engines.Other = own // an added game with no newer build at hand
 		}
 	} else if !errors.Is(err, replay.ErrNoBuild) {
 		return nil, err
+	} else if !recording.IsScript() && f.chosen == nil {
+		warnStandIn(cmd, recording)
 	}
 
-	var c *shrink.Case
-	switch {
-	case stated.Turn > 0:
-		c, err = shrink.Stated(ctx, played, recording, stated, small)
-	case small:
-		c, err = shrink.Shrink(ctx, recording, engines)
-	default:
-		c, err = shrink.Whole(ctx, played, recording)
-	}
+	c, err := shrink.Make(ctx, recording, engines, stated, small)
 	if errors.Is(err, shrink.ErrNoFailure) {
 		err = fmt.Errorf("%w; if a turn is wrong all the same, say what is right with --turn and --landed, --popped or --fallen", err)
 	}
 	if err != nil {
 		return nil, inFile(sourceName(name), err)
 	}
-	cmd.PrintErrf("%s: %s\n", count(c.Inputs(), "input"), terminal.Safe(c.About))
+	whole := shrink.Case{Script: recording}
+	cmd.PrintErrf("kept %d of %s\n%s\n", c.Inputs(), count(whole.Inputs(), "input"), terminal.Safe(c.About))
 	return c, nil
 }
 
 // stated returns what --turn and its companions say is right.
-func (f *caseFlags) stated(cmd *cobra.Command) (replay.Claim, error) {
-	claim := replay.Claim{Turn: f.turn, Popped: f.popped, Fallen: f.fallen}
+func (f *caseFlags) stated(cmd *cobra.Command) (claim replay.Claim, err error) {
+	claim = replay.Claim{Turn: f.turn, Popped: f.popped, Fallen: f.fallen}
 	for name, field := range map[string]replay.Fields{"landed": replay.FieldLanded, "popped": replay.FieldPopped, "fallen": replay.FieldFallen} {
 		if cmd.Flags().Changed(name) {
 			claim.Has |= field
@@ -188,15 +187,10 @@ func (f *caseFlags) stated(cmd *cobra.Command) (replay.Claim, error) {
 	if (claim.Has != 0 || cmd.Flags().Changed("turn")) && (claim.Has == 0 || f.turn < 1) {
 		return claim, errors.New("--turn, counted from 1, goes with at least one of --landed, --popped and --fallen")
 	}
-	if claim.Has&replay.FieldLanded == 0 || f.landed == "miss" {
-		return claim, nil
-	}
-	for part := range strings.SplitSeq(strings.Trim(f.landed, "[] "), ",") {
-		n, err := strconv.Atoi(strings.TrimSpace(part))
-		if err != nil {
-			return claim, fmt.Errorf(`--landed must be a row and a column such as "6,3", an index or "miss", but is %q`, f.landed)
+	if claim.Has&replay.FieldLanded != 0 {
+		if claim.Landed, err = shrink.ParseLanding(f.landed); err != nil {
+			return claim, fmt.Errorf("--landed %w", err)
 		}
-		claim.Landed = append(claim.Landed, n)
 	}
 	return claim, nil
 }
