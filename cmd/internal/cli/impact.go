@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,10 @@ rules in this program. It prints the first changed turn of each game that a play
 would see change, then counts for each game and level.
 
 The exit status is 1 if a player would see a change, so it can gate a merge. A
-change of the hash alone, as when the state gains a field, is counted and passes.`,
+change of the hash alone, as when the state gains a field, is counted and passes.
+
+A database's broken games are rerun too, to say how many of them a fix mends. They
+have no part in the exit status.`,
 		Example: `  go run ./cmd/tidemark impact --db tidemark.db
   tidemark impact games/ --engine new.wasm`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -77,16 +81,65 @@ func measureImpact(cmd *cobra.Command, engines *engines, paths []string, asJSON 
 	if err := b.run(jobs); err != nil {
 		return err
 	}
-	if tally.Total.Games == tally.Total.Skipped && b.bad == 0 {
-		return errors.New("there is no recording of any game that this engine has, so nothing was compared")
+	var broken brokenGames
+	if len(paths) == 0 {
+		if err := broken.rerun(cmd, engines); err != nil {
+			return err
+		}
 	}
-	if err := printImpact(cmd, &tally, asJSON); err != nil {
+	if tally.Total.Games == tally.Total.Skipped && b.bad == 0 {
+		if len(paths) > 0 {
+			return errors.New("there is no recording of any game that this engine has, so nothing was compared")
+		}
+		return errors.Join(broken.print(out, asJSON), errors.New("the database has no verified recording of any game that this engine has, so nothing was compared"))
+	}
+	if err := printImpact(cmd, &tally, broken, asJSON); err != nil {
 		return err
 	}
 	return b.status(tally.Total.Visible > 0)
 }
 
-func printImpact(cmd *cobra.Command, tally *impact.Tally, asJSON bool) error {
+// brokenGames counts the stored games that broke on their own build.
+type brokenGames struct {
+	Type  string `json:"type"`
+	Games int    `json:"games"`
+	Still int    `json:"still_broken"`
+}
+
+func (g *brokenGames) rerun(cmd *cobra.Command, engines *engines) error {
+	ctx := cmd.Context()
+	b := batch[*replay.Result]{cmd: cmd}
+	b.work = func(recording *replay.Recording) (*replay.Result, error) {
+		e, _, err := engines.forGame(ctx, recording.Start.Game)
+		if err != nil || replay.Describe(e, recording.Start.Game) == nil {
+			return nil, err
+		}
+		result, err := replay.Rerun(ctx, e, recording, replay.Options{})
+		return &result, err
+	}
+	b.report = func(_ string, _ *replay.Start, result *replay.Result) error {
+		if result != nil {
+			if g.Games++; result.Broken != nil {
+				g.Still++
+			}
+		}
+		return nil
+	}
+	return b.run(storedJobs(ctx, engines.db, store.Filter{Verdict: replay.Broken}))
+}
+
+func (g *brokenGames) print(out io.Writer, asJSON bool) error {
+	switch {
+	case g.Games == 0:
+		return nil
+	case asJSON:
+		return printJSON(out, brokenGames{"broken", g.Games, g.Still})
+	}
+	_, err := fmt.Fprintf(out, "Of %s besides, %d would still break.\n", count(g.Games, "broken game"), g.Still)
+	return err
+}
+
+func printImpact(cmd *cobra.Command, tally *impact.Tally, broken brokenGames, asJSON bool) error {
 	out, total := cmd.OutOrStdout(), &tally.Total
 	if asJSON {
 		type typed struct {
@@ -98,7 +151,7 @@ func printImpact(cmd *cobra.Command, tally *impact.Tally, asJSON bool) error {
 				return err
 			}
 		}
-		return printJSON(out, typed{"result", total})
+		return errors.Join(broken.print(out, true), printJSON(out, typed{"result", total}))
 	}
 	if total.Visible > 0 {
 		fmt.Fprintln(out)
@@ -110,5 +163,5 @@ func printImpact(cmd *cobra.Command, tally *impact.Tally, asJSON bool) error {
 	}
 	fmt.Fprintf(table, "\nOf %s, %d would change for the player and %d in the hash alone.\n",
 		count(total.Games-total.Skipped, "game"), total.Visible, total.HashOnly)
-	return table.Flush()
+	return errors.Join(table.Flush(), broken.print(out, false))
 }
