@@ -62,6 +62,11 @@ func (in *Inbox) Report(ctx context.Context, id int64) (Report, error) {
 	return only(selectReports(ctx, in.store.Reader(), `id = $1`, id))
 }
 
+// ReportsOf returns a recording's reports in order.
+func (in *Inbox) ReportsOf(ctx context.Context, seq int64) ([]Report, error) {
+	return selectReports(ctx, in.store.Reader(), `recording = $1 ORDER BY ordinal`, seq)
+}
+
 // Reports returns up to most of the reports in a state, newest first, and the cursor
 // of the older ones if there are any.
 func (in *Inbox) Reports(ctx context.Context, state State, from Cursor, most int) ([]Report, Cursor, error) {

@@ -1,30 +1,47 @@
 package inbox
 
-import "github.com/tidemark-replay/tidemark/internal/problem"
+import (
+	"github.com/tidemark-replay/tidemark/internal/problem"
+	"github.com/tidemark-replay/tidemark/replay"
+)
 
 // A command is "tidemark VERB RECORDING FLAGS". No part of it is a client's text,
 // since it will be pasted into a shell.
 type command struct{ purpose, verb, flags string }
 
+// breaks reports whether an example's game breaks in the rerun, and so can be shrunk.
+func breaks(kind problem.Kind, e *problem.Example) bool {
+	if e.Source == problem.FromReport {
+		return e.Recording.Verdict == replay.Broken
+	}
+	return e.Source == problem.FromRerun && kind != problem.Divergence
+}
+
 func commandsFor(kind problem.Kind, e *problem.Example) []command {
 	atTick := command{"Print the game at that moment", "replay", " --tick " + digits(e.Tick)}
 	switch {
-	case e.Source == problem.FromRerun && kind == problem.Divergence:
+	case breaks(kind, e):
+		return []command{
+			{"Reproduce it", "replay", ""},
+			{"Shrink it to the inputs that matter", "shrink", ""},
+			{"Export that as a Go test", "test", " --shrink"},
+			{"Try your fix, with the program built again", "replay", " --engine native"},
+		}
+	case e.Source == problem.FromRerun:
 		return []command{
 			{"Reproduce it", "replay", ""},
 			{"See whether your rules give what the player saw", "replay", " --engine native"},
 			{"Shrink it, if the two builds disagree", "shrink", " --engine native"},
 			{"Export it as a Go test that expects what the player saw", "test", ""},
 		}
-	case e.Source == problem.FromRerun:
-		return []command{
-			{"Reproduce it", "replay", ""},
-			{"Shrink it to the inputs that matter", "shrink", ""},
-			{"Export that as a Go test", "test", " --shrink"},
-			{"Try your fix", "replay", " --engine native"},
+	case e.Source == problem.FromReport:
+		turn := "N"
+		if e.Turn > 0 {
+			turn = digits(e.Turn)
 		}
-	case e.Turn > 0:
-		return []command{atTick, {"Export a test, putting what should have popped for N", "test", " --shrink --turn " + digits(e.Turn) + " --popped N"}}
+		return []command{atTick, {
+			"Export a test of what a turn should have done (or use --popped or --fallen)", "test", " --shrink --turn " + turn + " --landed PLACE",
+		}}
 	case kind == problem.Load:
 		return nil
 	default:

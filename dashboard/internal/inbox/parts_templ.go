@@ -456,7 +456,7 @@ func commands(id string, list []command) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "</dl><p class=\"muted small needs-script\">These read the server’s token from <code>TIDEMARK_TOKEN</code>.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "</dl><p class=\"muted small needs-script\">These read the server’s token from <code>TIDEMARK_TOKEN</code>; <code>tidemark token</code> prints it.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -28,6 +28,8 @@ type problemView struct {
 	// shown is the example that is set out in full, or nil if there is none.
 	shown *problem.Example
 	still *still
+	// said lists the reports with text that its recording has besides.
+	said []problem.Report
 
 	reports      []problem.Report
 	olderReports problem.Cursor
@@ -53,7 +55,7 @@ func (p *Pages) problem(w http.ResponseWriter, r *http.Request) (err error) {
 
 func (p *Pages) loadExamples(ctx context.Context, v *problemView) (err error) {
 	v.examples, v.olderExamples, err = p.inbox.Examples(ctx, v.ID, problem.Cursor(v.query.Get("examples")), examplesPerPage)
-	if len(v.examples) == 0 {
+	if err != nil || len(v.examples) == 0 {
 		return err
 	}
 	// Unless one is asked for, the newest that a rerun has proved says the most.
@@ -64,6 +66,10 @@ func (p *Pages) loadExamples(ctx context.Context, v *problemView) (err error) {
 	if v.shown = &v.examples[max(i, 0)]; v.Kind != problem.Load {
 		v.still = p.stillOf(ctx, v.shown)
 	}
+	v.said, err = p.inbox.ReportsOf(ctx, v.shown.Recording.Seq)
+	v.said = slices.DeleteFunc(v.said, func(r problem.Report) bool {
+		return r.Text == "" || v.shown.Source == problem.FromReport && r.Line == v.shown.Line
+	})
 	return err
 }
 

@@ -18,7 +18,9 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/toygame"
 	"github.com/tidemark-replay/tidemark/replay"
+	"github.com/tidemark-replay/tidemark/web"
 )
 
 func (s *site) release(name string) {
@@ -157,6 +159,20 @@ func TestReleasesOnTheProblemAndBuildsPages(t *testing.T) {
 			t.Errorf("the builds page lacks %q: %s", want, text)
 		}
 	}
+}
+
+func TestAReportLeadsToATestThatFails(t *testing.T) {
+	s := start(t, func(c *server.Config) {
+		c.Builds = &replay.Builds{Module: web.Module(), Native: replay.Native(toygame.Definition(toygame.BreaksInvariant))}
+	})
+	short := s.Play("toy", 3)
+	short.Lines = short.Lines[:1]
+	s.add(with(s.Play("toy", 2), replay.ReportLine, "text", "it leaks"), with(short, replay.ReportLine))
+
+	s.shows("/dashboard/reports", ">broken</span>")
+	s.shows("/dashboard/reports/1", "/test.go?shrink=1", "Shrink it to the inputs that matter")
+	s.shows("/dashboard/problems/1", "The player wrote: ", `/dashboard/reports/1">it leaks</a>`)
+	s.shows("/dashboard/reports/2", "No check fails in this game", "--shrink --turn N --landed PLACE")
 }
 
 func TestDemoProblemsAreLabelled(t *testing.T) {
