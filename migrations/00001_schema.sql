@@ -1,5 +1,3 @@
--- +goose Up
-
 -- The schema, in SQLite's spelling; migrations.go has PostgreSQL's.
 
 -- Recordings, builds and secrets: internal/store.

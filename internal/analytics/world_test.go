@@ -3,7 +3,6 @@ package analytics
 import (
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/engine/games"
 	"github.com/tidemark-replay/tidemark/internal/bot"
+	"github.com/tidemark-replay/tidemark/internal/dbtest"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/toygame"
 	"github.com/tidemark-replay/tidemark/internal/verifier"
@@ -34,7 +34,7 @@ type world struct {
 func newWorld(t testing.TB) *world { return newWorldOf(t, rules) }
 
 func newWorldOf(t testing.TB, e replay.Engine) *world {
-	db, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "test.db"))
+	db, err := store.Open(t.Context(), dbtest.New(t))
 	check(t, err)
 	t.Cleanup(func() { db.Close() })
 	builds := &replay.Builds{Module: []byte("rules"), Native: e}
@@ -135,3 +135,5 @@ func part(r *replay.Recording, from, to int) *replay.Recording {
 }
 
 func builtIn(game string, i int) field.Value { return replay.Describe(rules, game).Levels[i] }
+
+func TestOnPostgreSQL(t *testing.T) { dbtest.RerunOnPostgreSQL(t, ".") }

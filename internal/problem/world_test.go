@@ -3,7 +3,6 @@ package problem
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/dbtest"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/toygame"
 	"github.com/tidemark-replay/tidemark/internal/verifier"
@@ -37,7 +37,7 @@ func newWorld(tb testing.TB) *world {
 		game.Name = name
 		games = append(games, game)
 	}
-	w := &world{tb: tb, path: filepath.Join(tb.TempDir(), "test.db"), builds: &replay.Builds{Module: []byte("toy"), Native: replay.Native(games...)}}
+	w := &world{tb: tb, path: dbtest.New(tb), builds: &replay.Builds{Module: []byte("toy"), Native: replay.Native(games...)}}
 	w.Inbox = NewInbox(w.open())
 	w.verifier = verifier.New(verifier.Config{Store: w.store, Builds: w.builds, Derivers: []verifier.Deriver{Deriver{}}})
 	must(w.store.AddBuild(tb.Context(), w.builds.Module, nil, store.Origin{}))
@@ -180,3 +180,5 @@ func (w *world) otherBuild() *replay.Builds {
 	must(w.store.AddBuild(w.tb.Context(), other.Module, nil, store.Origin{}))
 	return other
 }
+
+func TestOnPostgreSQL(t *testing.T) { dbtest.RerunOnPostgreSQL(t, ".") }

@@ -88,7 +88,8 @@ type Release struct {
 // AddRelease notes that a release is being served. Its build must be stored.
 func (s *Store) AddRelease(ctx context.Context, name, build string, origin Origin) error {
 	return s.Write(ctx, func(tx *Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO releases (name, build, served, revision, committed) VALUES ($1, $2, $3, $4, $5)
+		_, err := tx.ExecContext(ctx, `INSERT INTO releases (seq, name, build, served, revision, committed)
+			VALUES ((SELECT COALESCE(MAX(seq), 0) + 1 FROM releases), $1, $2, $3, $4, $5)
 			ON CONFLICT (name) DO NOTHING`, name, build, toMillis(time.Now()), label(origin.Revision, maxLabelBytes), toMillis(origin.Committed))
 		return err
 	})

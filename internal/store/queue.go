@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"time"
 
@@ -83,12 +85,13 @@ type Backlog struct {
 // Backlog counts the queue, up to a recording if upToSeq is not 0.
 func (s *Store) Backlog(ctx context.Context, upToSeq int64) (b Backlog, err error) {
 	err = s.reader.QueryRowContext(ctx, `SELECT COUNT(*) FILTER (WHERE due <= $1), COUNT(*), COALESCE(MAX(recording), 0)
-		FROM queue WHERE $2 = 0 OR recording <= $2`, dueBulk, upToSeq).Scan(&b.Due, &b.All, &b.Last)
+		FROM queue WHERE recording <= $2`, dueBulk, cmp.Or(upToSeq, math.MaxInt64)).Scan(&b.Due, &b.All, &b.Last)
 	return b, classify(err)
 }
 
 // Lease is the right, for a while, to give one recording its verdict. If its holder
-// dies, the recording can be claimed again when the time is up.
+// dies, the recording can be claimed again when the time is up, or at once if the
+// database can tell.
 type Lease struct {
 	Seq int64
 	// Attempts counts the leases in a row that were not given back, this one
@@ -97,11 +100,11 @@ type Lease struct {
 	token, version int64
 }
 
-const claimable = `SELECT recording FROM queue WHERE due <= $1 AND held_until <= $1 ORDER BY due LIMIT $2`
-
 // Claim leases some of the recordings that are due.
 func (s *Store) Claim(ctx context.Context, most int, term time.Duration) (leases []Lease, err error) {
-	now, token := time.Now(), rand.Int64()|1
+	claimable := `SELECT recording FROM queue WHERE due <= $1 AND (held_until <= $1 OR ` +
+		cmp.Or(s.dialect.traits().orphaned, "FALSE") + `) ORDER BY due LIMIT $2`
+	now, token := time.Now(), int64(s.holder)<<32|int64(rand.Uint32())
 	if due, err := Collect(ctx, s.reader, ScanOne[int64], claimable, toMillis(now), 1); len(due) == 0 {
 		return nil, err
 	}
@@ -133,8 +136,12 @@ func (s *Store) GiveBack(ctx context.Context, leases ...Lease) error {
 }
 
 // BreakLeases ends every lease, so that a restarted server need not wait for those
-// it held before. A holder that is still alive loses only its work in hand.
+// it held before. A holder that is still alive loses only its work in hand. It does
+// nothing where the database can tell which holders are gone.
 func (s *Store) BreakLeases(ctx context.Context) error {
+	if s.dialect.traits().orphaned != "" {
+		return nil
+	}
 	return s.submit(ctx, func(tx *Tx) error { return tx.exec(`UPDATE queue SET lease = 0, held_until = 0 WHERE held_until > 0`) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidemark-replay/tidemark/internal/dbtest"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -30,15 +31,24 @@ func TestAGameInProgressWaitsUnlessSomeoneIsWaiting(t *testing.T) {
 }
 
 func TestOnlyTheLatestLeaseCounts(t *testing.T) {
-	s := open(t)
+	address := dbtest.New(t)
+	s, dying := openAt(t, address), openAt(t, address)
 	send(t, s, "key", startLine(1, ""), end(1))
 	expired := must(s.Claim(t.Context(), 9, -time.Second))[0]
-	broken := must(s.Claim(t.Context(), 9, time.Hour))[0]
+	broken := must(dying.Claim(t.Context(), 9, time.Hour))[0]
+	if dbtest.OnPostgreSQL() {
+		check(s.BreakLeases(t.Context())) // a server that starts must not rob a live one
+	}
 	if again := must(s.Claim(t.Context(), 9, time.Hour)); len(again) > 0 {
 		t.Fatal("a held recording was claimed")
 	}
+	check(dying.Close())
 	check(s.BreakLeases(t.Context()))
-	check(s.GiveBack(t.Context(), must(s.Claim(t.Context(), 9, time.Hour))...))
+	var taken []Lease
+	for deadline := time.Now().Add(time.Minute); len(taken) == 0 && time.Now().Before(deadline); {
+		taken = must(s.Claim(t.Context(), 9, time.Hour)) // PostgreSQL takes a moment to notice
+	}
+	check(s.GiveBack(t.Context(), taken...))
 	latest := must(s.Claim(t.Context(), 9, time.Hour))[0]
 	if latest.Attempts != 3 {
 		t.Errorf("%d attempts, want the two that were lost and this one", latest.Attempts)

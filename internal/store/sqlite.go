@@ -11,21 +11,58 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
-
-	"github.com/tidemark-replay/tidemark/migrations"
 )
 
-// This file holds all that is particular to SQLite.
+// sqliteFile is the dialect of a SQLite database, by its path.
+type sqliteFile string
 
-const (
-	driverName = "sqlite"
-	beginWrite = "BEGIN IMMEDIATE"
-)
+const driverName = "sqlite"
+
+var sqliteTraits = traits{
+	tables: `SELECT name FROM sqlite_schema WHERE type = 'table'`,
+	size:   `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`,
+	commit: `COMMIT`,
+}
+
+func (sqliteFile) traits() *traits       { return &sqliteTraits }
+func (sqliteFile) begin([]string) string { return `BEGIN IMMEDIATE` }
+func (f sqliteFile) String() string      { return string(f) }
+
+// create makes a file that only its owner can read.
+func (f sqliteFile) create() error {
+	// Only a new file is opened here: closing a live one would drop SQLite's locks.
+	file, err := os.OpenFile(string(f), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err == nil {
+		err = file.Close()
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("cannot create the database: %w", err)
+	}
+	return nil
+}
+
+func (f sqliteFile) openReader() (*sql.DB, error) {
+	if info, err := os.Stat(string(f)); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no database at %s; name one with --db", f)
+	} else if err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; --db names the database's file", f)
+	}
+	db, err := sql.Open(driverName, readerSource(string(f)))
+	if err != nil {
+		return nil, err
+	}
+	return withConnections(db, 16), nil
+}
+
+func (f sqliteFile) openWriter() (*sql.DB, error) {
+	return sql.Open(driverName, writerSource(string(f)))
+}
 
 func source(path, options string) string {
 	// Another process, such as an import, may hold the write lock for a while.
@@ -40,56 +77,23 @@ func writerSource(path string) string {
 		"&_pragma=cache_size(-16384)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(67108864)&_pragma=secure_delete(1)")
 }
 
-// classify makes an error match [ErrUnavailable] if it may pass.
-func classify(err error) error {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && !errors.Is(err, ErrUnavailable) {
-		switch failure.Code() & 0xff {
-		case codes.SQLITE_FULL, codes.SQLITE_IOERR, codes.SQLITE_READONLY, codes.SQLITE_BUSY, codes.SQLITE_LOCKED,
-			codes.SQLITE_CANTOPEN, codes.SQLITE_NOMEM:
-			return fmt.Errorf("%w: %w", ErrUnavailable, err)
-		}
-	}
-	return err
-}
-
-// checkSchema reports whether every migration has been applied, and refuses a
-// database that this release must not write to.
-func checkSchema(ctx context.Context, db *sql.DB) (current bool, err error) {
-	tables, err := Collect(ctx, db, ScanOne[string], `SELECT name FROM sqlite_schema WHERE type = 'table'`)
-	if err != nil || len(tables) == 0 {
-		return false, err
-	}
-	if !slices.Contains(tables, goose.DefaultTablename) {
-		return false, errors.New("it is another program's database; name a new file with --db")
-	}
-	applied, err := Collect(ctx, db, ScanOne[int64], `SELECT version_id FROM `+goose.DefaultTablename+` WHERE version_id > 0`)
-	if err != nil {
-		return false, err
-	}
-	files, err := fs.Glob(migrations.Files, "*.sql")
-	if err != nil {
-		return false, err
-	}
-	newest, err := goose.NumericComponent(slices.Max(files))
-	if len(applied) > 0 && slices.Max(applied) > newest {
-		return false, fmt.Errorf("it comes from a newer release (schema %d, and this release knows up to %d) and was left untouched; "+
-			"upgrade Tidemark or restore a backup", slices.Max(applied), newest)
-	}
-	return len(applied) == len(files), err
+func passesInSQLite(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && slices.Contains([]int{codes.SQLITE_FULL, codes.SQLITE_IOERR, codes.SQLITE_READONLY, codes.SQLITE_BUSY,
+		codes.SQLITE_LOCKED, codes.SQLITE_CANTOPEN, codes.SQLITE_NOMEM}, failure.Code()&0xff)
 }
 
 // migrate tries several times, because goose has no lock for SQLite. Each migration
 // is a transaction, so a process that loses a race only has to look again.
-func migrate(ctx context.Context, db *sql.DB) (err error) {
+func (f sqliteFile) migrate(ctx context.Context) error {
+	db, err := f.openWriter()
+	if err != nil {
+		return err
+	}
+	defer db.Close()
 	for try := range 8 {
 		time.Sleep(time.Duration(try) * 20 * time.Millisecond)
-		// The provider is not closed, because that would close db.
-		var provider *goose.Provider
-		if provider, err = goose.NewProvider(goose.DialectSQLite3, db, migrations.Files,
-			goose.WithDisableGlobalRegistry(true), goose.WithAllowOutofOrder(true)); err != nil {
-			return err
-		}
-		if _, err = provider.Up(ctx); err == nil || ctx.Err() != nil {
+		if err = applyMigrations(ctx, db, goose.DialectSQLite3, func(text string) string { return text }); err == nil || ctx.Err() != nil {
 			break
 		}
 	}
@@ -100,7 +104,10 @@ func migrate(ctx context.Context, db *sql.DB) (err error) {
 // file's size. The file appears only when it is whole. Writers are not held up, and
 // a database from an older release is copied as it is.
 func Backup(ctx context.Context, database, path string) (bytes int64, err error) {
-	s, _, err := openReader(ctx, database)
+	if postgresScheme.MatchString(strings.TrimSpace(database)) {
+		return 0, errors.New(`backup copies SQLite files only; for PostgreSQL, use "pg_dump --format=custom --file=PATH ADDRESS"`)
+	}
+	s, _, err := openReader(ctx, database, false)
 	if err != nil {
 		return 0, err
 	}
@@ -124,10 +131,10 @@ func Backup(ctx context.Context, database, path string) (bytes int64, err error)
 	return info.Size(), os.Rename(temp.Name(), path)
 }
 
-// Scrub wipes deleted rows from the disk. SQLite overwrites them with zeros, but
-// only in its log, so this folds the log into the main file and empties it.
-func (s *Store) Scrub(ctx context.Context) error {
-	db, err := sql.Open(driverName, writerSource(s.path))
+// scrub folds the log into the main file and empties it, since SQLite overwrites
+// deleted rows with zeros only in its log.
+func (f sqliteFile) scrub(ctx context.Context) error {
+	db, err := f.openWriter()
 	if err != nil {
 		return err
 	}
@@ -143,11 +150,4 @@ func (s *Store) Scrub(ctx context.Context) error {
 		time.Sleep(100 * time.Millisecond)
 	}
 	return cmp.Or(err, errors.New("the database is busy"))
-}
-
-// Size returns the bytes of the database that are in use.
-func (s *Store) Size(ctx context.Context) (bytes int64, err error) {
-	err = s.reader.QueryRowContext(ctx,
-		`SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`).Scan(&bytes)
-	return bytes, classify(err)
 }

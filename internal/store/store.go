@@ -4,6 +4,9 @@
 // One goroutine does all the writing, and commits what has gathered as a group, so
 // a write is durable when its call returns and many share the cost of a sync.
 // Packages with tables of their own use [Store.Reader] and [Store.Write].
+//
+// The database is a SQLite file, or a PostgreSQL database that many processes share.
+// Queries are written once for both; a [dialect] has what differs.
 package store
 
 import (
@@ -11,8 +14,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"math/rand/v2"
 	"sync"
 )
 
@@ -24,91 +26,125 @@ var (
 	ErrUnavailable = errors.New("the database is unavailable")
 )
 
+// classify makes an error match [ErrUnavailable] if it may pass. PostgreSQL's do so
+// already, as they come from its driver.
+func classify(err error) error {
+	if err != nil && !errors.Is(err, ErrUnavailable) && (passesInSQLite(err) || errors.Is(err, sql.ErrConnDone)) {
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	return err
+}
+
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
-	path   string
+	dialect dialect
+	// holder names this process in its leases.
+	holder int32
 	reader *sql.DB
 	// statements holds the reader's prepared statements, by their text.
 	statements sync.Map
-	// writer is nil if the store is read-only.
-	writer *writer
-	queued chan struct{}
+	// writer and uploader are nil if the store is read-only. They are the same unless
+	// the database can take uploads from several processes at one time.
+	writer, uploader *writer
+	queued           chan struct{}
 }
 
-// Open opens a database and brings its schema up to date. If there is none it
-// makes one that only its owner can read.
-func Open(ctx context.Context, path string) (*Store, error) {
-	// Only a new file is opened here: closing a live one would drop SQLite's locks.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err == nil {
-		err = file.Close()
-	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("cannot create the database: %w", err)
-	}
-	return OpenExisting(ctx, path)
+// Open opens a database and brings its schema up to date. The address is a file's path
+// or begins with postgres://. A missing file is made so that only its owner can read it.
+func Open(ctx context.Context, address string) (*Store, error) {
+	return openWritable(ctx, address, true)
 }
 
 // OpenExisting is [Open] for a database that must be there already.
-func OpenExisting(ctx context.Context, path string) (*Store, error) {
-	s, current, err := openReader(ctx, path)
+func OpenExisting(ctx context.Context, address string) (*Store, error) {
+	return openWritable(ctx, address, false)
+}
+
+func openWritable(ctx context.Context, address string, create bool) (*Store, error) {
+	s, found, err := openReader(ctx, address, create)
 	if err != nil {
 		return nil, err
 	}
-	db, err := sql.Open(driverName, writerSource(path))
-	if err == nil && !current {
-		if err = migrate(ctx, db); err != nil {
-			db.Close()
-		}
+	switch {
+	case found.empty && !create:
+		err = errEmpty
+	case !found.current:
+		err = s.dialect.migrate(ctx)
+	}
+	if err == nil {
+		s.writer, err = startWriter(s.dialect, false)
+	}
+	if s.uploader = s.writer; err == nil && s.dialect.traits().sharesUploads {
+		s.uploader, err = startWriter(s.dialect, true)
 	}
 	if err != nil {
-		s.Close()
-		return nil, fmt.Errorf("database %s: %w", path, err)
+		return nil, s.refuse(err)
 	}
-	s.writer = startWriter(db)
 	return s, nil
 }
 
+var errEmpty = errors.New(`it is empty; check --db, or set it up with "tidemark serve"`)
+
 // OpenReadOnly opens a database without creating or changing it. A server may be
 // using it.
-func OpenReadOnly(ctx context.Context, path string) (*Store, error) {
-	s, current, err := openReader(ctx, path)
-	if err == nil && !current {
-		s.Close()
-		return nil, fmt.Errorf(`database %s is empty or from an older release; "tidemark serve" brings it up to date`, path)
+func OpenReadOnly(ctx context.Context, address string) (*Store, error) {
+	s, found, err := openReader(ctx, address, false)
+	switch {
+	case err != nil:
+		return nil, err
+	case found.empty:
+		return nil, s.refuse(errEmpty)
+	case !found.current:
+		return nil, s.refuse(errors.New(`it is from an older release; "tidemark serve" brings it up to date`))
 	}
-	return s, err
+	return s, nil
 }
 
-// openReader also reports whether the schema is up to date.
-func openReader(ctx context.Context, path string) (s *Store, current bool, err error) {
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, false, fmt.Errorf("there is no database at %s; name one with --db", path)
-	} else if err == nil && info.IsDir() {
-		return nil, false, fmt.Errorf("%s is a folder; --db names the database's file", path)
+func openReader(ctx context.Context, address string, create bool) (s *Store, found schema, err error) {
+	s = &Store{holder: rand.Int32() | 1, queued: make(chan struct{}, 1)}
+	if s.dialect, err = dialectOf(address, s.holder); err == nil && create {
+		err = s.dialect.create()
 	}
-	s = &Store{path: path, queued: make(chan struct{}, 1)}
-	if s.reader, err = sql.Open(driverName, readerSource(path)); err != nil {
-		return nil, false, err
+	if err == nil {
+		s.reader, err = s.dialect.openReader()
 	}
-	const connections = 16
-	s.reader.SetMaxOpenConns(connections)
-	s.reader.SetMaxIdleConns(connections)
-	if current, err = checkSchema(ctx, s.reader); err != nil {
-		s.Close()
-		return nil, false, fmt.Errorf("database %s: %w", path, err)
+	if err != nil {
+		return nil, found, err
 	}
-	return s, current, nil
+	if found, err = readSchema(ctx, s.dialect, s.reader); found.moving {
+		err = errors.New(`a move to it has not finished; run "tidemark move" again`)
+	}
+	if err != nil {
+		return nil, found, s.refuse(err)
+	}
+	return s, found, nil
+}
+
+// refuse closes a store that cannot be used, and names it in the error.
+func (s *Store) refuse(cause error) error {
+	s.Close()
+	return fmt.Errorf("database %s: %w", s.dialect, cause)
+}
+
+func withConnections(db *sql.DB, most int) *sql.DB {
+	db.SetMaxOpenConns(most)
+	db.SetMaxIdleConns(most)
+	return db
 }
 
 // Close waits for the writes under way and closes the database.
 func (s *Store) Close() error {
-	// The writer goes last, since only it can fold the log into the main file.
-	err := s.reader.Close()
-	if s.writer != nil {
-		err = errors.Join(err, s.writer.close())
-	}
-	return err
+	// The writers go last, since only they can fold SQLite's log into its main file.
+	return errors.Join(s.reader.Close(), s.uploader.close(), s.writer.close())
+}
+
+// Scrub wipes deleted rows from the disk, or returns [ErrNoScrub].
+func (s *Store) Scrub(ctx context.Context) error { return s.dialect.scrub(ctx) }
+
+// Size returns the bytes of the database that are in use.
+func (s *Store) Size(ctx context.Context) (bytes int64, err error) {
+	err = s.reader.QueryRowContext(ctx, s.dialect.traits().size).Scan(&bytes)
+	return bytes, classify(err)
 }
 
 // Reader returns the pool of read-only connections.

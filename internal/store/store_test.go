@@ -11,14 +11,29 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/tidemark-replay/tidemark/internal/dbtest"
 )
 
+func TestOnPostgreSQL(t *testing.T) { dbtest.RerunOnPostgreSQL(t, ".") }
+
 // open returns an empty store.
-func open(t *testing.T) *Store {
+func open(t *testing.T) *Store { return openAt(t, dbtest.New(t)) }
+
+func openAt(t *testing.T, address string) *Store {
 	t.Helper()
-	s := must(Open(t.Context(), filepath.Join(t.TempDir(), "a b?c#d%20.db")))
+	s := must(Open(t.Context(), address))
 	t.Cleanup(func() { s.Close() })
 	return s
+}
+
+// openFile is for the tests of what only SQLite has.
+func openFile(t *testing.T) (s *Store, path string) {
+	if dbtest.OnPostgreSQL() {
+		t.Skip("this test is of SQLite alone")
+	}
+	path = filepath.Join(t.TempDir(), "a b?c#d%20.db")
+	return openAt(t, path), path
 }
 
 func must[T any](value T, err error) T {
@@ -33,11 +48,17 @@ func check(err error) {
 }
 
 func TestTheWriterIsDurableAndTheReadersCannotWrite(t *testing.T) {
-	s := open(t)
+	address := dbtest.New(t)
+	settings := map[string]string{"PRAGMA journal_mode": "wal", "PRAGMA synchronous": "2", "PRAGMA foreign_keys": "1", "PRAGMA secure_delete": "1"}
+	if dbtest.OnPostgreSQL() {
+		address += "&synchronous_commit=off&default_transaction_isolation=serializable"
+		settings = map[string]string{"SHOW synchronous_commit": "on", "SHOW transaction_isolation": "read committed"}
+	}
+	s := openAt(t, address)
 	check(s.Write(t.Context(), func(tx *Tx) error {
-		for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2", "foreign_keys": "1", "secure_delete": "1"} {
-			if got := must(Collect(t.Context(), tx, ScanOne[string], "PRAGMA "+pragma)); got[0] != want {
-				t.Errorf("%s is %s, want %s", pragma, got[0], want)
+		for query, want := range settings {
+			if got := must(Collect(t.Context(), tx, ScanOne[string], query)); got[0] != want {
+				t.Errorf("%s gives %s, want %s", query, got[0], want)
 			}
 		}
 		return nil
@@ -51,11 +72,11 @@ func TestOnlyTheOwnerCanReadTheFiles(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no permission bits")
 	}
-	s := open(t)
+	s, path := openFile(t)
 	must(s.Secret(t.Context(), "token"))
-	must(Backup(t.Context(), s.path, s.path+".backup"))
+	must(Backup(t.Context(), path, path+".backup"))
 	for _, suffix := range []string{"", "-wal", "-shm", ".backup"} {
-		if mode := must(os.Stat(s.path + suffix)).Mode().Perm(); mode != 0o600 {
+		if mode := must(os.Stat(path + suffix)).Mode().Perm(); mode != 0o600 {
 			t.Errorf("the %q file has mode %o", suffix, mode)
 		}
 	}
@@ -68,13 +89,13 @@ func TestADatabaseThatIsNotOursIsRefusedUntouched(t *testing.T) {
 		must(db.Exec(statement))
 		return path
 	}
-	newer := open(t)
+	newer, newerPath := openFile(t)
 	check(newer.Close())
 	text := filepath.Join(t.TempDir(), "notes.db")
 	check(os.WriteFile(text, bytes.Repeat([]byte("some notes\n"), 100), 0o600))
 
 	for want, path := range map[string]string{
-		"newer release":     run(newer.path, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`),
+		"newer release":     run(newerPath, `INSERT INTO tidemark_migrations (version_id, is_applied) VALUES (9999, 1)`),
 		"another program's": run(filepath.Join(t.TempDir(), "other.db"), `CREATE TABLE pets (name TEXT)`),
 		"not a database":    text,
 	} {
@@ -105,7 +126,7 @@ func TestAMistypedNameMakesNoDatabase(t *testing.T) {
 }
 
 func TestSeveralMayOpenANewDatabaseAtOnce(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "new.db")
+	path := dbtest.New(t)
 	var opening sync.WaitGroup
 	for range 4 {
 		opening.Go(func() {
@@ -149,7 +170,7 @@ func TestAFailedWriteIsUndoneAndSparesItsGroup(t *testing.T) {
 }
 
 func TestAFullDatabaseIsUnavailableUntilThereIsRoom(t *testing.T) {
-	s := open(t)
+	s, _ := openFile(t)
 	// The limit belongs to the connection, which the failure replaces.
 	check(s.Write(t.Context(), func(tx *Tx) error { return tx.exec(`PRAGMA max_page_count = 1`) }))
 	_, err := s.AddBuild(t.Context(), make([]byte, 1<<20), nil, Origin{})
@@ -163,8 +184,8 @@ func TestAFullDatabaseIsUnavailableUntilThereIsRoom(t *testing.T) {
 }
 
 func TestABackupReplacesNothing(t *testing.T) {
-	s := open(t)
-	if _, err := Backup(t.Context(), s.path, s.path); err == nil || !strings.Contains(err.Error(), "there already") {
+	_, path := openFile(t)
+	if _, err := Backup(t.Context(), path, path); err == nil || !strings.Contains(err.Error(), "there already") {
 		t.Errorf("got %v", err)
 	}
 }

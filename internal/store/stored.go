@@ -86,7 +86,7 @@ func (s *Store) load(ctx context.Context, query string, key any) (*Stored, error
 	if err = errors.Join(headErr, err); err != nil {
 		return nil, classify(err)
 	}
-	snapshot, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	snapshot, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
 	if err != nil {
 		return nil, classify(err)
 	}

@@ -9,7 +9,9 @@ import (
 // It is shared with other writes, so no caller's context can interrupt it.
 type Tx struct {
 	conn *sql.Conn
-	// statements are kept because the driver has no cache of its own.
+	// ctx ends a wait for a database that does not answer.
+	ctx context.Context
+	// statements are kept because SQLite's driver has no cache of its own.
 	statements map[string]*sql.Stmt
 	committed  []func()
 	changed    bool
@@ -24,14 +26,14 @@ func (tx *Tx) ExecContext(_ context.Context, query string, args ...any) (sql.Res
 // QueryRowContext runs a query for one row, which is prepared only the first time.
 func (tx *Tx) QueryRowContext(_ context.Context, query string, args ...any) *sql.Row {
 	if stmt := tx.prepared(query); stmt != nil {
-		return stmt.QueryRow(args...)
+		return stmt.QueryRowContext(tx.ctx, args...)
 	}
-	return tx.conn.QueryRowContext(context.Background(), query, args...)
+	return tx.conn.QueryRowContext(tx.ctx, query, args...)
 }
 
 // QueryContext runs a query. The caller must close the rows.
 func (tx *Tx) QueryContext(_ context.Context, query string, args ...any) (*sql.Rows, error) {
-	return tx.conn.QueryContext(context.Background(), query, args...)
+	return tx.conn.QueryContext(tx.ctx, query, args...)
 }
 
 // AfterCommit has f called once the transaction is durable, and never if it is
@@ -45,9 +47,9 @@ func (tx *Tx) exec(query string, args ...any) error {
 
 func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
 	if stmt := tx.prepared(query); stmt != nil {
-		return stmt.Exec(args...)
+		return stmt.ExecContext(tx.ctx, args...)
 	}
-	return tx.conn.ExecContext(context.Background(), query, args...)
+	return tx.conn.ExecContext(tx.ctx, query, args...)
 }
 
 // prepared returns nil if the cache is full or the query is wrong, which running
@@ -56,7 +58,7 @@ func (tx *Tx) prepared(query string) *sql.Stmt {
 	const most = 512
 	stmt := tx.statements[query]
 	if stmt == nil && len(tx.statements) < most {
-		if stmt, _ = tx.conn.PrepareContext(context.Background(), query); stmt != nil {
+		if stmt, _ = tx.conn.PrepareContext(tx.ctx, query); stmt != nil {
 			tx.statements[query] = stmt
 		}
 	}

@@ -58,12 +58,12 @@ func (c *Conflict) Error() string {
 // Append stores the lines of each upload that are new, and queues a rerun. It
 // returns a receipt for each once they are durable. The error is the database's.
 func (s *Store) Append(ctx context.Context, uploads ...Upload) ([]Receipt, error) {
-	parts := make([]part, len(uploads))
+	parts, ids := make([]part, len(uploads)), make([]string, len(uploads))
 	for i, upload := range uploads {
-		parts[i] = newPart(upload)
+		parts[i], ids[i] = newPart(upload), upload.Start.ID
 	}
 	receipts := make([]Receipt, len(uploads))
-	err := s.submit(ctx, func(tx *Tx) (err error) {
+	err := s.uploader.submit(ctx, ids, func(tx *Tx) (err error) {
 		for i := 0; i < len(parts) && err == nil; i++ {
 			receipts[i], err = s.appendPart(ctx, tx, &parts[i])
 		}

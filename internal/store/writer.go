@@ -18,7 +18,13 @@ const (
 	maxGroupTime   = 50 * time.Millisecond
 )
 
+// uploadPatience is how long uploads wait for a database that does not answer.
+const uploadPatience = 20 * time.Second
+
 type writer struct {
+	dialect dialect
+	// shared says that it takes only uploads, and locks only their recordings.
+	shared  bool
 	db      *sql.DB
 	writes  chan *write
 	stop    func()
@@ -33,14 +39,21 @@ type write struct {
 	// do returns an error only if the whole group must be undone.
 	do   func(*Tx) error
 	done chan error
+	// ids names the recordings of an upload, which touches no rows but theirs.
+	ids []string
 }
 
-func startWriter(db *sql.DB) *writer {
+func startWriter(d dialect, shared bool) (*writer, error) {
+	db, err := d.openWriter()
+	if err != nil {
+		return nil, err
+	}
 	db.SetMaxOpenConns(1)
 	// A connection that has failed is closed, since it may have come up read-only.
 	db.SetMaxIdleConns(0)
 	stopping := make(chan struct{})
-	w := &writer{db: db, writes: make(chan *write), stop: sync.OnceFunc(func() { close(stopping) }), stopped: make(chan struct{})}
+	w := &writer{dialect: d, shared: shared, db: db, writes: make(chan *write),
+		stop: sync.OnceFunc(func() { close(stopping) }), stopped: make(chan struct{})}
 	go func() {
 		defer close(w.stopped)
 		defer w.disconnect()
@@ -53,18 +66,22 @@ func startWriter(db *sql.DB) *writer {
 			}
 		}
 	}()
-	return w
+	return w, nil
 }
 
 func (w *writer) close() error {
+	if w == nil {
+		return nil
+	}
 	w.stop()
 	<-w.stopped
 	return w.db.Close()
 }
 
 // Write runs do in a transaction, once, and returns when that is durable. If do
-// fails or panics, its changes are undone. All other writes wait meanwhile, so do
-// must be quick and must not call the store's methods that write.
+// fails or panics, its changes are undone. All other writes wait meanwhile, in
+// every process and on either database, so do may read a row, change it and write it
+// back. It must be quick and must not call the store's methods that write.
 func (s *Store) Write(ctx context.Context, do func(*Tx) error) error {
 	var own error
 	err := s.submit(ctx, func(tx *Tx) error {
@@ -90,35 +107,57 @@ func (s *Store) Write(ctx context.Context, do func(*Tx) error) error {
 
 // submit is Write without the cost of a savepoint: if do fails, so does its group.
 func (s *Store) submit(ctx context.Context, do func(*Tx) error) error {
-	if s.writer == nil {
+	return s.writer.submit(ctx, nil, do)
+}
+
+func (w *writer) submit(ctx context.Context, ids []string, do func(*Tx) error) error {
+	if w == nil {
 		return errors.New("the database was opened read-only")
 	}
-	job := &write{do, make(chan error, 1)}
+	job := &write{do, make(chan error, 1), ids}
 	select {
-	case s.writer.writes <- job:
+	case w.writes <- job:
 		return <-job.done
-	case <-s.writer.stopped:
+	case <-w.stopped:
 		return fmt.Errorf("%w: it is closed", ErrUnavailable)
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
 }
 
+// join adds a write to a group, if one is waiting and there is room.
+func (w *writer) join(group []*write) []*write {
+	if len(group) < maxGroupWrites {
+		select {
+		case next := <-w.writes:
+			return append(group, next)
+		default:
+		}
+	}
+	return group
+}
+
 func (w *writer) commitGroup(first *write) {
-	group := []*write{first}
-	err := w.begin()
+	ctx, group := context.Background(), []*write{first}
+	var ids []string
+	if w.shared {
+		// The locks are taken at the start, so the group must be whole by then.
+		for i := 0; i < len(group); i++ {
+			ids, group = append(ids, group[i].ids...), w.join(group)
+		}
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, uploadPatience)
+		defer cancel()
+	}
+	err := w.begin(ctx, ids)
 	for i, began := 0, time.Now(); err == nil && i < len(group); i++ {
 		err = guarded(group[i].do, w.tx)
-		if len(group) < maxGroupWrites && time.Since(began) < maxGroupTime {
-			select {
-			case next := <-w.writes:
-				group = append(group, next)
-			default:
-			}
+		if !w.shared && time.Since(began) < maxGroupTime {
+			group = w.join(group)
 		}
 	}
 	if err == nil {
-		err = w.tx.exec("COMMIT")
+		err = w.tx.exec(w.dialect.traits().commit)
 	}
 	if err = classify(err); err != nil {
 		if w.failure.Swap(&err) == nil {
@@ -138,16 +177,29 @@ func (w *writer) commitGroup(first *write) {
 	}
 }
 
-func (w *writer) begin() error {
-	if w.tx == nil {
-		conn, err := w.db.Conn(context.Background())
+func (w *writer) begin(ctx context.Context, ids []string) error {
+	kept := w.tx != nil
+	if !kept {
+		conn, err := w.db.Conn(ctx)
 		if err != nil {
 			return err
 		}
 		w.tx = &Tx{conn: conn, statements: map[string]*sql.Stmt{}}
 	}
-	w.tx.committed, w.tx.changed = nil, false
-	return w.tx.exec(beginWrite)
+	w.tx.ctx, w.tx.committed, w.tx.changed = ctx, nil, false
+	var err error
+	began := time.Now()
+	if statements := w.dialect.begin(ids); w.shared {
+		_, err = w.tx.conn.ExecContext(ctx, statements) // they are never the same, so not worth keeping
+	} else {
+		err = w.tx.exec(statements)
+	}
+	if err != nil && kept && time.Since(began) < time.Second {
+		// The database may have been restarted since the last write.
+		w.disconnect()
+		return w.begin(ctx, ids)
+	}
+	return err
 }
 
 func (w *writer) disconnect() {
@@ -174,15 +226,21 @@ func guarded(do func(*Tx) error, tx *Tx) (err error) {
 // Health returns nil if the database can be read and took its last write. After a
 // failed write it tries another, so that it notices a recovery by itself.
 func (s *Store) Health(ctx context.Context) error {
-	if s.writer != nil && s.writer.failure.Load() != nil {
-		return s.submit(ctx, func(tx *Tx) error {
-			// More than a page, so that it needs room as an upload would.
-			if _, err := tx.ExecContext(ctx, `INSERT INTO chunks (place, packed) VALUES (0, $1)`, make([]byte, 64<<10)); err != nil {
+	for _, w := range []*writer{s.uploader, s.writer} {
+		if w != nil && w.failure.Load() != nil {
+			if err := w.submit(ctx, []string{"probe"}, probe); err != nil {
 				return err
 			}
-			return tx.exec(`DELETE FROM chunks WHERE place = 0`)
-		})
+		}
 	}
 	_, err := Collect(ctx, s.reader, ScanOne[int64], `SELECT seq FROM recordings LIMIT 1`)
 	return err
+}
+
+// probe writes more than a page, so that it needs room as an upload would.
+func probe(tx *Tx) error {
+	if _, err := tx.ExecContext(tx.ctx, `INSERT INTO chunks (place, packed) VALUES (0, $1)`, make([]byte, 64<<10)); err != nil {
+		return err
+	}
+	return tx.exec(`DELETE FROM chunks WHERE place = 0`)
 }

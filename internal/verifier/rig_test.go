@@ -5,11 +5,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/dbtest"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/toygame"
 	"github.com/tidemark-replay/tidemark/internal/verifier"
@@ -35,7 +35,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T, fault toygame.Fault) *rig {
-	db := must(store.Open(t.Context(), filepath.Join(t.TempDir(), "test.db")))
+	db := must(store.Open(t.Context(), dbtest.New(t)))
 	t.Cleanup(func() { db.Close() })
 	check(db.Write(t.Context(), func(tx *store.Tx) error {
 		_, err := tx.ExecContext(t.Context(), `CREATE TABLE tally (recording INTEGER PRIMARY KEY, lines INTEGER, turns INTEGER)`)
@@ -110,7 +110,8 @@ func (c *counter) Done(context.Context, *replay.Result) error {
 func (tally) Save(ctx context.Context, tx *store.Tx, watchers []verifier.Watcher) error {
 	for _, watcher := range watchers {
 		c := watcher.(*counter)
-		must(tx.ExecContext(ctx, `INSERT OR REPLACE INTO tally VALUES ($1, $2, $3)`, c.run.Recording.Seq, c.lines, c.turns))
+		must(tx.ExecContext(ctx, `INSERT INTO tally VALUES ($1, $2, $3)
+			ON CONFLICT (recording) DO UPDATE SET lines = $2, turns = $3`, c.run.Recording.Seq, c.lines, c.turns))
 		if c.run.Start.Release == "fail in Save" {
 			return errors.New("on purpose")
 		}
@@ -129,3 +130,5 @@ func (tally) Reset(ctx context.Context, tx *store.Tx) error {
 	_, err := tx.ExecContext(ctx, `DELETE FROM tally`)
 	return err
 }
+
+func TestOnPostgreSQL(t *testing.T) { dbtest.RerunOnPostgreSQL(t, ".") }

@@ -109,8 +109,7 @@ func TestARecordingThatKeepsKillingTheServerIsGivenUp(t *testing.T) {
 	r.add(poison, bystander)
 	// The first death has both in hand, and the later ones the suspect alone.
 	for _, inHand := range []int{2, 1, 1, 1} {
-		must(r.Store.Claim(t.Context(), inHand, time.Hour))
-		check(r.Store.BreakLeases(t.Context()))
+		must(r.Store.Claim(t.Context(), inHand, -time.Second))
 	}
 	r.settle()
 	r.expect(poison, replay.Unchecked, "stopped 4 times", "")

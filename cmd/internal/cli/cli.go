@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/terminal"
 )
 
@@ -49,9 +51,22 @@ func Main(args []string) int {
 	case errors.Is(err, errReported):
 		return exitBadInput
 	default:
-		fmt.Fprintln(os.Stderr, "tidemark:", terminal.SafeLines(err.Error()))
+		fmt.Fprintln(os.Stderr, "tidemark:", terminal.SafeLines(withoutPasswords(err.Error(), args)))
 		return exitBadInput
 	}
+}
+
+// withoutPasswords hides a database's address that was given in the wrong place, and
+// which an error therefore repeats as it was typed.
+func withoutPasswords(message string, args []string) string {
+	for _, arg := range args {
+		if at := strings.Index(arg, "postgres"); at >= 0 && strings.Contains(arg[at:], "://") {
+			address := arg[at:]
+			quoted := strconv.Quote(address)
+			message = strings.NewReplacer(address, store.Name(address), quoted[1:len(quoted)-1], store.Name(address)).Replace(message)
+		}
+	}
+	return message
 }
 
 func newRoot() *cobra.Command {

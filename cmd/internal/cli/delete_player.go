@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -65,7 +66,9 @@ func deletePlayer(cmd *cobra.Command, backend *server.Backend, filter store.Filt
 	if err != nil {
 		return n, err
 	}
-	if err := backend.Store.Scrub(cmd.Context()); err != nil {
+	if err := backend.Store.Scrub(cmd.Context()); errors.Is(err, store.ErrNoScrub) {
+		warn(cmd, "%v; VACUUM FULL rewrites the files", err)
+	} else if err != nil {
 		warn(cmd, "the deleted lines may linger in the database's files (%v); run this again to wipe them", err)
 	}
 	return n, nil

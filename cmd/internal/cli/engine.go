@@ -103,11 +103,11 @@ engine check": a faulty build is kept too, since games were played on it.`,
 				return err
 			}
 			var addition buildapi.Addition
-			where := &home.dbPath
+			where := store.Name(home.dbPath)
 			if home.address == "" {
 				addition, err = addToDatabase(cmd.Context(), home.dbPath, args[0], wasm, origin)
 			} else {
-				where = &home.address
+				where = home.address
 				query := url.Values{"revision": {revision}, "committed": {committed}}
 				err = home.call(cmd.Context(), http.MethodPost, query, bytes.NewReader(wasm), &addition)
 			}
@@ -117,7 +117,7 @@ engine check": a faulty build is kept too, since games were played on it.`,
 				return printJSON(cmd.OutOrStdout(), addition)
 			}
 			verb := map[bool]string{true: "now has", false: "already had"}[addition.New]
-			line := fmt.Sprintf("%s %s build %s (%s)", *where, verb, addition.ID, strings.Join(addition.Games, ", "))
+			line := fmt.Sprintf("%s %s build %s (%s)", where, verb, addition.ID, strings.Join(addition.Games, ", "))
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), terminal.Safe(line))
 			return err
 		},

@@ -14,6 +14,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/internal/access"
+	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
 // The tokens are never flags, which anyone on the machine could read.
@@ -97,7 +98,7 @@ func serve(cmd *cobra.Command, f *serveFlags) error {
 	}
 
 	site := "http://" + browsable(listener.Addr()) + s.BasePath()
-	slog.Info("serving", "addr", listener.Addr().String(), "db", f.config.DB, "build", s.Builds.CurrentID()[:12])
+	slog.Info("serving", "addr", listener.Addr().String(), "db", store.Name(f.config.DB), "build", s.Builds.CurrentID()[:12])
 	fmt.Fprintf(cmd.OutOrStdout(), "Games:      %s\nDashboard:  %s\n", site, access.SignInURL(site, token))
 	if err := s.Serve(ctx, listener); err != nil {
 		return err

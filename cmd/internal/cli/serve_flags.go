@@ -13,7 +13,7 @@ import (
 
 // databaseFlag adds --db to a command that always works on a database.
 func databaseFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "db", "tidemark.db", "the database's file")
+	cmd.Flags().StringVar(path, "db", "tidemark.db", "the database: a SQLite file, or postgres://USER:PASSWORD@HOST/DATABASE")
 }
 
 type logFlags struct{ format, level string }

@@ -17,7 +17,7 @@ import (
 
 // Config holds a server's settings. Only DB is required.
 type Config struct {
-	// DB is the database's file.
+	// DB is a SQLite file, or a PostgreSQL address, which may hold a password.
 	DB string
 	// Existing refuses to make a new database, which would hide a mistyped name.
 	Existing bool
