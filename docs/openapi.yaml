@@ -489,7 +489,7 @@ components:
       headers: {Retry-After: {$ref: "#/components/headers/Retry-After"}}
       content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
     Unavailable:
-      description: The database is unavailable, and its disk may be full. Wait for `Retry-After`.
+      description: The database is down, or its disk is full. Wait for `Retry-After`.
       headers: {Retry-After: {$ref: "#/components/headers/Retry-After"}}
       content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
     Page:

@@ -237,11 +237,6 @@ CREATE TABLE analytics_words (
     PRIMARY KEY (game, fact, step, text)
 ) WITHOUT ROWID;
 
--- A writer locks this table's one row, since a tally is read, changed and written.
-CREATE TABLE analytics_lock (
-    id INTEGER PRIMARY KEY
-);
-
 -- Share links: dashboard/internal/share.
 
 -- A link that shows one recording to someone with no token.

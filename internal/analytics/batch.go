@@ -39,9 +39,6 @@ type change struct {
 
 // begin also returns the ledger's entries for some recordings.
 func (a *Analytics) begin(ctx context.Context, tx *store.Tx, recordings []int64) (*batch, []entry, error) {
-	if err := lock(ctx, tx); err != nil {
-		return nil, nil, err
-	}
 	entries, err := readEntries(ctx, tx, recordings...)
 	return &batch{Analytics: a, tx: tx, series: map[seriesName]int64{}, dictionaries: map[string]*dictionary{},
 		dayGames: map[rollup]int64{}, changes: map[origin]*change{}, shrunk: map[int64]bool{}}, entries, err

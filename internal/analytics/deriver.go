@@ -108,16 +108,10 @@ func (a *Analytics) Forget(ctx context.Context, tx *store.Tx, seqs []int64) erro
 
 // Reset is [verifier.Deriver.Reset].
 func (a *Analytics) Reset(ctx context.Context, tx *store.Tx) error {
-	err := lock(ctx, tx)
 	for _, table := range []string{"analytics_rollups", "analytics_games", "analytics_words", "analytics_series"} {
-		if err == nil {
-			_, err = tx.ExecContext(ctx, `DELETE FROM `+table)
+		if _, err := tx.ExecContext(ctx, `DELETE FROM `+table); err != nil {
+			return err
 		}
 	}
-	return err
-}
-
-func lock(ctx context.Context, tx *store.Tx) error {
-	_, err := tx.ExecContext(ctx, `INSERT INTO analytics_lock (id) VALUES (1) ON CONFLICT (id) DO UPDATE SET id = 1`)
-	return err
+	return nil
 }

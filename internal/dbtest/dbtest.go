@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -44,7 +45,12 @@ func RerunOnPostgreSQL(t *testing.T, pattern string) {
 	if chosen := os.Getenv("TIDEMARK_TEST_RUN"); chosen != "" {
 		pattern = chosen
 	}
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.timeout=10m", "-test.run="+pattern, "-test.skip=^"+t.Name()+"$")
+	// It gives up a little sooner than this process, so that its stacks are shown.
+	timeout := "-test.timeout=0"
+	if deadline, ok := t.Deadline(); ok {
+		timeout = "-test.timeout=" + (time.Until(deadline) * 9 / 10).String()
+	}
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.v", timeout, "-test.run="+pattern, "-test.skip=^"+t.Name()+"$")
 	cmd.Env = append(os.Environ(), variable+"="+server.Address())
 	out, err := cmd.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "--- PASS") {

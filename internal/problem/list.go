@@ -68,12 +68,21 @@ func (f Filter) where() (clause string, args []any) {
 	}
 	and(`status = $%d`, string(f.Status))
 	and(`kind = $%d`, string(f.Kind))
-	and(`LOWER(title || ' ' || place) LIKE '%%' || LOWER($%d) || '%%' ESCAPE '!'`,
-		strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(f.Text))
+	and(`LOWER(title || ' ' || place) LIKE '%%' || $%d || '%%' ESCAPE '!'`,
+		strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(strings.Map(lowerASCII, f.Text)))
 	for _, facet := range Facets {
 		and(`EXISTS (SELECT 1 FROM problem_tallies WHERE problem = problems.id AND facet = '`+string(facet)+`' AND label = $%d)`, f.Having[facet])
 	}
 	return clause, args
+}
+
+// lowerASCII is what LOWER does to a column in both databases. PostgreSQL's would do
+// more to an argument.
+func lowerASCII(r rune) rune {
+	if 'A' <= r && r <= 'Z' {
+		return r - 'A' + 'a'
+	}
+	return r
 }
 
 // List returns up to most problems, after skipping some.

@@ -30,7 +30,7 @@ func Fail(w http.ResponseWriter, r *http.Request, err error) {
 	if errors.Is(err, store.ErrUnavailable) || r.Context().Err() != nil {
 		// The store has logged it once, where each request would flood the log.
 		w.Header().Set("Retry-After", "10")
-		Refuse(w, http.StatusServiceUnavailable, "the database is unavailable, and its disk may be full; try again later")
+		Refuse(w, http.StatusServiceUnavailable, "the database is unavailable: it may be down, or its disk full; try again later")
 		return
 	}
 	slog.ErrorContext(r.Context(), "a request failed", "route", r.Pattern, "error", err)

@@ -118,12 +118,18 @@ func (p *postgres) migrate(ctx context.Context) error {
 	defer db.Close()
 	db.SetMaxOpenConns(1)
 	var encoding string
-	if err := db.QueryRowContext(ctx, `SHOW server_encoding`).Scan(&encoding); err != nil {
+	var allowed bool
+	err := db.QueryRowContext(ctx, `SELECT current_setting('server_encoding'), has_schema_privilege(current_schema(), 'CREATE') IS TRUE`).
+		Scan(&encoding, &allowed)
+	switch {
+	case err != nil:
 		return err
-	} else if encoding != "UTF8" {
+	case encoding != "UTF8":
 		return fmt.Errorf("its encoding is %s; create it with ENCODING 'UTF8'", encoding)
+	case !allowed:
+		return errors.New("this user cannot make the tables in any schema of its search_path; make it the database's owner")
 	}
-	return explainSetUp(applyMigrations(ctx, db, goose.DialectPostgres, migrations.ForPostgreSQL))
+	return applyMigrations(ctx, db, goose.DialectPostgres, migrations.ForPostgreSQL)
 }
 
 // begin asks for READ COMMITTED, since a snapshot must not be older than the locks.

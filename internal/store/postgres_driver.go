@@ -53,13 +53,6 @@ func explainConnect(err error) error {
 	return err
 }
 
-func explainSetUp(err error) error {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && (refusal.Code == "42501" || refusal.Code == "3F000") {
-		return fmt.Errorf("cannot make the tables: %s; make this user the database's owner", refusal.Message)
-	}
-	return err
-}
-
 type pgConn struct{ *stdlib.Conn }
 
 // passingStates holds the beginnings of the SQLSTATEs of a lost connection, a conflict,

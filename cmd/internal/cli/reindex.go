@@ -46,10 +46,12 @@ finishes it.`,
 	return cmd
 }
 
+// progressPause is the time between lines of progress where there is no terminal.
+const progressPause = 10 * time.Second
+
 // settle makes the reruns that are waiting. It shows a bar on a terminal, and
 // elsewhere a line now and then.
 func settle(cmd *cobra.Command, backend *server.Backend) error {
-	const quiet = 10 * time.Second
 	var bar *terminal.Progress
 	defer func() { bar.Close() }()
 	var last int64
@@ -59,7 +61,7 @@ func settle(cmd *cobra.Command, backend *server.Backend) error {
 			bar, last = terminal.NewProgress(cmd.ErrOrStderr(), "rerunning", left), left
 		}
 		bar.Add(int(max(last-left, 0)))
-		if last = min(last, left); bar == nil && time.Since(printed) > quiet {
+		if last = min(last, left); bar == nil && time.Since(printed) > progressPause {
 			cmd.PrintErrf("rerunning: %d left\n", left)
 			printed = time.Now()
 		}

@@ -11,9 +11,11 @@ import (
 	"github.com/spf13/cobra"
 )
 
+const defaultDatabase = "tidemark.db"
+
 // databaseFlag adds --db to a command that always works on a database.
 func databaseFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "db", "tidemark.db", "the database: a SQLite file, or postgres://USER:PASSWORD@HOST/DATABASE")
+	cmd.Flags().StringVar(path, "db", defaultDatabase, "the database: a SQLite file, or postgres://USER:PASSWORD@HOST/DATABASE")
 }
 
 type logFlags struct{ format, level string }

@@ -9,12 +9,12 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/internal/access"
+	"github.com/tidemark-replay/tidemark/internal/dbtest"
 )
 
 // Option changes a server's settings.
@@ -50,7 +50,7 @@ func Start(t testing.TB, options ...Option) *Server {
 
 func start(t testing.TB, options ...Option) *Server {
 	t.Helper()
-	s := &Server{t: t, address: "127.0.0.1:0", Config: server.Config{DB: filepath.Join(t.TempDir(), "tidemark.db")}}
+	s := &Server{t: t, address: "127.0.0.1:0", Config: server.Config{DB: dbtest.New(t)}}
 	s.Client = &http.Client{
 		Transport:     &http.Transport{MaxIdleConnsPerHost: 64},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
