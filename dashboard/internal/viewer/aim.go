@@ -27,8 +27,9 @@ type reading struct {
 	marks []engine.Mark
 }
 
-// readAim sets what the player did and saw against what the shot did.
-func readAim(r *run, t *turn, input *replay.Line) (read reading) {
+// readAim sets what the player did and saw against what the shot did. lastAim is
+// the angle of the shot before.
+func readAim(r *run, t *turn, input *replay.Line, lastAim int64) (read reading) {
 	var sentences []string
 	say := func(odd bool, format string, args ...any) {
 		sentences, read.odd = append(sentences, fmt.Sprintf(format, args...)), read.odd || odd
@@ -48,7 +49,7 @@ func readAim(r *run, t *turn, input *replay.Line) (read reading) {
 	if guide := input.Guide(); guide != nil {
 		same := slices.Equal(guide.Place, t.Landed)
 		slip := apart(radians(guide.Angle), radians(angle))
-		tapped := arg != nil && slip > tapRadians
+		tapped := arg != nil && slip > 0 && (slip > tapRadians || guide.Angle == lastAim)
 		if guide.At != nil && !same && !tapped {
 			read.marks = append(read.marks, engine.Mark{Role: markGuide, At: *guide.At, Radius: 12 * engine.Pixel, Place: guide.Place, Label: "guide"})
 		}
@@ -108,3 +109,15 @@ func radians(angle int64) float64 { return float64(angle) / anglePerRadian }
 func apart(a, b float64) float64 { return math.Abs(math.Remainder(a-b, 2*math.Pi)) }
 
 func degrees(radians float64) string { return fmt.Sprintf("%.1f°", radians*180/math.Pi) }
+
+// bearing gives an aim in words.
+func bearing(angle int64) string {
+	switch {
+	case angle < 0:
+		return degrees(-radians(angle)) + " left"
+	case angle > 0:
+		return degrees(radians(angle)) + " right"
+	default:
+		return "straight up"
+	}
+}

@@ -38,7 +38,7 @@ func diagnose(ctx context.Context, r *run, recording *replay.Recording, own bool
 	d.headings = [2]string{"Recorded", "Rerun"}
 	d.note = note{d.tick, finding.Tick, finding.Marks}
 	if t := r.turn(d.turn); t != nil && finding.Kind == replay.Divergence {
-		d.note = note{t.eve, t.eve, divergenceMarks(t, claimOf(recording, t.Number), r.seek(ctx, recording, t.eve))}
+		d.note = note{t.eve, t.eve, divergenceMarks(t, finding.Cause, claimOf(recording, t.Number), r.seek(ctx, recording, t.eve))}
 	}
 	return d
 }
@@ -67,11 +67,16 @@ func claimOf(recording *replay.Recording, number int) *replay.Claim {
 
 // divergenceMarks point out where the rerun's piece lands and, if that is somewhere
 // else, where the player's did.
-func divergenceMarks(t *turn, claim *replay.Claim, eve *replay.Frame) (marks []engine.Mark) {
+func divergenceMarks(t *turn, cause string, claim *replay.Claim, eve *replay.Frame) (marks []engine.Mark) {
+	elsewhere := claim != nil && claim.Has&replay.FieldLanded != 0 && !slices.Equal(claim.Landed, t.Landed)
 	if landed := t.mark(engine.MarkLanded); landed != nil {
-		marks = append(marks, engine.Mark{Role: engine.MarkFault, At: landed.At, Radius: landed.Radius, Place: landed.Place, Label: "rerun"})
+		label := "rerun"
+		if !elsewhere {
+			label = cause + " differs"
+		}
+		marks = append(marks, engine.Mark{Role: engine.MarkFault, At: landed.At, Radius: landed.Radius, Place: landed.Place, Label: label})
 	}
-	if claim == nil || claim.Has&replay.FieldLanded == 0 || slices.Equal(claim.Landed, t.Landed) || eve == nil || eve.Scene == nil {
+	if !elsewhere || eve == nil || eve.Scene == nil {
 		return marks
 	}
 	var cells []engine.Cell

@@ -79,9 +79,11 @@ func (r *run) addTurn(given *replay.Turn) {
 	r.turns = append(r.turns, t)
 }
 
-// panicked reports whether the engine's panic ended the rerun.
-func (r *run) panicked() bool {
-	return r.result.Broken != nil && r.result.Outcome == engine.Crashed
+// panicked reports whether the engine's panic ended the rerun. A page also ends its
+// game as crashed when an invariant fails, but then the rerun reaches that end.
+func (r *run) panicked(lastTick int64) bool {
+	broken := r.result.Broken
+	return broken != nil && r.result.Outcome == engine.Crashed && (broken.Kind == replay.EnginePanic || r.result.Tick < lastTick)
 }
 
 // seek returns the frame at a tick, or nil if the build gives none.

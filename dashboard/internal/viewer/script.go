@@ -65,7 +65,7 @@ func (v *view) inputs() object {
 // endOf returns the tick up to which the worker runs a pane's build. A panic comes
 // somewhere in the minute after the last tick that the server saw.
 func (v *view) endOf(pane *run) int64 {
-	if pane.panicked() {
+	if pane.panicked(v.lastTick()) {
 		return max(v.lastTick(), pane.result.Tick+60*engine.TicksPerSecond)
 	}
 	return pane.result.Tick

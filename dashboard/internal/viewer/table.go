@@ -15,7 +15,9 @@ import (
 // table is a run's turns in words.
 type table struct {
 	columns []ui.Column
-	rows    []row
+	// facts describes the facts that any of its turns has.
+	facts []engine.FactInfo
+	rows  []row
 }
 
 // row is a turn in words. Its JSON is for the scripts.
@@ -25,7 +27,8 @@ type row struct {
 	Eve     int64    `json:"eve"`
 	Cells   []string `json:"cells"`
 	Summary string   `json:"summary"`
-	Facts   string   `json:"facts,omitempty"`
+	// Facts has a value for each of the table's.
+	Facts   []string `json:"facts"`
 	Reading string   `json:"reading,omitempty"`
 	// Flag is "failed", "odd" or empty.
 	Flag  string `json:"flag,omitempty"`
@@ -39,7 +42,7 @@ var columns = []struct {
 }{
 	{"Time", func(_ *engine.Info, t *turn) string { return ui.Clock(t.Tick) }},
 	{"Piece", pieceName},
-	{"Landed", func(_ *engine.Info, t *turn) string { return join(t.Landed, ", ") }},
+	{"Landed", landing},
 	{"Pops", func(_ *engine.Info, t *turn) string { return unlessZero(t.Popped) }},
 	{"Falls", func(_ *engine.Info, t *turn) string { return unlessZero(t.Fallen) }},
 	{"Score", func(_ *engine.Info, t *turn) string { return ui.Count(t.Score) }},
@@ -47,15 +50,17 @@ var columns = []struct {
 
 // newTable leaves out the columns that the game has no use for.
 func newTable(r *run, recording *replay.Recording, fault *diagnosis) table {
-	tb := table{columns: []ui.Column{{Title: "Turn"}}, rows: make([]row, len(r.turns))}
+	tb := table{columns: []ui.Column{{Title: "Turn"}}, facts: factsOf(r), rows: make([]row, len(r.turns))}
 	inputs := inputsByTick(r.info, recording)
+	var lastAim int64
 	for i := range r.turns {
 		t, row := &r.turns[i], &tb.rows[i]
-		row.Began, row.Tick, row.Eve, row.Facts = t.Began, t.Tick, t.eve, facts(r.info, t)
+		row.Began, row.Tick, row.Eve, row.Facts = t.Began, t.Tick, t.eve, factValues(tb.facts, t)
 		input := inputs[t.Began]
 		row.Summary = summarise(r.info, t, input)
 		if input != nil {
-			read := readAim(r, t, input)
+			read := readAim(r, t, input, lastAim)
+			lastAim, _ = aimOf(r.info, input.Input)
 			if row.Reading, row.marks = read.text, read.marks; read.odd {
 				row.Flag = "odd"
 			}
@@ -98,7 +103,7 @@ func inputsByTick(info *engine.Info, recording *replay.Recording) map[int64]*rep
 	return inputs
 }
 
-// summarise gives "fire -3120 with red: lands at row 6, column 2, pops 4, scores 40."
+// summarise gives "Fire fox, 17.9° left: lands at row 6, column 2; pops 4; scores 40."
 func summarise(info *engine.Info, t *turn, input *replay.Line) string {
 	var results []string
 	if len(t.Landed) > 0 {
@@ -114,23 +119,78 @@ func summarise(info *engine.Info, t *turn, input *replay.Line) string {
 	}
 	text := strings.Join(append(results, "scores "+ui.Count(t.points)), "; ")
 	if input != nil {
-		move := strings.TrimSpace(input.Input.Action + " " + join(input.Input.Args, " "))
-		if piece := pieceName(info, t); piece != "" {
-			move += " (" + piece + ")"
-		}
-		text = move + ": " + text
+		text = describeMove(info, t, input.Input) + ": " + text
 	}
 	return ui.Sentence(text)
 }
 
-func facts(info *engine.Info, t *turn) string {
-	var all []string
-	for _, fact := range t.Facts {
-		if fact.Name != engine.FactAngle || !aims(info) {
-			all = append(all, fact.Name+"\u00a0"+cmp.Or(fact.Text, strconv.FormatInt(fact.Value, 10)))
+func describeMove(info *engine.Info, t *turn, in engine.Input) string {
+	piece := pieceName(info, t)
+	if angle, arg := aimOf(info, in); arg != nil && len(in.Args) == 1 {
+		return strings.TrimSpace(in.Action+" "+piece) + ", " + bearing(angle)
+	}
+	args := make([]string, len(in.Args))
+	for i, value := range in.Args {
+		args[i] = strconv.FormatInt(value, 10)
+		if action := info.Action(in.Action); action != nil && i < len(action.Args) {
+			args[i] = strings.TrimSpace(action.Args[i].Name + " " + args[i])
 		}
 	}
-	return strings.Join(all, " · ")
+	move := strings.TrimSpace(in.Action + " " + strings.Join(args, ", "))
+	if piece != "" {
+		move += " (" + piece + ")"
+	}
+	return move
+}
+
+func landing(info *engine.Info, t *turn) string {
+	if len(t.Landed) == 0 && aims(info) {
+		return "miss"
+	}
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(t.Landed), "[]"), " ", ", ")
+}
+
+// factsOf lists a run's facts in the order first met. A fact that the game does not
+// describe goes by its name.
+func factsOf(r *run) (facts []engine.FactInfo) {
+	const most = 24
+	for i := range r.turns {
+		for _, fact := range r.turns[i].Facts {
+			named := func(f engine.FactInfo) bool { return f.Name == fact.Name }
+			if len(facts) == most || slices.ContainsFunc(facts, named) {
+				continue
+			}
+			described := engine.FactInfo{Name: fact.Name}
+			if r.info != nil && slices.ContainsFunc(r.info.Facts, named) {
+				described = r.info.Facts[slices.IndexFunc(r.info.Facts, named)]
+			}
+			described.Title = cmp.Or(described.Title, fact.Name)
+			facts = append(facts, described)
+		}
+	}
+	return facts
+}
+
+func factValues(facts []engine.FactInfo, t *turn) []string {
+	values := make([]string, len(facts))
+	for i, described := range facts {
+		if fact, ok := t.Fact(described.Name); ok {
+			values[i] = cmp.Or(fact.Text, strconv.FormatInt(fact.Value, 10)+unit(described.Unit))
+		}
+	}
+	return values
+}
+
+// unit returns what follows a figure. A unit too long for that is left to the tooltip.
+func unit(name string) string {
+	switch {
+	case name == "%":
+		return name
+	case name == "" || len(name) > len("ticks"):
+		return ""
+	default:
+		return " " + name
+	}
 }
 
 // aims reports whether a game is a shooter.
@@ -152,8 +212,4 @@ func unlessZero(n int) string {
 		return ""
 	}
 	return ui.Count(n)
-}
-
-func join[T int | int64](numbers []T, between string) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", between)
 }

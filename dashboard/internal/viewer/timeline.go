@@ -12,6 +12,9 @@ import (
 const (
 	timelineWidth  = 1000
 	timelineHeight = 44
+	// flagTop is above the scrubber's thumb, which would else hide the moment that
+	// the page opens on.
+	flagTop = -10
 )
 
 // lane is the moments of one kind, as strokes from top to bottom.
@@ -39,14 +42,14 @@ func (v *view) lanes() []lane {
 		{"fall", "falls", 16, 24, at[engine.EventFall]},
 		{"rollback", "roll-backs", 16, 24, at[engine.EventRollBack]},
 		{"long", "long frames", 0, 8, ticksOf(v.long, func(f longFrame) int64 { return f.tick })},
-		{"report", "report", 0, 44, ticksOf(v.reports, func(r report) int64 { return r.tick })},
-		{"error", "page error", 0, 44, ticksOf(v.errors, func(e clientError) int64 { return e.tick })},
+		{"report", "report", flagTop, 44, ticksOf(v.reports, func(r report) int64 { return r.tick })},
+		{"error", "page error", flagTop, 44, ticksOf(v.errors, func(e clientError) int64 { return e.tick })},
 	}
 	if d := v.difference; d != nil && d.finding != nil {
-		lanes = append(lanes, lane{"difference", "first difference", 0, 44, []int64{d.finding.Tick}})
+		lanes = append(lanes, lane{"difference", "first difference", flagTop, 44, []int64{d.finding.Tick}})
 	}
 	if v.fault != nil {
-		lanes = append(lanes, lane{"fault", "first bad turn", 0, 44, []int64{v.fault.finding.Tick}})
+		lanes = append(lanes, lane{"fault", "first bad turn", flagTop, 44, []int64{v.fault.finding.Tick}})
 	}
 	return slices.DeleteFunc(lanes, func(l lane) bool { return len(l.ticks) == 0 })
 }

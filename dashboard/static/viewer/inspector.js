@@ -25,8 +25,8 @@ export function wireTabs(changed) {
 /** @param {number} number @param {Row | undefined} row */
 export function showTurn(number, row) {
   say(one("#turn-title"), row ? `Turn ${number}` : "Before the first turn");
-  say(one("#turn-summary"), row?.summary ?? "");
-  say(one("#turn-facts"), row?.facts ?? "");
+  say(one("#turn-summary"), row?.summary ?? "Play, or choose a turn.");
+  for (const [i, value] of all("#turn-facts dd").entries()) say(value, row?.facts[i] ?? "");
   say(one("#turn-reading"), row?.reading ?? "");
   one("#turn-reading").classList.toggle("odd", row?.flag === "odd");
 }
@@ -35,7 +35,12 @@ export function showTurn(number, row) {
 export function showBest(wanted, best) {
   if (!wanted || !best) return say(one("#turn-best"), wanted ? "The engine offers no move here." : "");
   const { inputs, points, playerPoints, turn } = best;
-  const move = inputs.map(({ action, args }) => [action, ...(args ?? [])].join(" ")).join(", then ");
+  const noun = one("[name=best]").getAttribute("value");
+  const move = inputs
+    .map(({ action, args = [] }) =>
+      [action, ...(noun === "shot" && args.length === 1 ? args.map(bearing) : args)].join(" "),
+    )
+    .join(", then ");
   const results = [
     turn?.landed?.length && `lands at ${turn.landed.join(", ")}`,
     turn?.popped && `pops ${turn.popped}`,
@@ -44,9 +49,12 @@ export function showBest(wanted, best) {
   ].filter(Boolean);
   const gap = points - playerPoints;
   const player = gap === 0 ? "the same" : `${Math.abs(gap)} ${gap > 0 ? "less" : "more"}`;
-  const noun = one("[name=best]").getAttribute("value");
   say(one("#turn-best"), `Best ${noun}, ${move}: ${results.join("; ")}. The player scored ${player}.`);
 }
+
+/** @param {number} angle In ten-thousandths of a radian. */
+const bearing = (angle) =>
+  angle === 0 ? "straight up" : `${((Math.abs(angle) * 0.018) / Math.PI).toFixed(1)}° ${angle < 0 ? "left" : "right"}`;
 
 /**
  * Lists a state's fields. With a second build's, it adds that one's value wherever they differ.
@@ -64,8 +72,13 @@ export function showState(state, other, title) {
   one("#state dl").replaceChildren(...fields);
 }
 
-/** Writes a value as JSON, with a line for each item of a list that is not just numbers. @param {unknown} value */
+/** Writes a value as JSON, with a line for each field, and for each item of a list that is not just numbers. @param {unknown} value */
 function spell(value = null) {
+  if (value && typeof value === "object" && !Array.isArray(value)) {
+    return Object.entries(value)
+      .map(([name, each]) => `${name}: ${JSON.stringify(each)}`)
+      .join("\n");
+  }
   const long = Array.isArray(value) && value.some((item) => typeof item !== "number");
   return (long ? value : [value]).map((item) => JSON.stringify(item)).join("\n");
 }

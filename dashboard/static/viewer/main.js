@@ -4,7 +4,7 @@
 import { wireDialogs, wireTakeOver } from "./actions.js";
 import { all, one } from "./dom.js";
 import { showBest, showState, showTurn, wireTabs } from "./inspector.js";
-import { differingPieces, marksOf, notedMarks } from "./overlays.js";
+import { differingPieces, focusOf, marksOf, notedMarks } from "./overlays.js";
 import { Pane } from "./pane.js";
 import { Playhead } from "./playhead.js";
 import { Switches } from "./switches.js";
@@ -38,7 +38,7 @@ function wire() {
   const switches = new Switches(() => {
     for (const pane of panes) {
       pane.renderer?.setEffects(switches.isOn("effects"));
-      pane.resize(switches.isOn("screen") ? data.screen : null);
+      pane.resize(switches.isOn("screen") ? data.screen : null, switches.isOn("zoom"));
     }
     playhead.refresh();
   });
@@ -67,6 +67,7 @@ async function show({ tick, turn, seconds }) {
     const differing = differingPieces(frame.scene, panes[1 - i]?.frame?.scene);
     const marks = marksOf(frame, frame.scene ? courseMarks(frame.scene) : [], [...differing, ...noted]);
     pane.draw(switches.filter(marks), coordinates, seconds);
+    pane.lookAt(focusOf(marks));
   }
   const [first, second] = panes.map((pane) => pane.frame);
   if (first?.state) showState(first.state, second?.state, panes[1]?.title);

@@ -40,3 +40,7 @@ export function differingPieces(scene, other) {
     .filter((piece) => !shared.has(name(piece)))
     .map(({ x, y, radius, place }) => ({ role: "differs", x, y, radius, place, path: [], label: "" }));
 }
+
+/** Gives the mark that a zoomed pane keeps in view. @param {Mark[]} marks */
+export const focusOf = (marks) =>
+  ["spot", "fault", "landed", "path"].map((role) => marks.findLast((mark) => mark.role === role)).find(Boolean);

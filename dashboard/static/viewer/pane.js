@@ -22,6 +22,11 @@ export class Pane {
   #panic = "";
   /** @type {Stage | null} */
   #stage = null;
+  #box;
+  /** @type {Data["screen"]} */
+  #screen = null;
+  /** The mark that was last scrolled to. @type {Mark | undefined} */
+  #focus;
 
   /** @param {HTMLElement} element */
   constructor(element) {
@@ -29,6 +34,8 @@ export class Pane {
     /** @type {HTMLCanvasElement} */
     this.canvas = one("canvas", element);
     this.title = element.dataset.title ?? "";
+    this.#box = one(".screen", element);
+    new ResizeObserver(() => this.#shrinkToFit()).observe(this.#box);
   }
 
   /** Runs the build through the recording. If it fails, the server's picture stays. @param {Data} data @param {Data["panes"][0]} own */
@@ -76,8 +83,8 @@ export class Pane {
   /** @param {Mark[]} marks @param {boolean} coordinates @param {number} seconds Since the last draw, or 0 after a jump. */
   draw(marks, coordinates, seconds) {
     if (!this.frame || !this.renderer) return;
-    const { scene, status, events, settled } = this.frame;
-    const figures = [`Score ${status.score.toLocaleString("en-GB")}`, `turns ${settled}`, `danger ${status.danger}`];
+    const { scene, status, events } = this.frame;
+    const figures = [`Score ${status.score.toLocaleString("en-GB")}`, `danger ${status.danger}`];
     say(
       one(".figures", this.#element),
       [...figures, ...(scene?.gauges ?? []).map(gauge), status.outcome].filter(Boolean).join(" · "),
@@ -99,15 +106,35 @@ export class Pane {
     });
   }
 
-  /** Gives the canvas a size in CSS pixels, or with null lets it fill the pane. @param {Data["screen"]} screen */
-  resize(screen) {
-    this.canvas.style.width = screen ? `${screen.width}px` : "";
-    this.canvas.style.height = screen ? `${screen.height}px` : "";
-    const box = one(".screen", this.#element);
-    box.classList.toggle("sized", Boolean(screen));
-    // It may now scroll, which must be possible by keyboard too.
-    if (screen) box.tabIndex = 0;
-    else box.removeAttribute("tabindex");
+  /** Draws at the size of a screen, or with null at the pane's. Zoom overrides both. @param {Data["screen"]} screen @param {boolean} zoom */
+  resize(screen, zoom) {
+    this.#screen = zoom ? null : screen;
+    this.canvas.style.width = this.#screen ? `${this.#screen.width}px` : "";
+    this.canvas.style.height = this.#screen ? `${this.#screen.height}px` : "";
+    this.#box.classList.toggle("sized", Boolean(this.#screen));
+    this.#box.classList.toggle("zoomed", zoom);
+    this.#shrinkToFit();
+    // It now scrolls, which must be possible by keyboard too.
+    if (zoom) this.#box.tabIndex = 0;
+    else this.#box.removeAttribute("tabindex");
+  }
+
+  /** Scrolls a zoomed pane to a mark. While the mark stays put, a person may scroll elsewhere. @param {Mark | undefined} mark */
+  lookAt(mark) {
+    if (!this.#box.matches(".zoomed")) this.#focus = undefined;
+    else if (mark && this.renderer && (mark.x !== this.#focus?.x || mark.y !== this.#focus?.y)) {
+      this.#focus = mark;
+      const { x, y } = this.renderer.toClient(mark);
+      const { left, top, width, height } = this.#box.getBoundingClientRect();
+      this.#box.scrollBy(x - left - width / 2, y - top - height / 2);
+    }
+  }
+
+  #shrinkToFit() {
+    const [screen, { clientWidth, clientHeight }] = [this.#screen, this.#box];
+    this.canvas.style.scale = screen
+      ? String(Math.min(1, clientWidth / screen.width, clientHeight / screen.height))
+      : "";
   }
 
   /** @param {string} text */
@@ -117,5 +144,8 @@ export class Pane {
 }
 
 /** @param {Gauge} gauge */
-const gauge = ({ name, value }) =>
-  name === "tide" ? `tide in ${(value / TICKS_PER_SECOND).toFixed(1)} s` : `${name} ${value}`;
+function gauge({ name, value }) {
+  if (name === "tide") return `tide in ${(value / TICKS_PER_SECOND).toFixed(1)} s`;
+  if (name === "shots") return `new row in ${value} ${value === 1 ? "shot" : "shots"}`;
+  return `${name} ${value}`;
+}

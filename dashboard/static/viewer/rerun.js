@@ -3,6 +3,7 @@
 // A first pass keeps the state every two seconds of play, so a seek restores one state and runs on for less than that,
 // however long the game. A build that cannot restore is replayed from the start.
 
+import { findAnchors, follow } from "./anchors.js";
 import { playBest } from "./best.js";
 import { countBefore, isFresh, turnAt } from "./turns.js";
 import { TICKS_PER_SECOND } from "./types.js";
@@ -45,6 +46,10 @@ export class Rerun {
   #tides = [];
   /** @type {Map<number, Best | null>} */
   #best = new Map();
+  /** The pops of the whole game. @type {Event[]} */
+  #pops = [];
+  /** By turn. @type {Map<number, import("./anchors.js").Anchors>} */
+  #anchors = new Map();
 
   /**
    * @param {Machine} machine @param {() => Promise<Machine>} load Makes another, as is needed after a trap.
@@ -69,7 +74,9 @@ export class Rerun {
         const place = this.#seek(this.last < 0 ? 0 : Math.min(end, this.last + stride));
         const { tick } = place.status;
         if (tick % this.#spacing === 0) this.#checkpoints.push({ tick, state: this.#machine.save(), place });
-        this.#tides.push(...this.#events.splice(0).filter((event) => event.type === "tide" && event.tick > this.last));
+        const events = this.#events.splice(0).filter((event) => event.tick > this.last);
+        this.#tides.push(...events.filter(({ type }) => type === "tide"));
+        this.#pops.push(...events.filter(({ type }) => type === "pop"));
         this.last = tick;
       } catch (error) {
         await this.#recover(error);
@@ -90,14 +97,18 @@ export class Rerun {
       const number = turnAt(this.#turns, tick, chosen);
       const turn = this.#turns[number - 1];
       if (wanted.best && turn && !this.#best.has(number)) this.#best.set(number, this.#findBest(number));
-      const { status, settled } = this.#seek(Math.min(tick, this.last));
+      const fresh = isFresh(turn, tick, this.#tides);
+      if (fresh && !this.#anchors.has(number)) this.#anchors.set(number, this.#findAnchors(turn));
+      const { status } = this.#seek(Math.min(tick, this.last));
+      const scene = this.#machine.scene({ stage: wanted.stage ?? false });
       const best = (wanted.best && this.#best.get(number)) || null;
       return {
         status,
-        settled,
-        scene: this.#machine.scene({ stage: wanted.stage ?? false }),
+        scene,
         events: this.#events.splice(0),
-        marks: isFresh(turn, tick, this.#tides) ? [...(turn.marks ?? []), ...(best?.marks ?? [])] : null,
+        marks: fresh
+          ? [...follow(turn.marks ?? [], this.#anchors.get(number) ?? new Map(), scene), ...(best?.marks ?? [])]
+          : null,
         violations: (wanted.check && this.#machine.check()) || [],
         state: wanted.state ? this.#machine.state() : null,
         best,
@@ -186,6 +197,23 @@ export class Rerun {
       else if (known.hash !== hash && this.#checkpoints.length > 0) throw new Drift();
     }
     return { status, inputs: place.inputs, settled: place.settled + turns.length };
+  }
+
+  /** Looks ahead and comes back, so that a game in play goes on with no event lost or repeated. @param {Turn} turn */
+  #findAnchors(turn) {
+    const was = this.#place?.status.tick ?? 0;
+    const pops = this.#pops.slice(countBefore(this.#pops, turn.began), countBefore(this.#pops, turn.tick + 1));
+    let moved = false;
+    const anchors = findAnchors(turn, [...new Set(pops.map(({ tick }) => tick))], (tick) => {
+      moved = true;
+      this.#seek(tick);
+      return this.#machine.scene({ stage: false });
+    });
+    if (moved) {
+      this.#seek(was);
+      this.#events = [];
+    }
+    return anchors;
   }
 
   /** Asks for the best move just before a turn's inputs. @param {number} number */

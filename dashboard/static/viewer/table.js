@@ -4,7 +4,7 @@ import { make, one } from "./dom.js";
 
 /** @import { Row } from "./types.js" */
 
-/** As viewer.css sets it. */
+/** As inspector.css sets it. */
 const ROW_PIXELS = 28;
 const SPARE_ROWS = 8;
 
@@ -40,7 +40,7 @@ export class TurnTable {
     // The heading takes the first row's place, and stays in view.
     const top = (this.#current - 1) * ROW_PIXELS;
     if (top < box.scrollTop || top + 3 * ROW_PIXELS > box.scrollTop + box.clientHeight) {
-      box.scrollTop = top - box.clientHeight / 3;
+      box.scrollTop = top - Math.floor(box.clientHeight / 3 / ROW_PIXELS) * ROW_PIXELS;
     }
     this.#fill();
   }

@@ -140,6 +140,7 @@ export class Transport {
       f: () => all("#difference a, #fault a").at(-1)?.click(),
       b: () => one("[name=best]").click(),
       c: () => one("[name=coordinates]").click(),
+      z: () => one("[name=zoom]").click(),
       "?": () => one("#keys").showPopover(),
     };
     if (!keys[event.key]) return;

@@ -32,7 +32,7 @@
  * @property {number} eve The frame that stands for it: the last before its piece arrives.
  * @property {string[]} cells
  * @property {string} summary
- * @property {string} [facts]
+ * @property {string[]} facts A value for each fact that the page lists.
  * @property {string} [reading] Of the pointer and the guide.
  * @property {string} [flag] "failed" or "odd".
  * @property {Mark[]} [marks] The pointer and the guide.
@@ -45,7 +45,6 @@
 /**
  * @typedef {object} Frame
  * @property {Status} status
- * @property {number} settled How many turns have.
  * @property {Scene | null} scene
  * @property {Event[]} events Those since the last frame, if the game ran straight on from it.
  * @property {Mark[] | null} marks Of the turn in view, or null if they are no longer true of the board.

@@ -58,7 +58,7 @@ func TestStoredBuilds(t *testing.T) {
 func oldRecording(t *testing.T, s *servertest.Server, recording *replay.Recording) {
 	end := recording.Lines[len(recording.Lines)-1]
 	changed := must(replay.Rerun(t.Context(), builtin.Native(), recording, replay.Options{})).Visible
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.open(pathOf(recording))
 	expect(t, "verdict", v.Text(".verdict"), "verified")
 	v.Keys(kb.End)
@@ -91,7 +91,7 @@ func oldRecording(t *testing.T, s *servertest.Server, recording *replay.Recordin
 func aPanic(t *testing.T, s *servertest.Server) {
 	recording := toyGame(t, "panics", "a")
 	s.Upload(recording)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.open(pathOf(recording))
 	// The seventh weight is dropped after six seconds and takes ten ticks to land.
 	const lastGood = 6*second + 9
@@ -107,12 +107,17 @@ func aPanic(t *testing.T, s *servertest.Server) {
 
 func aBrokenInvariant(t *testing.T, s *servertest.Server) {
 	recording := toyGame(t, "leaks", "b")
+	// A player's page ends such a game as crashed.
+	end := &recording.Lines[len(recording.Lines)-1]
+	end.Raw, end.Claim.Outcome = "", engine.Crashed
 	s.Upload(recording)
 	s.Settle()
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.open(pathOf(recording))
 	expect(t, "the tick opened", v.tick(), turnLine(recording, 7).Tick-1)
 	v.WaitText("#fault", "Turn 7: the bucket leaks.")
+	expect(t, "the scrubber's end", browsertest.Eval[int64](v.Page, `playhead.last`), end.Tick)
+	v.WaitText("#turn-summary", "Drop weight 7")
 	expect(t, "trouble before the fault", v.has(".trouble:not([hidden])"), false)
 	v.Keys(".")
 	v.WaitText(".trouble", "watertight")
@@ -126,7 +131,7 @@ func aBrokenInvariant(t *testing.T, s *servertest.Server) {
 func onlyTheCore(t *testing.T, s *servertest.Server) {
 	recording := toyGame(t, "bare", "c")
 	s.Upload(recording)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.open(pathOf(recording) + "?turn=9")
 	v.WaitText(".blank", "no scene")
 	v.Click("[data-tab=state]")
@@ -145,19 +150,27 @@ func onlyTheCore(t *testing.T, s *servertest.Server) {
 func aStateWithAHole(t *testing.T, s *servertest.Server) {
 	recording := toyGame(t, "forgets", "d")
 	s.Upload(recording)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.open(pathOf(recording))
 	for turn := 9; turn > 0; turn-- {
 		line := turnLine(recording, turn)
 		v.seek(line.Tick)
 		expect(t, "the score after turn "+itoa(turn), browsertest.Eval[int64](v.Page, `panes[0].frame.status.score`), line.Claim.Score)
 	}
+
+	// The game has no skin, and its red and blue pieces are drawn all the same.
+	v.Screenshot("no-skin")
+	expect(t, "the pieces' colours", browsertest.Eval[string](v.Page, `panes[0].frame.scene.pieces.map(({x, y, radius}) => {
+		const {canvas, renderer} = panes[0], box = canvas.getBoundingClientRect(), at = renderer.toClient({x: x + radius * 0.7, y});
+		const [red, , blue] = canvas.getContext("2d").getImageData(at.x - box.x, at.y - box.y, 1, 1).data;
+		return red - blue > 80 ? "red" : blue - red > 80 ? "blue" : "neither";
+	}).join()`), "red,blue")
 }
 
 func aHungBuild(t *testing.T, s *servertest.Server) {
 	recording := toyGame(t, "ponders", "e")
 	s.Upload(recording)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.open(pathOf(recording) + "?turn=2")
 	// The test, and not the clock, says when the page's patience runs out.
 	v.Do(`{

@@ -75,7 +75,7 @@ func TestTheControls(t *testing.T) {
 	s := start(t)
 	recording := botGame(t, s, bot.Casual, replay.Start{Game: "marshfall", Seed: 1}, 100*second)
 	s.Upload(recording)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.HoldClock()
 	v.open(pathOf(recording) + "?tick=1000")
 
@@ -118,13 +118,15 @@ func TestTheControls(t *testing.T) {
 	v.WaitText("#state", "score"+state.Get("score").String())
 	v.Screenshot("state")
 
+	lab := strings.TrimPrefix(browsertest.Eval[string](v.Page, `document.querySelector("#details a.keeps-tick").href`), s.URL)
+	expect(t, "the lab opens this position", strings.Contains(s.Get(lab), pathOf(recording)+"?tick="+itoa(v.tick())), true)
 	expect(t, "the download", browsertest.Eval[string](v.Page, `fetch(document.querySelector("#download").href).then((r) => r.text())`),
 		s.Get("/api/v1/recordings/"+recording.Start.ID))
 }
 
 func TestTheBestShotIsWhatGreedyWouldPlay(t *testing.T) {
 	s := start(t)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	for _, game := range []string{"marshfall", "chimpchain"} {
 		greedy := botGame(t, s, bot.Greedy, replay.Start{Game: game, Seed: 4}, 10*second)
 		random := botGame(t, s, bot.Random, replay.Start{Game: game, Seed: 4}, 10*second)
@@ -152,7 +154,7 @@ func TestMarksGoWhenANewRowMovesTheBoard(t *testing.T) {
 			tide = e.Tick
 		}
 	}}))
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.open(pathOf(recording))
 	for tick, want := range map[int64]int{tide - 1: 1, tide: 0, turnLine(recording, 1).Tick: 1} {
 		v.seek(tick)
@@ -163,7 +165,7 @@ func TestMarksGoWhenANewRowMovesTheBoard(t *testing.T) {
 
 func TestWithoutScriptsLinksStepThroughFrames(t *testing.T) {
 	s := start(t)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	browsertest.Call(v.Page, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	for _, game := range []string{"marshfall", "chimpchain"} {
 		recording := botGame(t, s, bot.Greedy, replay.Start{Game: game, Seed: 1}, 30*second)

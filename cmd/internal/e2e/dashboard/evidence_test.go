@@ -40,7 +40,7 @@ func TestADivergenceOpensJustBeforeItself(t *testing.T) {
 	recording := troubledGame(t, s)
 	line := turnLine(recording, 14)
 	row, column := line.Claim.Landed[0], itoa(line.Claim.Landed[1])
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.Go(s.URL + "/dashboard/recordings")
 	v.WaitText(".recording.failed", markup)
 	expect(t, "markup in the list made an element", v.has("#made"), false)
@@ -80,11 +80,20 @@ func TestThePointerAndGuideExplainAShot(t *testing.T) {
 	}
 }
 
+// The guide of a tap still shows the shot before, however near the two are.
+func TestATapIsNoSlip(t *testing.T) {
+	page := post(start(t), "/dashboard/open?turn=2", `{"type":"start","game":"marshfall","seed":"1"}
+		{"type":"input","tick":10,"action":"fire","args":[500]}
+		{"type":"input","tick":500,"action":"fire","args":[2500],"guide":{"tick":500,"angle":500,"place":[0,0]}}`).Body
+	expect(t, "it is called a tap", strings.Contains(page, "too quick a tap"), true)
+	expect(t, "it is called a slip", strings.Contains(page, "slipped"), false)
+}
+
 func TestADroppedFileOpensAndIsNotStored(t *testing.T) {
 	s := start(t)
 	recording := s.Play("chimpchain", 1)
 	turnLine(recording, 5).Claim.Score += 10
-	v := viewer{browsertest.Open(t, browsertest.Desktop), s}
+	v := viewer{browsertest.Open(t, laptop), s}
 	v.Go(s.SignInURL(s.ReadToken))
 	v.Go(s.URL + "/dashboard/recordings")
 	v.Do(`{
@@ -120,7 +129,7 @@ func TestPagesAreAccessibleAndFit(t *testing.T) {
 		s.Upload(s.Play(game, uint64(seed)))
 	}
 	s.Settle()
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	for name, screen := range map[string]browsertest.Screen{"light": browsertest.Desktop, "dark": browsertest.Phone} {
 		v.Resize(screen)
 		v.Prefer("prefers-color-scheme", name)

@@ -101,7 +101,7 @@ func TestALostGameShowsTheCellsThatThePlayerSaw(t *testing.T) {
 	summary := uploaded(t, s, "marshfall", ended)
 	player.Close()
 
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.Go(s.URL + "/dashboard/recordings?outcome=lost&seed=" + seed)
 	expect(t, "the list's verdict", v.Text(".recording .verdict"), "verified")
 	v.Click(".recording .row-link")
@@ -168,7 +168,7 @@ func TestALostGameShowsTheCellsThatThePlayerSaw(t *testing.T) {
 
 func TestEachGameIsPlayedAndFoundVerified(t *testing.T) {
 	s := start(t)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	for game, overlays := range map[string][]string{
 		"bubbletrouble": {"path", "landed", "popped"},
 		"chimpchain":    {"path", "contact", "hit", "side", "landed", "popped", "head"},
@@ -218,7 +218,7 @@ func TestAReportLeadsToItsFrameAndToATest(t *testing.T) {
 	last := browsertest.Eval[seenFrame](player, `seen.at(-1)`)
 	uploaded(t, s, "marshfall", func(r store.Summary) bool { return r.Reports > 0 })
 
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.Type("#search", reference)
 	v.Keys("\r")
 	v.ready()
@@ -231,6 +231,7 @@ func TestAReportLeadsToItsFrameAndToATest(t *testing.T) {
 	v.Screenshot("report")
 
 	v.catchDownloads()
+	v.AllowErrors(`status of 422 .*/test\.go`)
 	v.Click("#test-button")
 	v.Click("#shrunk")
 	v.WaitText("#test [role=status]", "Nothing fails")
@@ -245,7 +246,7 @@ func TestTakingOverPlaysOnFromTheFrame(t *testing.T) {
 	s := start(t)
 	recording := s.Play("marshfall", 5)
 	s.Upload(recording)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.HoldClock()
 	v.open(pathOf(recording) + "?tick=" + itoa(turnLine(recording, 6).Tick))
 	v.Click("#take-over")

@@ -36,7 +36,7 @@ func privateGame(t *testing.T, s *servertest.Server) *replay.Recording {
 func TestAShareLinkPlaysWithoutATokenUntilRevoked(t *testing.T) {
 	s := start(t)
 	recording := privateGame(t, s)
-	v := signIn(t, s, browsertest.Desktop)
+	v := signIn(t, s, laptop)
 	v.open(pathOf(recording) + "?tick=500")
 	v.Keys(".")
 	v.tick()

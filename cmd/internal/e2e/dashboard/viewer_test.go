@@ -19,6 +19,10 @@ func TestMain(m *testing.M) { browsertest.Main(m) }
 
 const second = engine.TicksPerSecond
 
+// laptop has the desktop's layout with half the pixels, which a test's browser
+// draws in software.
+var laptop = browsertest.Screen{Width: 960, Height: 680, PixelRatio: 1}
+
 // start serves under a base path, so that every test shows that addresses go
 // through it.
 func start(t testing.TB, options ...servertest.Option) *servertest.Server {

@@ -20,7 +20,7 @@ func Games() []*engine.Definition {
 		&early,
 		toy("panics", toygame.Panics, same),
 		toy("leaks", toygame.BreaksInvariant, same),
-		toy("forgets", toygame.ForgetsField, same),
+		toy("forgets", toygame.ForgetsField, func(g engine.Game) engine.Game { return drawn{g} }),
 		toy("bare", toygame.Sound, func(g engine.Game) engine.Game { return bare{g} }),
 		toy("ponders", toygame.Sound, func(g engine.Game) engine.Game { return ponders{g} }),
 	}
@@ -50,6 +50,16 @@ func (b bare) Fields(c *field.Codec) {
 	if b.Game.Fields(c); c.Reading() {
 		c.Fail("tick", "this game cannot be restored")
 	}
+}
+
+// drawn has a scene of two pieces and nothing else.
+type drawn struct{ engine.Game }
+
+func (drawn) Scene(engine.View) engine.Scene {
+	return engine.Scene{Pieces: []engine.Piece{
+		{ID: 1, Kind: 0, Radius: 20 * engine.Pixel},
+		{ID: 2, Kind: 1, Radius: 20 * engine.Pixel, At: engine.Point{X: 80 * engine.Pixel}},
+	}}
 }
 
 // ponders never answers when asked for its moves.
