@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"time"
 )
 
@@ -16,6 +17,7 @@ import (
 type Reader struct {
 	scanner scanner
 	members members
+	usual   usualLines
 	upload  bool
 	err     error
 
@@ -32,6 +34,9 @@ type Reader struct {
 	order        Order
 }
 
+// bufferBytes holds the whole of a usual game.
+const bufferBytes = 16 << 10
+
 // NewReader reads a file as people save it: gzipped or not, in UTF-8 or UTF-16,
 // with any line endings, and with its objects one to a line, spread over lines
 // or in an array.
@@ -46,7 +51,11 @@ func NewReader(r io.Reader) *Reader {
 // ReadUpload reads the body of an upload, in plain UTF-8: a start line with an
 // id, then a run of numbered lines that may begin anywhere.
 func ReadUpload(body io.Reader) (*Recording, error) {
-	r := &Reader{scanner: scanner{in: bufio.NewReader(body), line: 1}, upload: true}
+	size := bufferBytes
+	if whole, ok := body.(interface{ Len() int }); ok {
+		size = min(size, whole.Len())
+	}
+	r := &Reader{scanner: scanner{in: bufio.NewReaderSize(body, size), line: 1}, upload: true}
 	return r.only()
 }
 
@@ -78,6 +87,8 @@ func (r *Reader) Recording() (*Recording, error) {
 			return recording, err
 		} else if err != nil {
 			return nil, err
+		} else if len(recording.Lines) == cap(recording.Lines) {
+			recording.Lines = slices.Grow(recording.Lines, 1+r.scanner.linesAtHand())
 		}
 		recording.Lines = append(recording.Lines, *line)
 	}
@@ -125,16 +136,7 @@ func (r *Reader) Next() (Start, error) {
 func (r *Reader) Lines() iter.Seq2[*Line, error] {
 	return func(yield func(*Line, error) bool) {
 		var line Line
-		for r.open && r.advance() {
-			if r.lineType == startLine || r.lineType == metaLine {
-				r.open, r.ahead = false, true
-				return
-			}
-			line = r.members.line(r.lineType, r.raw)
-			line.Source = r.source
-			if !r.check(r.members.err) || !r.check(r.admit(&line)) {
-				break
-			}
+		for r.open && r.line(&line) && r.check(r.admit(&line)) {
 			if !yield(&line, nil) {
 				return
 			}
@@ -144,6 +146,24 @@ func (r *Reader) Lines() iter.Seq2[*Line, error] {
 			yield(nil, r.err)
 		}
 	}
+}
+
+// line reads the current recording's next line, and reports whether there is one.
+func (r *Reader) line(line *Line) bool {
+	if r.err == nil && r.usual.read(&r.scanner, line) {
+		r.source = line.Source
+		return true
+	}
+	if !r.advance() {
+		return false
+	}
+	if r.lineType == startLine || r.lineType == metaLine {
+		r.open, r.ahead = false, true
+		return false
+	}
+	*line = r.members.line(r.lineType, r.raw)
+	line.Source = r.source
+	return r.check(r.members.err)
 }
 
 // advance moves to the next object, and reports whether there is one.

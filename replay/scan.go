@@ -57,6 +57,13 @@ func (s *scanner) next() (object string, source int, err error) {
 	return string(text), source, nil
 }
 
+// linesAtHand guesses how many objects are in the buffer.
+func (s *scanner) linesAtHand() int {
+	const shortestLine = 32
+	text, _ := s.in.Peek(s.in.Buffered())
+	return min(bytes.Count(text, []byte("\n")), len(text)/shortestLine)
+}
+
 func (s *scanner) skipToObject() error {
 	for range maxSpreadBytes {
 		r, _, err := s.in.ReadRune()

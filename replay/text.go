@@ -19,7 +19,7 @@ const byteOrderMark = "\ufeff"
 // plainText undoes what editors and archivers do to a text file: gzip and
 // UTF-16. A byte-order mark is left for the caller to pass over.
 func plainText(r io.Reader) (io.Reader, error) {
-	in := bufio.NewReader(r)
+	in := bufio.NewReaderSize(r, bufferBytes)
 	if head, _ := in.Peek(2); bytes.Equal(head, []byte{0x1f, 0x8b}) {
 		unzipped, err := gzip.NewReader(in)
 		if err != nil {

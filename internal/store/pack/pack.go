@@ -13,6 +13,7 @@ import (
 	"compress/flate"
 	"encoding/binary"
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -42,6 +43,9 @@ const (
 // maxTemplateBytes is the longest line that is worth a template.
 const maxTemplateBytes = 1024
 
+// maxDigits keeps the differences between numbers from overflowing.
+const maxDigits = 15
+
 // history holds the last value of each kind of slot.
 type history [slotKinds]int64
 
@@ -59,11 +63,19 @@ type encoder struct {
 	last             history
 	own              map[string]int
 	template, values []byte
+	// used lists the built-in templates met so far. To try a line against them is much
+	// quicker than to split it, and gives the same bytes.
+	used []int
 }
 
 func (e *encoder) appendLine(out []byte, line string) []byte {
 	if len(line) > maxTemplateBytes {
 		return appendSized(append(out, codeDeflated), deflate(line))
+	}
+	for _, number := range e.used {
+		if packed, ok := builtIn[number].pack(binary.AppendUvarint(out, uint64(codeTemplates+number)), line, &e.last); ok {
+			return packed
+		}
 	}
 	for i := range len(line) {
 		if line[i] < slotKinds {
@@ -72,7 +84,9 @@ func (e *encoder) appendLine(out []byte, line string) []byte {
 	}
 	e.split(line)
 	number, known := builtInNumbers[string(e.template)]
-	if !known {
+	if known && !slices.Contains(e.used, number) {
+		e.used = append(e.used, number)
+	} else if !known {
 		number, known = e.own[string(e.template)]
 	}
 	if known {
@@ -87,7 +101,6 @@ func (e *encoder) appendLine(out []byte, line string) []byte {
 
 // split sets e.template and e.values.
 func (e *encoder) split(line string) {
-	const maxDigits = 15 // so that differences cannot overflow
 	e.template, e.values = e.template[:0], e.values[:0]
 	var name string // the last string, which names a number that follows it
 	for i := 0; i < len(line); {
@@ -146,7 +159,7 @@ func (e *encoder) number(name string, n int64) {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func isHash(s string) bool { return len(s) == 16 && strings.Trim(s, "0123456789abcdef") == "" }
+func isHash(s string) bool { return len(s) == hashDigits && strings.Trim(s, hexDigits) == "" }
 
 func appendSized(out, data []byte) []byte {
 	return append(binary.AppendUvarint(out, uint64(len(data))), data...)

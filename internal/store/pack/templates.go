@@ -32,17 +32,17 @@ const (
 
 var builtInNumbers = func() map[string]int {
 	numbers := map[string]int{}
-	for i, template := range builtIn {
-		numbers[template] = i
+	for i := range builtIn {
+		numbers[builtIn[i].text] = i
 	}
 	return numbers
 }()
 
-func templatesOf(examples ...string) (templates []string) {
+func templatesOf(examples ...string) (templates []template) {
 	for _, example := range examples {
 		var e encoder
 		e.split(example)
-		templates = append(templates, string(e.template))
+		templates = append(templates, newTemplate(string(e.template)))
 	}
 	return templates
 }

@@ -18,6 +18,8 @@ func AppendText(text, chunk []byte) ([]byte, error) {
 	if len(chunk) == 0 || chunk[0] != version {
 		return nil, errDamaged
 	}
+	const usualGain = 10
+	text = slices.Grow(text, min(usualGain*len(chunk), 256<<10))
 	d := decoder{rest: chunk[1:]}
 	templates := slices.Clip(builtIn)
 	for len(d.rest) > 0 {
@@ -28,10 +30,10 @@ func AppendText(text, chunk []byte) ([]byte, error) {
 			line, err := io.ReadAll(flate.NewReader(bytes.NewReader(d.take(d.uvarint()))))
 			text, d.damaged = append(text, line...), d.damaged || err != nil
 		case code == codeNewTemplate:
-			templates = append(templates, string(d.take(d.uvarint())))
-			text = d.fill(text, templates[len(templates)-1])
+			templates = append(templates, newTemplate(string(d.take(d.uvarint()))))
+			text = d.fill(text, &templates[len(templates)-1])
 		case code-codeTemplates < uint64(len(templates)):
-			text = d.fill(text, templates[code-codeTemplates])
+			text = d.fill(text, &templates[code-codeTemplates])
 		default:
 			d.damaged = true
 		}
@@ -49,14 +51,10 @@ type decoder struct {
 	damaged bool
 }
 
-func (d *decoder) fill(text []byte, template string) []byte {
-	from := 0
-	for i := range len(template) {
-		slot := template[i]
-		if slot >= slotKinds {
-			continue
-		}
-		text, from = append(text, template[from:i]...), i+1
+func (d *decoder) fill(text []byte, t *template) []byte {
+	for _, part := range t.parts {
+		slot := part.slot
+		text = append(text, part.before...)
 		switch {
 		case slot == slotHash:
 			text = hex.AppendEncode(text, d.take(8))
@@ -68,9 +66,13 @@ func (d *decoder) fill(text []byte, template string) []byte {
 		default:
 			d.last[slot]++
 		}
-		text = strconv.AppendInt(text, d.last[slot], 10)
+		if n := d.last[slot]; 0 <= n && n <= 9 {
+			text = append(text, '0'+byte(n))
+		} else {
+			text = strconv.AppendInt(text, n, 10)
+		}
 	}
-	return append(text, template[from:]...)
+	return append(text, t.end...)
 }
 
 func (d *decoder) uvarint() uint64 {
