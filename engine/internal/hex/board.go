@@ -30,7 +30,7 @@ func (b *board) put(c cell, kind int) {
 // row returns a row's pieces.
 func (b *board) row(row int) Row {
 	pieces := b.kinds[row]
-	for gaps := ^b.filled[row]; gaps != 0; gaps &= gaps - 1 {
+	for gaps := b.span(row) &^ b.filled[row]; gaps != 0; gaps &= gaps - 1 {
 		pieces[bits.TrailingZeros16(gaps)] = Gap
 	}
 	return pieces
@@ -176,7 +176,7 @@ func (b *board) text() []string {
 	lines := make([]string, b.height)
 	for row := range lines {
 		pieces := b.row(row)
-		lines[row] = string(pieces.appendText(nil, b.width(row)))
+		lines[row] = string(pieces.text(new(rowText), b.width(row)))
 	}
 	return lines
 }

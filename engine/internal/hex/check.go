@@ -33,16 +33,36 @@ func (f *findings) addPieces(invariant string, g grid, pieces picture, what stri
 func (g *Game) Check() []engine.Violation {
 	var f findings
 	g.checkLimit(&f)
-	g.checkNewRow(&f)
+	unlessPassed(&f, &g.passed.row, &g.witness.rowWitness, g.checkNewRow)
 	if g.flying {
 		r := g.board.ray(g.shot.angle)
 		g.board.checkFlight(&f, r.path(g.shot.steps), g.shot.steps, g.shot.cell)
 	} else if g.tally.landed > 0 {
-		g.checkLanding(&f)
+		unlessPassed(&f, &g.passed.shot, &g.witness.shotWitness, g.checkLanding)
 	}
-	g.checkBoard(&f)
+	board := g.board.outline()
+	unlessPassed(&f, &g.passed.board, &board, g.checkBoard)
 	g.checkTally(&f)
 	return f
+}
+
+// passed holds, for each costly check, all that it looked at when it last found
+// nothing. Most inputs change none of it.
+type passed struct {
+	row   rowWitness
+	shot  shotWitness
+	board outline
+}
+
+func unlessPassed[T comparable](f *findings, last, now *T, check func() findings) {
+	if *now == *last {
+		return
+	}
+	if found := check(); found != nil {
+		*f = append(*f, found...)
+	} else {
+		*last = *now
+	}
 }
 
 func (g *Game) checkLimit(f *findings) {
@@ -64,7 +84,7 @@ func (g *Game) checkLimit(f *findings) {
 }
 
 // checkNewRow wants every piece to have moved straight down.
-func (g *Game) checkNewRow(f *findings) {
+func (g *Game) checkNewRow() (f findings) {
 	from, to := &g.witness.beforeRow, &g.witness.afterRow
 	before, after := from.grid().picture(&from.filled), to.grid().picture(&to.filled)
 	var lost picture
@@ -72,10 +92,11 @@ func (g *Game) checkNewRow(f *findings) {
 		lost[row] = before[row] &^ after[row+1]
 	}
 	f.addPieces("row-shift", from.grid(), lost, "was lost or moved sideways when a new row came")
+	return f
 }
 
 // checkLanding works the latest turn out again.
-func (g *Game) checkLanding(f *findings) {
+func (g *Game) checkLanding() (f findings) {
 	w := &g.witness
 	then := w.landing.grid()
 	if w.landed != w.committed {
@@ -104,9 +125,10 @@ func (g *Game) checkLanding(f *findings) {
 		unheld := rest.unheld()
 		f.addPieces("wrong-fall", then, fallen.without(&unheld), "fell, though it was still joined to the top row")
 	}
+	return f
 }
 
-func (g *Game) checkBoard(f *findings) {
+func (g *Game) checkBoard() (f findings) {
 	b := &g.board
 	pieces := b.picture(&b.filled)
 	var outside picture
@@ -115,6 +137,7 @@ func (g *Game) checkBoard(f *findings) {
 	}
 	f.addPieces("outside-walls", b.grid, outside, "sticks out through the wall")
 	f.addPieces("loose-piece", b.grid, pieces.unheld(), "hangs from nothing")
+	return f
 }
 
 func (g *Game) checkTally(f *findings) {

@@ -1,6 +1,8 @@
 package hex
 
 import (
+	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -73,6 +75,61 @@ func TestInvariantsNameWhatIsWrong(t *testing.T) {
 		g := newGame(t, level, 0)
 		if sound(g); g.Check() != nil {
 			t.Errorf("a sound game breaks %+v", g.Check())
+		}
+	}
+}
+
+func TestRememberingWhatPassedHidesNothing(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	var log engine.Log
+	found := map[string]bool{}
+	for seed := range uint64(300) {
+		for g := newGame(t, `{"kinds":3}`, seed); !g.lost && g.tick < 2000; log.Reset() {
+			switch {
+			case g.flying:
+				g.Fly(g.tick+maxSteps, &log)
+			case r.IntN(5) == 0:
+				g.AddRow(g.MixedRow(), &log)
+			default:
+				g.fire(r.Int64N(2*maxAngle)-maxAngle, &log)
+			}
+			g.Check()
+			spoilt := *g
+			w := &spoilt.witness
+			sets := []*cells{&spoilt.board.filled, &w.alike, &w.landing.filled, &w.gone.popped, &w.gone.fallen, &w.beforeRow.filled, &w.afterRow.filled}
+			sets[r.IntN(len(sets))][r.IntN(10)] ^= 1 << r.IntN(10)
+			plain := spoilt
+			plain.passed = passed{}
+			want := plain.Check()
+			for range 2 {
+				if got := spoilt.Check(); !reflect.DeepEqual(got, want) {
+					t.Fatalf("seed %d, tick %d: found %+v, want %+v", seed, g.tick, got, want)
+				}
+			}
+			for _, v := range want {
+				found[v.Invariant] = true
+			}
+		}
+	}
+	for _, invariant := range []string{"row-shift", "wrong-pop", "wrong-fall", "outside-walls", "loose-piece"} {
+		if !found[invariant] {
+			t.Errorf("nothing broke %s", invariant)
+		}
+	}
+}
+
+func TestPicturesShowEachPieceWhereItIsDrawn(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for i := range 1000 {
+		g, set, want := grid{parity: i % 2}, cells{}, picture{}
+		for row := range r.IntN(maxRows + 1) {
+			set[row] = uint16(r.Uint32())
+		}
+		for c := range set.all() {
+			want[c.row] |= 1 << (g.centre(c).X / radius)
+		}
+		if got := g.picture(&set); got != want {
+			t.Fatalf("%x is drawn as %x, want %x", set, got, want)
 		}
 	}
 }

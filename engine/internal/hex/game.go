@@ -31,6 +31,7 @@ type Game struct {
 
 	pose    pose
 	witness witness
+	passed  passed
 }
 
 // shot is the piece in flight. Its cell was committed when it was fired.

@@ -22,11 +22,14 @@ const letters = "-01234567R"
 // Row is a row's kinds from the left. Cells past its width do not count.
 type Row [maxColumns]int8
 
-func (r *Row) appendText(text []byte, width int) []byte {
-	for _, kind := range r[:width] {
-		text = append(text, letters[kind-Gap], ' ')
+// rowText has room for any row.
+type rowText [2 * maxColumns]byte
+
+func (r *Row) text(room *rowText, width int) []byte {
+	for column, kind := range r[:width] {
+		room[2*column], room[2*column+1] = letters[kind-Gap], ' '
 	}
-	return text[:len(text)-1]
+	return room[:2*width-1]
 }
 
 // parse reads a row as a level writes it, and says what is wrong, if anything.
@@ -52,8 +55,7 @@ func (r *Row) parse(text string, width int, advice string) (cause string) {
 
 // Field visits the row as text.
 func (r *Row) Field(c *field.Codec, name string, width int) {
-	var buffer [2 * maxColumns]byte
-	text := r.appendText(buffer[:0], width)
+	text := r.text(new(rowText), width)
 	if field.Bytes(c, name, &text); c.Reading() {
 		if cause := r.parse(string(text), width, ""); cause != "" {
 			c.Fail(name, cause)

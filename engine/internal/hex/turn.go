@@ -105,8 +105,19 @@ func (g grid) markTurn(marks []engine.Mark, path []engine.Point, at cell, gone *
 }
 
 func (g grid) mark(role string, c cell) engine.Mark {
-	return engine.Mark{Role: role, At: g.centre(c).Scene(), Radius: sceneRadius, Place: c.place()}
+	return engine.Mark{Role: role, At: g.centre(c).Scene(), Radius: sceneRadius, Place: places[c.row][c.column][:]}
 }
+
+// places holds each cell's place, for marks to share.
+var places = func() *[maxRows][maxColumns][2]int {
+	all := new([maxRows][maxColumns][2]int)
+	for row := range all {
+		for column := range all[row] {
+			all[row][column] = [2]int{row, column}
+		}
+	}
+	return all
+}()
 
 func (g grid) markAll(marks []engine.Mark, role string, set *cells) []engine.Mark {
 	for c := range set.all() {

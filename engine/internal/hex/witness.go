@@ -9,15 +9,20 @@ import (
 // witness is what the invariants need to know of the latest shot and the latest
 // new row. The rules write it and never read it back, so it travels with the pose.
 type witness struct {
+	shotWitness
+	rowWitness
+}
+
+type shotWitness struct {
 	committed, landed cell
 	// landing is the board with the shot on it and nothing yet gone, and alike
 	// the cells of the shot's kind.
 	landing outline
 	alike   cells
 	gone    clearance
-
-	beforeRow, afterRow outline
 }
+
+type rowWitness struct{ beforeRow, afterRow outline }
 
 // outline is where a board's pieces were.
 type outline struct {
@@ -59,16 +64,22 @@ type picture [maxRows]uint64
 
 func (g grid) picture(set *cells) (p picture) {
 	for row, mask := range set {
-		// Columns are two radii apart, so a zero goes between the bits.
-		x := uint64(mask)
-		x = (x | x<<8) & 0x00ff00ff
-		x = (x | x<<4) & 0x0f0f0f0f
-		x = (x | x<<2) & 0x33333333
-		x = (x | x<<1) & 0x55555555
-		p[row] = x << (g.centre(cell{row, 0}).X / radius)
+		if mask != 0 {
+			xs := uint64(spread[mask&0xff]) | uint64(spread[mask>>8])<<16
+			p[row] = xs << (uint64(g.centre(cell{row, 0}).X) / radius & 63)
+		}
 	}
 	return p
 }
+
+// spread holds each byte with a zero between its bits, since columns are two radii
+// apart.
+var spread = func() (table [256]uint16) {
+	for b := 1; b < len(table); b++ {
+		table[b] = table[b>>1]<<2 | uint16(b&1)
+	}
+	return table
+}()
 
 // cells turns a picture back into cells.
 func (p *picture) cells() (set cells) {
