@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -148,4 +149,23 @@ func (s *baseline) insert(tx *sql.Tx, key string, lines []baselineLine) error {
 		}
 	}
 	return err
+}
+
+// fill stores so many games in one transaction.
+func (s *baseline) fill(games []game, count int) error {
+	tx, err := s.db.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // fails once committed
+	for n := range count {
+		lines, err := readBaselineLines(bytes.NewReader(games[n%len(games)].whole(n)))
+		if err == nil {
+			err = s.insert(tx, "", lines)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return tx.Commit()
 }

@@ -5,10 +5,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/internal/parallel"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -33,6 +35,9 @@ type game struct {
 func (b *bench) played(ctx context.Context) ([]game, error) {
 	if b.games != nil {
 		return b.games, nil
+	}
+	if builtin.Stale() {
+		return nil, errors.New("the engine module is older than the rules; run go generate ./... first")
 	}
 	builds := builtin.Builds()
 	e, err := builds.Current(ctx)
@@ -74,7 +79,7 @@ func (b *bench) played(ctx context.Context) ([]game, error) {
 
 // play returns nil if the bot does not last long enough.
 func play(ctx context.Context, e replay.Engine, start replay.Start) (*replay.Recording, error) {
-	const longEnough = 2 * turnsInGame * 240
+	const longEnough = 2 * turnsInGame * engine.TicksPerSecond
 	options := bot.Options{Options: replay.Options{SkipInvariants: true}, LimitTicks: longEnough}
 	whole, _, err := bot.Casual.Play(ctx, e, start, options)
 	if err != nil {

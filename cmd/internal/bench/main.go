@@ -29,6 +29,14 @@ type result struct {
 	holds   bool
 }
 
+// add notes one of several parts, all of which must hold.
+func (r *result) add(holds bool, format string, args ...any) {
+	if r.figures != "" {
+		r.figures += "; "
+	}
+	r.figures, r.holds = r.figures+fmt.Sprintf(format, args...), r.holds && holds
+}
+
 // noTarget is the target of a row that is only reported.
 const noTarget = "none"
 
@@ -41,7 +49,8 @@ type bench struct {
 	postgres string
 	profiles string
 
-	games []game
+	games     []game
+	histories map[int]*history
 }
 
 func main() {
@@ -49,7 +58,7 @@ func main() {
 		os.Exit(child(os.Args[2:]))
 	}
 	log.SetFlags(0)
-	var b bench
+	b := bench{histories: map[int]*history{}}
 	flag.Float64Var(&b.scale, "scale", 1, "multiply sizes and lengths of time by this, for a quick look")
 	flag.StringVar(&b.postgres, "postgres", "", "run ingest and players on the PostgreSQL server at this `URL`, in databases made for the run")
 	flag.StringVar(&b.profiles, "profiles", "", "write a CPU profile of each process that is measured to this `folder`")
@@ -129,4 +138,6 @@ func (b *bench) report(ctx context.Context, out io.Writer, chosen []row) (held b
 // scaled returns a count at this run's scale.
 func (b *bench) scaled(count int) int { return max(int(float64(count)*b.scale), 1) }
 
-func (b *bench) lasting(length time.Duration) time.Duration { return time.Duration(b.scaled(int(length))) }
+func (b *bench) lasting(length time.Duration) time.Duration {
+	return time.Duration(b.scaled(int(length)))
+}

@@ -157,4 +157,3 @@ func (s *service) metrics() (map[string]float64, error) {
 	}
 	return values, err
 }
-

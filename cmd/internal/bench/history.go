@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/server"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+const (
+	smallTurns  = 1_000_000
+	largeTurns  = 10 * smallTurns
+	historyDays = 28
+)
+
+// A history is a database of games spread evenly over the days before today. They are
+// stored as an import stores them, and then "tidemark reindex" reruns every one.
+type history struct {
+	path  string
+	games int
+	// emptyBytes is what the database took before the first game.
+	emptyBytes int64
+	reindex    usage
+}
+
+func today() time.Time { return time.Now().UTC().Truncate(24 * time.Hour) }
+
+// history returns the database of so many turns, which is filled only once.
+func (b *bench) history(ctx context.Context, turns int) (*history, error) {
+	if h := b.histories[turns]; h != nil {
+		return h, nil
+	}
+	games, err := b.played(ctx)
+	if err != nil {
+		return nil, err
+	}
+	h := &history{path: filepath.Join(b.dir, fmt.Sprint(turns, ".db")), games: b.scaled(turns/turnsInGame + 1)}
+	if err := h.fill(ctx, games); err != nil {
+		return nil, err
+	}
+	if h.reindex, err = b.command(ctx, "reindex", "--db", h.path).run(); err != nil {
+		return nil, err
+	}
+	b.histories[turns] = h
+	return h, h.open(ctx, func(backend *server.Backend) error {
+		verified, err := backend.Store.Count(ctx, store.Filter{Verdict: replay.Verified})
+		if err == nil && verified != int64(h.games) {
+			err = fmt.Errorf("only %d of %d games were verified", verified, h.games)
+		}
+		return err
+	})
+}
+
+func (b *bench) bothHistories(ctx context.Context) (small, large *history, err error) {
+	if small, err = b.history(ctx, smallTurns); err == nil {
+		large, err = b.history(ctx, largeTurns)
+	}
+	return small, large, err
+}
+
+func (h *history) open(ctx context.Context, use func(*server.Backend) error) error {
+	backend, err := server.OpenBackend(ctx, server.Config{DB: h.path})
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(backend), backend.Close())
+}
+
+func (h *history) fill(ctx context.Context, games []game) error {
+	const length = historyDays * 24 * time.Hour
+	first, apart := today().Add(-length), length/time.Duration(h.games)
+	uploads := make([]store.Upload, h.games)
+	for n := range uploads {
+		g := &games[n%len(games)]
+		uploads[n].Recording = &replay.Recording{Start: g.start(n), Lines: g.Lines}
+		uploads[n].Start.Received = first.Add(time.Duration(n) * apart)
+	}
+	return h.open(ctx, func(backend *server.Backend) (err error) {
+		h.emptyBytes, err = backend.Store.Size(ctx)
+		for some := range slices.Chunk(uploads, 1024) {
+			if err == nil {
+				_, err = backend.Store.Append(ctx, some...) // a refusal shows in the count of verdicts
+			}
+		}
+		return err
+	})
+}

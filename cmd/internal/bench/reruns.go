@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+func (b *bench) cores(ctx context.Context) (result, error) {
+	if runtime.NumCPU() < 2 {
+		return result{}, errors.New("this machine has one core")
+	}
+	h, err := b.history(ctx, smallTurns)
+	if err != nil {
+		return result{}, err
+	}
+	folder, count := filepath.Join(b.dir, "games"), b.scaled(8000)
+	err = os.MkdirAll(folder, 0o700)
+	for n := 0; n < count && err == nil; n++ {
+		err = os.WriteFile(filepath.Join(folder, fmt.Sprint(n, ".jsonl")), b.games[n%len(b.games)].whole(n), 0o600)
+	}
+	if err != nil {
+		return result{}, err
+	}
+	r := result{holds: true}
+	for _, c := range []struct {
+		name  string
+		games int
+		args  []string
+	}{
+		{"`verify` of a folder", count, []string{"verify", folder}},
+		{"`impact` of a database", h.games, []string{"impact", "--db", h.path}},
+	} {
+		on := func(cores int) func() error {
+			return func() error {
+				p := b.command(ctx, c.args...)
+				p.Env = append(p.Env, fmt.Sprint("GOMAXPROCS=", cores))
+				_, err := p.run()
+				return err
+			}
+		}
+		took, err := inTurn(3, on(1), on(2))
+		if err != nil {
+			return r, err
+		}
+		ratio := ms(took[0]) / ms(took[1])
+		r.add(ratio >= 1.7, "%s **%.2fx**, %.0f games a second", c.name, ratio, float64(c.games)/took[1].Seconds())
+	}
+	return r, nil
+}
+
+func (b *bench) wazero(ctx context.Context) (result, error) {
+	games, err := b.played(ctx)
+	if err != nil {
+		return result{}, err
+	}
+	games = games[:min(len(games), 100)]
+	builds, began := builtin.Builds(), time.Now()
+	stored, err := (&replay.Builds{Module: builds.Module}).Current(ctx)
+	if err != nil {
+		return result{}, err
+	}
+	compiling := time.Since(began)
+	on := func(e replay.Engine) func() error {
+		return func() error {
+			for _, g := range games {
+				if got, err := replay.Rerun(ctx, e, g.Recording, replay.Options{}); err != nil || got.Verdict != replay.Verified {
+					return errors.Join(fmt.Errorf("the game of seed %d was not verified", g.Start.Seed), err)
+				}
+			}
+			return nil
+		}
+	}
+	took, err := inTurn(3, on(builds.Native), on(stored))
+	if err != nil {
+		return result{}, err
+	}
+	each := float64(len(games))
+	return result{figures: fmt.Sprintf("**%.0fx** the time: %.1f ms a game against %.2f ms, after %.1f s to compile",
+		ms(took[1])/ms(took[0]), ms(took[1])/each, ms(took[0])/each, compiling.Seconds())}, nil
+}
