@@ -69,8 +69,8 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 		}
 		return nil
 	})
-	if guarded < 20 || changes < 5 {
-		t.Errorf("the walk found only %d guarded routes and %d changes", guarded, changes)
+	if t.Logf("%d guarded routes, of which %d are changes", guarded, changes); guarded < 40 || changes < 10 {
+		t.Error("the walk missed a part of the router")
 	}
 }
 

@@ -61,8 +61,6 @@ func explained(h ui.Handler) ui.Handler {
 			return ui.Refuse(http.StatusBadRequest, "%s", ui.Sentence(refusal.Error()))
 		} else if errors.Is(err, store.ErrNotFound) {
 			return ui.Refuse(http.StatusNotFound, "There is no such problem, report or note. It may have gone when its recordings were deleted.")
-		} else if errors.Is(err, store.ErrUnavailable) {
-			return ui.Refuse(http.StatusServiceUnavailable, "The database is unavailable, so nothing was changed. Go back and try again shortly.")
 		}
 		return err
 	}

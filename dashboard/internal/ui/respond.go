@@ -8,6 +8,8 @@ import (
 	"net/http"
 
 	"github.com/a-h/templ"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
 // Handler is a handler that may fail. A [Refusal] is shown to the visitor; any
@@ -20,7 +22,9 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	refusal, ok := errors.AsType[*Refusal](err)
-	if !ok {
+	if !ok && errors.Is(err, store.ErrUnavailable) {
+		refusal = &Refusal{http.StatusServiceUnavailable, "The database is unavailable, so nothing was changed. Go back and try again shortly."}
+	} else if !ok {
 		slog.ErrorContext(r.Context(), "a dashboard page failed", "route", r.Pattern, "error", err)
 		refusal = &Refusal{http.StatusInternalServerError, "The server could not make this page. Its log has the cause."}
 	}

@@ -38,6 +38,9 @@ func TestADiskThatTakesNoMoreGets503AndThenRecovers(t *testing.T) {
 			if health, page := p.get("/healthz"), p.get("/dashboard/recordings"); health.Status != http.StatusServiceUnavailable || page.Status != http.StatusOK {
 				t.Errorf("the health check gives %d and the dashboard %d", health.Status, page.Status)
 			}
+			if share := p.do(http.MethodPost, "/dashboard/recordings/"+first.id+"/share", "", "Authorization", "Bearer "+token); share.Status != http.StatusServiceUnavailable {
+				t.Errorf("a change in the dashboard gives %d", share.Status)
+			}
 			p.checkAcknowledged(games)
 
 			p.limit(unix.RLIMIT_FSIZE, unix.RLIM_INFINITY)
