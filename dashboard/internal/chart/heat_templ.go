@@ -11,6 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/scenesvg"
@@ -26,15 +27,21 @@ type Disc struct {
 
 const shades = 6
 
-// shadeTops returns the highest count of each shade. They rise as squares, so that
-// one busy spot does not leave all the rest looking alike.
+// shadeTops returns the highest count of each shade. They rise by the power that puts
+// the median in the middle, so that one busy spot does not leave the rest looking alike.
 func (c *Chart) shadeTops() (tops []float64) {
-	most := 0.0
-	for _, row := range c.Rows {
-		most = max(most, row.Cells[0].Value)
+	if len(c.Rows) == 0 {
+		return nil
 	}
+	var counts []float64
+	for _, row := range c.Rows {
+		counts = append(counts, row.Cells[0].Value)
+	}
+	slices.Sort(counts)
+	most := counts[len(counts)-1]
+	power := min(max(math.Log2(most/counts[len(counts)/2]), 1), 3)
 	for i, top := 1.0, 0.0; top < most; i++ {
-		top = max(top+1, math.Round(most*i*i/(shades*shades)))
+		top = max(top+1, math.Round(most*math.Pow(i/shades, power)))
 		tops = append(tops, top)
 	}
 	return tops
@@ -112,7 +119,7 @@ func Heat(c *Chart, scene *engine.Scene, discs []Disc) templ.Component {
 							var templ_7745c5c3_Var5 string
 							templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(scenesvg.Pixels(disc.At.X)).Resolve(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 50, Col: 58}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 57, Col: 58}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 							if templ_7745c5c3_Err != nil {
@@ -125,7 +132,7 @@ func Heat(c *Chart, scene *engine.Scene, discs []Disc) templ.Component {
 							var templ_7745c5c3_Var6 string
 							templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(scenesvg.Pixels(disc.At.Y)).Resolve(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 50, Col: 92}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 57, Col: 92}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 							if templ_7745c5c3_Err != nil {
@@ -138,7 +145,7 @@ func Heat(c *Chart, scene *engine.Scene, discs []Disc) templ.Component {
 							var templ_7745c5c3_Var7 string
 							templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(scenesvg.Pixels(disc.Radius * 31 / 32)).Resolve(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 50, Col: 137}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 57, Col: 137}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 							if templ_7745c5c3_Err != nil {
@@ -169,7 +176,7 @@ func Heat(c *Chart, scene *engine.Scene, discs []Disc) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(c.ValueTitle).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 56, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 63, Col: 47}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {
@@ -223,7 +230,7 @@ func Heat(c *Chart, scene *engine.Scene, discs []Disc) templ.Component {
 				var templ_7745c5c3_Var11 string
 				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(c.tickLabel(top))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 58, Col: 54}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 65, Col: 54}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -241,13 +248,13 @@ func Heat(c *Chart, scene *engine.Scene, discs []Disc) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(c.ValueTitle)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 61, Col: 39}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/chart/heat.templ`, Line: 68, Col: 39}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, ", up to</p></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " (up to)</p></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -55,9 +55,8 @@ func (p *page) suggestions() (links []ui.Option) {
 		suggest(capital(playersLabel(bots[0]))+" against "+playersLabel(bots[1]), "players", bots[0], bots[1])
 	}
 	suggest("Phones against desktops", "device", "phone", "desktop")
-	day := func(back int) string { return p.now.In(p.asked.Location()).AddDate(0, 0, -back).Format("2006-01-02") }
 	return append(links, ui.Option{Label: "The week before against the last seven days",
-		Value: p.link(comparePath, "from", day(13), "to", day(7), analytics.VersusPrefix+"from", day(6), analytics.VersusPrefix+"to", day(0))})
+		Value: p.link(comparePath, "from", p.daysAgo(13), "to", p.daysAgo(7), analytics.VersusPrefix+"from", p.daysAgo(6), analytics.VersusPrefix+"to", p.daysAgo(0))})
 }
 
 var sidesAB = []chart.Series{{Name: "A", Look: chart.Blue}, {Name: "B", Look: chart.Orange}}

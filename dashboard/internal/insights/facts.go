@@ -28,7 +28,7 @@ func choicesOf(facts analytics.Facts) []choice {
 		case m.Fact == "":
 			choices = append(choices, choice{m.Name, m.Title, []analytics.TurnMeasure{m}})
 		case m.Text == "":
-			choices = append(choices, choice{m.Name, m.Title + ", mean", []analytics.TurnMeasure{m}})
+			choices = append(choices, choice{m.Name, "Mean " + small(m.Title), []analytics.TurnMeasure{m}})
 		case choices[last].name == "split:"+m.Fact:
 			choices[last].measures = append(choices[last].measures, m)
 		default:
@@ -58,11 +58,12 @@ func (p *page) facts(ctx context.Context) (templ.Component, error) {
 	i := slices.IndexFunc(choices, func(c choice) bool { return c.name == name })
 	var options []ui.Option
 	for _, c := range choices {
-		options = append(options, ui.Option{Value: c.name, Label: ui.Clip(c.title, 48)})
+		options = append(options, ui.Option{Value: p.here("measure", c.name), Label: ui.Clip(c.title, 48)})
 	}
-	p.fields = ui.Select("Measure", "measure", name, options)
+	p.fields = hidden("measure", p.query.Get("measure"))
+	measures := chooser("Measure", p.here("measure", name), options)
 	if i < 0 {
-		return noSuchMeasure(), nil
+		return templ.Join(measures, noSuchMeasure()), nil
 	}
 	var charts []templ.Component
 	for _, fact := range facts.Facts {
@@ -70,21 +71,36 @@ func (p *page) facts(ctx context.Context) (templ.Component, error) {
 			charts = append(charts, p.byFact(choices[i], fact))
 		}
 	}
-	return factsPage(charts, choices[i].name == "taken"), nil
+	return templ.Join(measures, factsPage(charts, choices[i].name == "taken")), nil
+}
+
+// someByFact draws a measure by each of the named facts that the turns have.
+func (p *page) someByFact(measure string, names ...string) (charts []templ.Component) {
+	facts := p.view.Facts()
+	for _, measured := range choicesOf(facts) {
+		for _, fact := range facts.Facts {
+			if measured.name == measure && slices.Contains(names, fact.Name) {
+				charts = append(charts, p.byFact(measured, fact))
+			}
+		}
+	}
+	return charts
 }
 
 func (p *page) byFact(measured choice, fact analytics.Fact) templ.Component {
-	c := &chart.Chart{Title: fact.Title, RowTitle: titleWithUnit(fact.Title, fact.Unit), ValueTitle: measured.title, Series: oneSeries(measured.title)}
+	c := &chart.Chart{Title: measured.title + ", by " + small(fact.Title), RowTitle: titleWithUnit(fact.Title, fact.Unit), ValueTitle: "Turns", Series: oneSeries(measured.title)}
 	switch measures := measured.measures; {
 	case len(measures) > 1:
-		c.Series, c.Stacked, c.Top, c.Format = nil, true, 1, chart.Percent
+		c.Series, c.Stacked, c.Top, c.Format, c.ValueTitle = nil, true, 1, chart.Percent, "Share of turns"
 		for i, m := range measures {
 			c.Series = append(c.Series, chart.Series{Name: ui.Clip(m.Text, 32), Look: chart.Looks[i]})
 		}
+	case measured.name == "taken":
+		c.Format, c.ValueTitle = chart.Percent, "Share of sampled chances"
 	case len(measures) == 1 && measures[0].Share:
-		c.Format = chart.Percent
+		c.Format, c.ValueTitle = chart.Percent, "Share of turns"
 	case len(measures) == 1:
-		c.ValueTitle = titleWithUnit(c.ValueTitle, measures[0].Unit)
+		c.ValueTitle = titleWithUnit(measured.title, measures[0].Unit)
 	}
 	for _, band := range fact.Bands {
 		row := chart.Row{Label: band.Label, Tick: band.From}

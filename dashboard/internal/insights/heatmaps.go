@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 )
@@ -54,13 +55,33 @@ func (p *page) heat(h *analytics.Heatmap, layer analytics.Layer, nameLevel bool)
 	return chart.Heat(c, h.Scene, discs)
 }
 
+// levelChooser leads to the other levels' maps, since a map lies on one level.
+func (p *page) levelChooser(h *analytics.Heatmap) templ.Component {
+	var links []ui.Option
+	names := p.view.LevelNames()
+	for _, name := range names {
+		if name.Revision != analytics.OtherLevels {
+			links = append(links, ui.Option{Label: levelLabel(names, name), Value: p.link(heatmapsPath, onLevel(name)...)})
+		}
+	}
+	if len(links) < 2 {
+		return templ.NopComponent
+	}
+	return chooser("Level", p.link(heatmapsPath, onLevel(h.LevelName)...), links)
+}
+
+func hasHalfCells(h *analytics.Heatmap) bool {
+	return h.Shape == analytics.Board &&
+		slices.ContainsFunc(h.Spots, func(s analytics.Spot) bool { return s.Radius > 0 && s.Radius < h.Scene.Stage.Cells[0].Radius })
+}
+
 // isTall reports whether several of a level's heatmaps fit side by side.
 func isTall(h *analytics.Heatmap) bool {
 	return h.Scene != nil && 4*(h.Scene.Stage.Max.X-h.Scene.Stage.Min.X) < 3*(h.Scene.Stage.Max.Y-h.Scene.Stage.Min.Y)
 }
 
 func (p *page) rose(h *analytics.Heatmap) *chart.Chart {
-	c := &chart.Chart{Title: "Aim", Note: "0° is straight up.", RowTitle: "Aim", ValueTitle: "Shots", Stacked: true, Series: oneSeries("Shots")}
+	c := &chart.Chart{Title: "Aim", Note: "0° is straight up, and a petal's length is its number of shots.", RowTitle: "Aim", ValueTitle: "Shots", Stacked: true, Series: oneSeries("Shots")}
 	bounces := []string{""}
 	if slices.ContainsFunc(h.Aims, func(s analytics.Sector) bool { return s.Shots[1]+s.Shots[2] > 0 }) {
 		c.Series = []chart.Series{{Name: "Straight", Look: chart.Blue}, {Name: "One bounce", Look: chart.Orange}, {Name: "More bounces", Look: chart.Grey}}

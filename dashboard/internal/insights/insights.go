@@ -94,6 +94,10 @@ type page struct {
 	// The body sets the view. It may add fields to the filters, and a second view.
 	view, versus *analytics.View
 	fields       templ.Component
+	// narrowing says in words what those fields are set to.
+	narrowing []string
+	// demo is set where a view of all games cannot tell that it holds the demo's.
+	demo bool
 }
 
 func badAddress(err error) error {
@@ -143,6 +147,16 @@ func (p *page) look(ctx context.Context) (found bool, err error) {
 // link returns the address of a tab with the same selection, but for some changes.
 func (p *page) link(path string, changes ...string) string {
 	return ui.Amend(p.site, string(ui.Analytics)+path, p.asked.Query(), changes...)
+}
+
+// here returns the page's own address, from its start and with some changes.
+func (p *page) here(changes ...string) string {
+	return ui.Amend(p.site, string(ui.Analytics)+p.tab.path, p.query, append([]string{"game", p.asked.Game, "after", ""}, changes...)...)
+}
+
+// daysAgo returns a date in the selection's zone.
+func (p *page) daysAgo(days int) string {
+	return p.now.In(p.asked.Location()).AddDate(0, 0, -days).Format(time.DateOnly)
 }
 
 func (p *page) turnsLink(changes ...string) string { return p.turnsOf(p.view, changes...) }

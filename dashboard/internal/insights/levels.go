@@ -34,7 +34,7 @@ type side struct {
 func sidesOf(levels analytics.Levels) []side {
 	return slices.DeleteFunc([]side{
 		{chart.Series{Name: "People", Look: chart.Blue}, analytics.People, func(l *analytics.Level) *analytics.Funnel { return &l.People }},
-		{chart.Series{Name: capital(levels.Bot + " bot"), Look: chart.Green}, levels.Bot, func(l *analytics.Level) *analytics.Funnel { return &l.Bots }},
+		{chart.Series{Name: capital(levels.Bot + " bot"), Look: chart.Purple}, levels.Bot, func(l *analytics.Level) *analytics.Funnel { return &l.Bots }},
 	}, func(s side) bool {
 		return !slices.ContainsFunc(levels.Levels, func(l analytics.Level) bool { return s.of(&l).Games > 0 })
 	})
@@ -47,6 +47,9 @@ func (p *page) byLevel(c *chart.Chart, levels analytics.Levels, per, only string
 	c.RowTitle = "Level"
 	for _, s := range sides {
 		c.Series = append(c.Series, s.Series)
+	}
+	if len(sides) == 1 {
+		c.Series[0].Look, c.Note = chart.Blue, "Played by "+playersLabel(sides[0].players)+". "+c.Note
 	}
 	for _, level := range levels.Levels {
 		row := chart.Row{Label: levelLabel(names, level.LevelName)}
@@ -61,8 +64,10 @@ func (p *page) byLevel(c *chart.Chart, levels analytics.Levels, per, only string
 
 const intervalNote = "Whiskers are 95% confidence intervals that count each player once."
 
+var thinNote = fmt.Sprintf(" A faded bar rests on fewer than %d games.", analytics.CurveGames)
+
 func (p *page) curve(levels analytics.Levels) *chart.Chart {
-	c := &chart.Chart{Title: "The difficulty curve", Note: intervalNote, ValueTitle: "Share of games won", Format: chart.Percent, Top: 1}
+	c := &chart.Chart{Title: "The difficulty curve", Note: intervalNote + thinNote, ValueTitle: "Share of games won", Format: chart.Percent, Top: 1}
 	if levels.Endless {
 		c.ValueTitle, c.Format, c.Top = "Mean turns survived", nil, 0
 	}
@@ -76,7 +81,8 @@ func (p *page) curve(levels analytics.Levels) *chart.Chart {
 }
 
 func (p *page) peaks(levels analytics.Levels) *chart.Chart {
-	return p.byLevel(&chart.Chart{Title: "Peak danger", Note: "How near a game came to being lost, from 0 to 100.", ValueTitle: "Mean peak danger", Top: 100},
+	return p.byLevel(&chart.Chart{Title: "Peak danger", Note: "How near a game came to being lost, at 100%.",
+		ValueTitle: "Mean peak danger", Format: dangerFormat, Top: 100},
 		levels, "game", "final", func(f *analytics.Funnel) analytics.Estimate { return f.PeakDanger })
 }
 

@@ -21,6 +21,15 @@ func (p *page) overview(ctx context.Context) (templ.Component, error) {
 	if p.view = o.View; len(o.Days) == 0 {
 		return nil, nil
 	}
+	if p.asked.Game == "" && !o.HasPeople() && len(p.played) > 0 {
+		one := p.asked
+		one.Game = p.played[0]
+		v, err := p.View(ctx, one, p.now)
+		if err != nil {
+			return nil, err
+		}
+		p.demo = hasDemo(v)
+	}
 	return p.overviewPage(o, p.dayCharts(o)), nil
 }
 

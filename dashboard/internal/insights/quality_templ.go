@@ -28,17 +28,9 @@ func (p *page) quality(ctx context.Context) (templ.Component, error) {
 // qualityCharts groups the sample by level, and by the facts that the platform knows.
 func (p *page) qualityCharts() []templ.Component {
 	charts := []templ.Component{chart.Bars(p.byLevel(
-		&chart.Chart{Title: "By level", Note: intervalNote, ValueTitle: "Matched the best shot", Format: chart.Percent, Top: 1},
+		&chart.Chart{Title: "Matched the best shot, by level", Note: intervalNote, ValueTitle: "Share of sampled chances", Format: chart.Percent, Top: 1},
 		p.view.Levels(), "chance", "chance", func(f *analytics.Funnel) analytics.Estimate { return f.Quality.TakenRate }))}
-	facts := p.view.Facts()
-	for _, measured := range choicesOf(facts) {
-		for _, fact := range facts.Facts {
-			if measured.name == "taken" && (fact.Name == engine.FactDanger || fact.Name == engine.FactBounces || fact.Name == engine.FactAngle) {
-				charts = append(charts, p.byFact(measured, fact))
-			}
-		}
-	}
-	return charts
+	return append(charts, p.someByFact("taken", engine.FactDanger, engine.FactBounces, engine.FactAngle)...)
 }
 
 func (p *page) qualityPage(q analytics.Quality) templ.Component {
@@ -78,7 +70,7 @@ func (p *page) qualityPage(q analytics.Quality) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(qualitySample)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 38, Col: 21}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 30, Col: 21}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -91,7 +83,7 @@ func (p *page) qualityPage(q analytics.Quality) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Plural(q.Judged, "such turn"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 38, Col: 77}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 30, Col: 77}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -104,7 +96,7 @@ func (p *page) qualityPage(q analytics.Quality) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.turnsLink()).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 40, Col: 41}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 32, Col: 41}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -148,7 +140,7 @@ func (p *page) qualityPage(q analytics.Quality) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.turnsLink("only", "missed", "sort", "missed")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 50, Col: 83}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 42, Col: 83}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -161,7 +153,7 @@ func (p *page) qualityPage(q analytics.Quality) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.link(factsPath, "measure", "taken")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 51, Col: 65}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 43, Col: 65}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {
@@ -174,7 +166,7 @@ func (p *page) qualityPage(q analytics.Quality) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(qualitySample)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 53, Col: 34}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/quality.templ`, Line: 45, Col: 34}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {

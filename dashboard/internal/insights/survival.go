@@ -73,8 +73,8 @@ func (p *page) endings(y yardstick, stops []analytics.Stop) *chart.Chart {
 }
 
 func (p *page) danger(dangers []analytics.Danger) *chart.Chart {
-	c := &chart.Chart{Title: "Danger over the game", Note: "Among the games still going. A game is lost at 100.",
-		RowTitle: "Turn", ValueTitle: "Mean danger", Top: 100, Series: oneSeries("Mean danger")}
+	c := &chart.Chart{Title: "Danger over the game", Note: "Among the games still going. A game is lost at 100%.",
+		RowTitle: "Turn", ValueTitle: "Mean danger", Format: dangerFormat, Top: 100, Series: oneSeries("Mean danger")}
 	for _, d := range dangers {
 		label, filter := span(d.From, d.To)
 		c.Rows = append(c.Rows, chart.Row{Label: label, At: float64(d.From+d.To) / 2,

@@ -41,7 +41,7 @@ func (p *page) turns(ctx context.Context) (templ.Component, error) {
 	if err := b.nameChips(ctx); err != nil {
 		return nil, err
 	}
-	p.fields = b.ownFields()
+	p.fields, p.narrowing = b.ownFields(), b.narrowingWords()
 	b.found, err = p.view.Turns(ctx, filter)
 	return b.list(), err
 }
@@ -78,6 +78,21 @@ func (b *browser) nameChips(ctx context.Context) error {
 		b.chips = append(b.chips, chip{"where", where, b.view.Describe(where)})
 	}
 	return nil
+}
+
+func (b *browser) narrowingWords() (words []string) {
+	for _, option := range onlyOptions[1:] {
+		if option.Value == b.filter.Only {
+			words = append(words, small(option.Label))
+		}
+	}
+	if b.filter.Outcome != "" {
+		words = append(words, b.filter.Outcome+" games")
+	}
+	if b.filter.Turn != nil {
+		words = append(words, "turn "+rangeWords(b.query.Get("turn")))
+	}
+	return words
 }
 
 func rangeWords(text string) string { return strings.Replace(text, "..", " to ", 1) }
@@ -127,7 +142,7 @@ func (b *browser) shownFacts() []analytics.Fact {
 }
 
 func (b *browser) columns(facts []analytics.Fact) []ui.Column {
-	columns := []ui.Column{{Title: "Turn"}, {Title: "Game", Minor: true}, {Title: "Ended"}, {Title: "Landed"}}
+	columns := []ui.Column{{Title: "Turn"}, {Title: "Game", Minor: true}, {Title: "Outcome", Minor: true}, {Title: "Landed"}}
 	for _, fact := range facts {
 		columns = append(columns, ui.Column{Title: ui.Clip(titleWithUnit(fact.Title, fact.Unit), 28), Minor: true})
 	}

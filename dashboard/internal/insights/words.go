@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
@@ -50,6 +52,8 @@ func formatOf(m analytics.Measure) func(float64) string {
 	return func(value float64) string { return withUnit(chart.Number(value), m.Unit) }
 }
 
+func dangerFormat(danger float64) string { return chart.Percent(danger / 100) }
+
 func withUnit(value, unit string) string {
 	if unit == "" || unit == "%" || unit == "°" {
 		return value + unit
@@ -78,6 +82,15 @@ func clock(seconds float64) string {
 func share(n, of int64) float64 { return analytics.Mean{Sum: n, Of: of}.Value() }
 
 func capital(text string) string { return strings.TrimSuffix(ui.Sentence(text), ".") }
+
+// small lets a title stand inside a sentence.
+func small(title string) string {
+	first, size := utf8.DecodeRuneInString(title)
+	if second, _ := utf8.DecodeRuneInString(title[size:]); !unicode.IsLower(second) {
+		return title
+	}
+	return string(unicode.ToLower(first)) + title[size:]
+}
 
 // levelLabel names a level, and its revision if the game has had several of it.
 func levelLabel(all []analytics.LevelName, name analytics.LevelName) string {

@@ -1,5 +1,7 @@
 // What the analytics pages do once scripts are on. Each works without it.
 
+import "./tooltip.js";
+
 /** The filters that mean nothing once another has changed. */
 const dependents = new Map([
   ["game", ["level", "revision", "build", "measure", "where", "spot", "release"]],
@@ -33,30 +35,31 @@ for (const select of document.querySelectorAll("select[name$=tz]")) {
   select.value = chosen;
 }
 
-const tabs = document.querySelector(".tabs");
-const currentTab = tabs?.querySelector("[aria-current]");
-if (tabs && currentTab instanceof HTMLElement) {
-  tabs.scrollLeft = currentTab.offsetLeft - (tabs.clientWidth - currentTab.offsetWidth) / 2;
-}
-
-// A browser's own tooltip is slow to come, so a mark's <title> is shown here instead.
-const tooltip = Object.assign(document.createElement("div"), { className: "tooltip", hidden: true });
-document.querySelector("main")?.append(tooltip);
-
-document.addEventListener("pointermove", ({ target, clientX, clientY }) => {
-  const mark = target instanceof Element ? target.closest(".datum") : null;
-  tooltip.hidden = !(mark instanceof SVGElement);
-  if (!(mark instanceof SVGElement)) return;
-  const title = mark.querySelector("title");
-  mark.dataset.tooltip ??= title?.textContent ?? "";
-  title?.remove();
-  tooltip.textContent = mark.dataset.tooltip;
-  tooltip.style.left = `${Math.max(4, Math.min(clientX + 14, innerWidth - tooltip.offsetWidth - 20))}px`;
-  tooltip.style.top = `${Math.max(4, clientY - tooltip.offsetHeight - 12)}px`;
+// An address holds only the filters that were chosen. Whose games count by default differs from game to game, so that
+// stays out until it is changed. In the second selection an empty field means "any", and so it stays in.
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (!(target instanceof HTMLFormElement) || !target.closest(".selection")) return;
+  const players = target.elements.namedItem("players");
+  const untouched = players instanceof HTMLSelectElement && players.selectedOptions[0]?.defaultSelected;
+  if (untouched && !new URLSearchParams(location.search).get("players")) formData.delete("players");
+  for (const name of new Set(formData.keys())) {
+    if (name.startsWith("b.")) continue;
+    const values = formData.getAll(name);
+    formData.delete(name);
+    for (const value of values) if (value) formData.append(name, value);
+  }
 });
 
-for (const type of ["scroll", "keydown", "pointercancel"]) {
-  document.addEventListener(type, () => {
-    tooltip.hidden = true;
-  });
+for (const current of document.querySelectorAll(":is(.tabs, .chooser) > [aria-current]")) {
+  const row = current.parentElement;
+  const [inner, outer] = [current, row ?? current].map((element) => element.getBoundingClientRect());
+  row?.scrollBy(inner.left - outer.left - (outer.width - inner.width) / 2, 0);
 }
+
+const downloads = document.querySelector(".downloads");
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof Element && !target.closest(".downloads summary")) downloads?.removeAttribute("open");
+});
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") downloads?.removeAttribute("open");
+});
