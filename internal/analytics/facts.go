@@ -148,13 +148,21 @@ func (v *View) Describe(where string) string {
 			continue
 		}
 		if r, ok := parseRange(value); ok && r.Low > math.MinInt64 && r.High < math.MaxInt64 {
-			value = strings.TrimSpace(v.label(info.Name, *r) + " " + unitOf(info))
+			value = WithUnit(v.label(info.Name, *r), unitOf(info))
 		} else if ok && r.Low > math.MinInt64 {
 			value = v.label(info.Name, Range{r.Low, r.Low}) + " or more"
 		}
 		return info.Title + ": " + cmp.Or(value, "(other)")
 	}
 	return where
+}
+
+// WithUnit writes a unit, which may be empty, after a value.
+func WithUnit(value, unit string) string {
+	if unit == "" || unit == "%" || unit == "°" {
+		return value + unit
+	}
+	return value + " " + unit
 }
 
 func unitOf(info engine.FactInfo) string {

@@ -53,8 +53,19 @@ func (g *groups) estimate(m *GameMeasure) Estimate {
 		e.Interval = wilson(e.Value, trials, t)
 	} else {
 		e.Interval = &Interval{e.Value - t*math.Sqrt(variance), e.Value + t*math.Sqrt(variance)}
+		e.Interval.confine(m)
 	}
 	return e
+}
+
+// confine leaves out the values that a mean cannot have. Only points can be negative.
+func (i *Interval) confine(m *GameMeasure) {
+	if m.Name != "score" && m.Name != "points" {
+		i.Low = max(i.Low, 0)
+	}
+	if m.Unit == "%" {
+		i.High = min(i.High, 100)
+	}
 }
 
 func (e *Estimate) covariance(other *Estimate) (sum float64) {

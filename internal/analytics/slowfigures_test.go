@@ -136,6 +136,12 @@ func (f figures) addEstimates(whose string, games []*slowGame, now time.Time, on
 		}
 		deviation, t := math.Sqrt(squares*n/(n-1))/total.of, studentT[len(groups)-2]
 		interval := &Interval{mean - t*deviation, mean + t*deviation}
+		switch name {
+		case "turns", "seconds":
+			interval.Low = max(interval.Low, 0)
+		case "peak_danger":
+			interval = &Interval{max(interval.Low, 0), min(interval.High, 100)}
+		}
 		if strings.Contains("won lost left scoring taken", name) {
 			if interval = wilson(mean, n, t); deviation > 1e-6 {
 				interval = wilson(mean, min(mean*(1-mean)/deviation/deviation, total.of), t)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -59,7 +60,27 @@ func (p *page) suggestions() (links []ui.Option) {
 		Value: p.link(comparePath, "from", p.daysAgo(13), "to", p.daysAgo(7), analytics.VersusPrefix+"from", p.daysAgo(6), analytics.VersusPrefix+"to", p.daysAgo(0))})
 }
 
-var sidesAB = []chart.Series{{Name: "A", Look: chart.Blue}, {Name: "B", Look: chart.Orange}}
+// sidesAB names each selection by what tells it from the other.
+func (p *page) sidesAB() []chart.Series {
+	a, b := traitsOf(p.view), traitsOf(p.versus)
+	var onlyA, onlyB []string
+	for i := range a {
+		if a[i] != b[i] {
+			onlyA, onlyB = append(onlyA, a[i]), append(onlyB, b[i])
+		}
+	}
+	return []chart.Series{{Name: "A: " + strings.Join(onlyA, ", "), Look: chart.Blue}, {Name: "B: " + strings.Join(onlyB, ", "), Look: chart.Orange}}
+}
+
+func traitsOf(v *analytics.View) []string {
+	s := &v.Selection
+	level := ui.Clip(cmp.Or(s.Level, "all levels"), 32)
+	if s.Revision != "" {
+		level = levelLabel(v.LevelNames(), analytics.LevelName{Level: s.Level, Revision: s.Revision})
+	}
+	return []string{ui.Clip(cmp.Or(v.Info.Title, s.Game, "all games"), 32), level, playersLabel(s.Players), cmp.Or(s.Device, "any device"),
+		"build " + cmp.Or(ui.Short(s.Build), "any"), cmp.Or(s.From, "the start") + " to " + cmp.Or(s.To, "now"), cmp.Or(s.Zone, "UTC")}
+}
 
 // behind chooses the turns behind each share.
 var behind = map[string][]string{
@@ -68,7 +89,7 @@ var behind = map[string][]string{
 }
 
 func (p *page) shares(contrasts []analytics.Contrast) *chart.Chart {
-	c := &chart.Chart{Title: "Shares", Note: intervalNote, RowTitle: "Measure", ValueTitle: "Share", Format: chart.Percent, Top: 1, Series: sidesAB}
+	c := &chart.Chart{Title: "Shares", Note: intervalNote, RowTitle: "Measure", ValueTitle: "Share", Format: chart.Percent, Top: 1, Series: p.sidesAB()}
 	for _, contrast := range contrasts {
 		if contrast.Share {
 			c.Rows = append(c.Rows, chart.Row{Label: contrast.Title, Cells: []chart.Cell{
@@ -81,8 +102,9 @@ func (p *page) shares(contrasts []analytics.Contrast) *chart.Chart {
 
 func (p *page) bothGoing() *chart.Chart {
 	c := p.going(byTurn, nil)
-	c.Series = sidesAB
-	rows := map[int64]chart.Row{0: {Label: "0", Cells: []chart.Cell{{Value: 1}, {Value: 1}}}}
+	c.Series = p.sidesAB()
+	rows := map[int64]chart.Row{0: {Label: "0", Cells: []chart.Cell{
+		{Value: 1, Link: p.turnsOf(p.view, "turn", "1")}, {Value: 1, Link: p.turnsOf(p.versus, "turn", "1")}}}}
 	for i, v := range []*analytics.View{p.view, p.versus} {
 		for _, stop := range v.Survival().ByTurn {
 			if _, ok := rows[stop.To]; !ok {

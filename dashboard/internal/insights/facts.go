@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 )
 
@@ -29,6 +30,8 @@ func choicesOf(facts analytics.Facts) []choice {
 			choices = append(choices, choice{m.Name, m.Title, []analytics.TurnMeasure{m}})
 		case m.Text == "":
 			choices = append(choices, choice{m.Name, "Mean " + small(m.Title), []analytics.TurnMeasure{m}})
+		case choices[last].name == "split:"+m.Fact && m.Text == "yes":
+			choices[last].measures = slices.Insert(choices[last].measures, 0, m) // on the axis, where it can be read
 		case choices[last].name == "split:"+m.Fact:
 			choices[last].measures = append(choices[last].measures, m)
 		default:
@@ -65,6 +68,7 @@ func (p *page) facts(ctx context.Context) (templ.Component, error) {
 	if i < 0 {
 		return templ.Join(measures, noSuchMeasure()), nil
 	}
+	slices.SortStableFunc(facts.Facts, func(a, b analytics.Fact) int { return cmp.Compare(factRank(a), factRank(b)) })
 	var charts []templ.Component
 	for _, fact := range facts.Facts {
 		if len(choices[i].measures) == 0 || choices[i].measures[0].Fact != fact.Name {
@@ -72,6 +76,17 @@ func (p *page) facts(ctx context.Context) (templ.Component, error) {
 		}
 	}
 	return templ.Join(measures, factsPage(charts, choices[i].name == "taken")), nil
+}
+
+// factRank puts what is the game's own before what every game has, and texts first.
+func factRank(fact analytics.Fact) int {
+	switch {
+	case slices.Contains([]string{engine.FactDanger, engine.FactAngle, engine.FactBounces, analytics.FactPiece}, fact.Name):
+		return 2
+	case fact.Bands[0].From != "":
+		return 1
+	}
+	return 0
 }
 
 // someByFact draws a measure by each of the named facts that the turns have.

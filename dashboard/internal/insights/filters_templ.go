@@ -85,7 +85,7 @@ func (p *page) inForce() string {
 		return "selections A and B"
 	}
 	s := &p.view.Selection
-	parts := []string{p.subject(), playersLabel(s.Players)}
+	parts := []string{p.subject(), whose(p.view)}
 	for _, filter := range [][2]string{{"device ", s.Device}, {"build ", ui.Short(s.Build)}, {"from ", s.From}, {"to ", s.To}, {"", s.Zone}} {
 		if filter[1] != "" {
 			parts = append(parts, filter[0]+filter[1])

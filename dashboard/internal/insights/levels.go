@@ -106,6 +106,11 @@ func flagReason(levels analytics.Levels, s side, f *analytics.Funnel) string {
 		f.Flag, playersLabel(s.players), chart.Percent(f.WinRate.Value), chart.Percent(f.Expected))
 }
 
+func isNewest(names []analytics.LevelName, name analytics.LevelName) bool {
+	revisions := revisionsOf(names, name.Level)
+	return name.Level == "" || revisions[len(revisions)-1] == name
+}
+
 // revisionLink compares a revision of a level with the one before, if there is one.
 func (p *page) revisionLink(names []analytics.LevelName, name analytics.LevelName) string {
 	i := slices.Index(names, name)

@@ -101,7 +101,7 @@ func signLabel(s analytics.Sign) string {
 	if s.Fact == "" {
 		return s.Title
 	}
-	return s.Title + ": " + withUnit(s.Label, s.Unit)
+	return s.Title + ": " + analytics.WithUnit(s.Label, s.Unit)
 }
 
 func (p *page) signChart(signs []analytics.Sign) *chart.Chart {

@@ -116,7 +116,7 @@ func (b *browser) factOptions() []ui.Option {
 	options := []ui.Option{{Label: "Any"}}
 	for _, fact := range b.facts {
 		for _, band := range fact.Bands {
-			options = append(options, ui.Option{Value: band.Where, Label: ui.Clip(fact.Title+": "+withUnit(band.Label, fact.Unit), 48)})
+			options = append(options, ui.Option{Value: band.Where, Label: ui.Clip(fact.Title+": "+analytics.WithUnit(band.Label, fact.Unit), 48)})
 		}
 	}
 	return options

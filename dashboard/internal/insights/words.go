@@ -49,17 +49,10 @@ func formatOf(m analytics.Measure) func(float64) string {
 	if m.Share {
 		return chart.Percent
 	}
-	return func(value float64) string { return withUnit(chart.Number(value), m.Unit) }
+	return func(value float64) string { return analytics.WithUnit(chart.Number(value), m.Unit) }
 }
 
 func dangerFormat(danger float64) string { return chart.Percent(danger / 100) }
-
-func withUnit(value, unit string) string {
-	if unit == "" || unit == "%" || unit == "°" {
-		return value + unit
-	}
-	return value + " " + unit
-}
 
 func titleWithUnit(title, unit string) string {
 	if unit == "" {
@@ -100,6 +93,9 @@ func levelLabel(all []analytics.LevelName, name analytics.LevelName) string {
 	label := ui.Clip(cmp.Or(name.Level, "(unnamed)"), 32)
 	if revisions := revisionsOf(all, name.Level); len(revisions) > 1 {
 		number := slices.IndexFunc(revisions, func(n analytics.LevelName) bool { return n.Revision == name.Revision }) + 1
+		if number == 0 {
+			return label + ", an unknown revision"
+		}
 		label += ", revision " + ui.Count(number)
 	}
 	return label
@@ -121,7 +117,7 @@ func playersLabel(players string) string {
 
 // whose says who played a view's games.
 func whose(v *analytics.View) string {
-	if v.Selection.Players == analytics.Everyone && !v.HasPeople() {
+	if v.Selection.Players == analytics.Everyone && !v.HasPeople() && len(v.Bots()) > 0 {
 		return analytics.Bots
 	}
 	return playersLabel(v.Selection.Players)

@@ -1,0 +1,2 @@
+// Package analytics tests the analytics pages, in Chromium and over HTTP.
+package analytics

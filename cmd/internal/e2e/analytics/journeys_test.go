@@ -1,0 +1,142 @@
+package analytics
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/bot"
+	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+func TestAHeatmapCellLeadsToAShotIntoIt(t *testing.T) {
+	s := start(t)
+	games := s.play(bot.Casual, "marshfall", field.Value{}, 4, 40)
+	s.Upload(games...)
+	s.Settle()
+	landings := map[string][]replay.Line{}
+	busiest := ""
+	for _, game := range games {
+		for _, line := range game.Lines {
+			if line.Type == replay.TurnLine {
+				cell := replay.PlaceName(line.Claim.Landed)
+				if landings[cell] = append(landings[cell], line); len(landings[cell]) > len(landings[busiest]) {
+					busiest = cell
+				}
+			}
+		}
+	}
+
+	for name, screen := range map[string]browsertest.Screen{"mouse": browsertest.Desktop, "finger": browsertest.Phone} {
+		t.Run(name, func(t *testing.T) {
+			p := (&site{Server: s.Server, t: t}).open(screen, "/heatmaps")
+			cell := fmt.Sprintf(`.boards figure:first-child a[aria-label^="Place: %s;"]`, busiest)
+			if screen.Touch {
+				p.Click(cell)
+			} else {
+				p.Move(p.Centre(cell))
+			}
+			p.WaitText(".tooltip", fmt.Sprintf("Turns: %d", len(landings[busiest])))
+			follow(p, cell)
+			if got, want := texts(p, "td.landed"), slices.Repeat([]string{busiest}, len(landings[busiest])); !slices.Equal(got, want) {
+				t.Fatalf("the cell's turns landed at %q, want %q", got, want)
+			} else if screen.Touch {
+				return // the rest is the same
+			}
+
+			follow(p, "tbody tr:nth-child(2) .row-link")
+			p.Wait(`"tick" in document.querySelector("#viewer").dataset`)
+			p.WaitText("#turn-summary", busiest)
+			shown := browsertest.Eval[struct {
+				Path       string
+				Turn, Tick int
+			}](p, `(({ turn, tick }) => ({ Path: location.pathname, Turn: +turn, Tick: +tick }))(document.querySelector("#viewer").dataset)`)
+			game := games[slices.IndexFunc(games, func(r *replay.Recording) bool { return r.Start.ID == path.Base(shown.Path) })]
+			var before int64
+			for _, line := range game.Lines {
+				if line.Type != replay.TurnLine {
+					continue
+				} else if line.Claim.Turn < shown.Turn {
+					before = line.Tick
+					continue
+				}
+				if tick := int64(shown.Tick); replay.PlaceName(line.Claim.Landed) != busiest || tick < before || tick > line.Tick {
+					t.Errorf("the viewer shows %+v, and that turn landed at %v at tick %d; want a shot into %s", shown, line.Claim.Landed, line.Tick, busiest)
+				}
+				return
+			}
+			t.Errorf("the viewer shows %+v, which is no turn of the recording", shown)
+		})
+	}
+}
+
+func TestATooHardLevelIsFlaggedAndItsMendIsSeenToHelp(t *testing.T) {
+	const game, games, seconds = "chimpchain", 16, 600
+	s := start(t)
+	for i := range 5 {
+		level := s.level(game, i)
+		if i == 2 {
+			level = level.With("speed", field.IntValue(120))
+		}
+		s.Upload(s.play(bot.Casual, game, level, games, seconds)...)
+	}
+	s.Settle()
+	p := s.open(browsertest.Desktop, "/levels")
+	if flagged, rows := texts(p, ".flagged"), texts(p, "tr.failed .row-link"); !slices.Equal(flagged, []string{"coil"}) || !slices.Equal(rows, flagged) {
+		t.Fatalf("the flagged levels are %q and the marked rows %q, want only coil", flagged, rows)
+	}
+	p.WaitText(".notice", "is too hard for the casual bot")
+	p.Screenshot("flagged")
+
+	follow(p, ".notice a")
+	p.WaitText(".findings", "100% are lost")
+	follow(p, `a[href*="/lab?"]`)
+	p.Wait(`/"speed": 120/.test(document.querySelector("#text").value)`)
+
+	s.Upload(s.play(bot.Casual, game, s.level(game, 2), games, seconds)...)
+	s.Settle()
+	p.Go(s.URL + section + "/levels")
+	if flagged := texts(p, ".flagged"); len(flagged) > 0 {
+		t.Errorf("once it is mended, the page still warns of %q", flagged)
+	}
+	follow(p, `td a[href*="/compare"]`)
+	p.WaitText("main", "B: coil, revision 2")
+	if won := p.Text(".contrasts tbody tr"); !strings.HasPrefix(won, "Won") || !strings.Contains(won, "higher in B") || !strings.Contains(won, "16 and 16 games") {
+		t.Errorf("the revisions compare as %q", won)
+	}
+	p.Screenshot("compared")
+}
+
+func TestTheFiltersAreTheAddress(t *testing.T) {
+	s := start(t)
+	s.Upload(s.play(bot.Random, "marshfall", field.Value{}, 3, 10)...)
+	s.fill("rail", field.Value{}, "v1")
+	p := s.open(browsertest.Desktop, "/facts?game=marshfall&measure=points")
+	expect := func(query, basis string) {
+		t.Helper()
+		if got := browsertest.Eval[string](p, `[...new URLSearchParams(location.search)].map((pair) => pair.join("=")).sort().join("&")`); got != query {
+			t.Errorf("the query is %s, want %s", got, query)
+		}
+		p.WaitText(".basis", basis)
+	}
+	choose(p, "level", "endless")
+	expect("game=marshfall&level=endless&measure=points", "3 verified games by bots")
+	choose(p, "game", "rail")
+	expect("game=rail", "8 verified games by people")
+	follow(p, `.basis a[href*="players=all"]`)
+	expect("game=rail&players=all", "10 verified games by people and bots")
+	choose(p, "device", "phone")
+	expect("device=phone&game=rail&players=all", "8 verified games")
+
+	p.Click(".downloads summary")
+	p.WaitVisible(".downloads a")
+	rows := browsertest.Eval[int](p, `fetch(document.querySelector(".downloads a").href).then((r) => r.text()).then((csv) => csv.trim().split("\n").length - 1)`)
+	p.WaitText(".basis", fmt.Sprintf("with %d turns", rows))
+
+	choose(p, "device", "tablet")
+	p.WaitText(".empty", "No games match these filters")
+}
