@@ -107,13 +107,13 @@ func Stated(ctx context.Context, own replay.Engine, recording *replay.Recording,
 func correction(played, right replay.Claim) string {
 	var wrongs []string
 	if right.Has&replay.FieldLanded != 0 && !slices.Equal(played.Landed, right.Landed) {
-		wrongs = append(wrongs, "the shot should "+landing(right.Landed)+", not "+landing(played.Landed))
+		wrongs = append(wrongs, "the shot "+landing(played.Landed, "landed", "missed")+", and should "+landing(right.Landed, "land", "miss"))
 	}
 	if right.Has&replay.FieldPopped != 0 && played.Popped != right.Popped {
-		wrongs = append(wrongs, fmt.Sprintf("%d should pop, not %d", right.Popped, played.Popped))
+		wrongs = append(wrongs, fmt.Sprintf("%d popped, and %d should", played.Popped, right.Popped))
 	}
 	if right.Has&replay.FieldFallen != 0 && played.Fallen != right.Fallen {
-		wrongs = append(wrongs, fmt.Sprintf("%d should fall, not %d", right.Fallen, played.Fallen))
+		wrongs = append(wrongs, fmt.Sprintf("%d fell, and %d should", played.Fallen, right.Fallen))
 	}
 	if len(wrongs) == 0 {
 		return fmt.Sprintf("turn %d already goes as stated", right.Turn)
@@ -121,11 +121,11 @@ func correction(played, right replay.Claim) string {
 	return fmt.Sprintf("turn %d: %s", right.Turn, strings.Join(wrongs, "; "))
 }
 
-func landing(place []int) string {
+func landing(place []int, land, miss string) string {
 	if len(place) == 0 {
-		return "miss"
+		return miss
 	}
-	return "land at " + replay.PlaceName(place)
+	return land + " at " + replay.PlaceName(place)
 }
 
 func sameShot(a, b replay.Line) bool {

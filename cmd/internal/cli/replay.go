@@ -75,7 +75,7 @@ func replayOne(cmd *cobra.Command, engines *engines, recording *replay.Recording
 	}
 	// The writer keeps its first error for Flush.
 	out := bufio.NewWriter(cmd.OutOrStdout())
-	var printer replayPrinter = &replayText{out: out, start: &recording.Start, info: replay.Describe(e, recording.Start.Game)}
+	var printer replayPrinter = &replayText{out: out, recording: recording, info: replay.Describe(e, recording.Start.Game)}
 	if asJSON {
 		printer = newReplayJSON(out, recording)
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/tidemark-replay/tidemark/engine"
@@ -13,10 +14,10 @@ import (
 
 // replayText prints a rerun for people.
 type replayText struct {
-	out   *bufio.Writer
-	start *replay.Start
-	info  *engine.Info
-	begun bool
+	out       *bufio.Writer
+	recording *replay.Recording
+	info      *engine.Info
+	begun     bool
 }
 
 const turnColumns = "%4v  %7v  %-10v  %-18v  %6v  %6v  %7v\n"
@@ -26,9 +27,10 @@ const turnColumns = "%4v  %7v  %-10v  %-18v  %6v  %6v  %7v\n"
 func (p *replayText) begin() {
 	if !p.begun {
 		p.begun = true
-		title := fmt.Sprintf("%s, level %s, seed %d", p.start.Game, cmp.Or(p.info.LevelName(p.start.Level), "unnamed"), p.start.Seed)
-		if p.start.Bot != "" {
-			title += ", played by the " + p.start.Bot + " bot"
+		start := &p.recording.Start
+		title := fmt.Sprintf("%s, level %s, seed %d", start.Game, cmp.Or(p.info.LevelName(start.Level), "unnamed"), start.Seed)
+		if start.Bot != "" {
+			title += ", played by the " + start.Bot + " bot"
 		}
 		fmt.Fprintln(p.out, terminal.Safe(title))
 	}
@@ -61,6 +63,8 @@ func (p *replayText) end(result *replay.Result, frame *replay.Frame) {
 		for _, d := range f.Differences {
 			fmt.Fprintf(p.out, "  %-8s %s, rerun %s\n", d.Field, d.Want, d.Got)
 		}
+	} else if p.recording.IsScript() && frame == nil && slices.ContainsFunc(p.recording.Lines, func(line replay.Line) bool { return line.Type == replay.ExpectLine }) {
+		fmt.Fprintln(p.out, "  every expect line holds")
 	}
 }
 
