@@ -2,6 +2,7 @@
 
 for (const recording of document.querySelectorAll("[data-recording]")) {
   recording.textContent = new URL(recording.getAttribute("data-recording") ?? "", location.href).href;
+  recording.classList.add("address");
 }
 
 for (const button of document.querySelectorAll("[data-copy]")) {
