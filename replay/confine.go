@@ -44,8 +44,11 @@ var (
 // rest of validation is wazero's.
 func confine(wasm []byte) ([]byte, error) {
 	r := &wasmReader{rest: wasm}
-	const preambleBytes = 8
+	const preambleBytes, componentByte = 8, 6
 	confined := slices.Clone(r.bytes(preambleBytes))
+	if r.err == nil && confined[componentByte] == 1 {
+		return nil, errors.New("it is a component; build a core module, for wasm32-wasip1 in place of wasm32-wasip2")
+	}
 	for len(r.rest) > 0 {
 		id, body := r.byte(), r.sized()
 		r.within(body, func() {

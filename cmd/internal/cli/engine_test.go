@@ -85,6 +85,12 @@ func TestEngineCommandsRefuseBadInput(t *testing.T) {
 	db := filepath.Join(t.TempDir(), "new.db")
 	expectCommand(t, exitBadInput, `game.wasm: not a WASM module`, "engine", "check", text)
 	expectCommand(t, exitBadInput, `game.wasm: not an engine module: .*tidemark_abi`, "engine", "add", empty, "--db", db)
+	for file, want := range map[string]string{
+		"": "empty", "\x1f\x8b\x08": "gzipped", "version https://git-lfs.github.com/spec/v1\n": "a Git LFS pointer",
+		"(module)": "WASM's text form", "\x7fELF\x02": "a native program", "\x00asm\x0d\x00\x01\x00": "a component",
+	} {
+		expectCommand(t, exitBadInput, `WASM module[;:] it is `+want, "engine", "add", moduleFile(t, []byte(file)), "--db", db)
+	}
 	expectCommand(t, exitBadInput, `--committed must be a time`, "engine", "add", empty, "--db", db, "--committed=today")
 	expectCommand(t, exitBadInput, `--server must be a URL`, "engine", "list", "--server=tidemark.example")
 	expectCommand(t, exitBadInput, `unknown command "ad"`, "engine", "ad")

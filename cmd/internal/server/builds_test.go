@@ -72,6 +72,7 @@ func TestBadBuildsAreRefused(t *testing.T) {
 	for want, body := range map[string]string{
 		"400 the body is not a usable WASM module: it does not begin": "<html>",
 		"400 the body is not a usable WASM module":                    string(s.Builds.Module[:5000]),
+		"400 the body is not a usable WASM module: it is damaged":     "\x00asm\x01\x00\x00\x00\x0a\x05\xff\xff\xff\xff\x0f",
 		"413 the module is larger than 32 MB":                         strings.Repeat("x", buildapi.MaxModuleBytes+1),
 	} {
 		answer := postBuild(s, s.Token, []byte(body))
