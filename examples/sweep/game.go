@@ -14,9 +14,10 @@ const cells = side * side
 // game has no motion: each dig is a turn that settles at once.
 type game struct {
 	level
-	seed        uint64
-	tick, score int64
-	outcome     engine.Outcome
+	seed               uint64
+	tick, score        int64
+	outcome            engine.Outcome
+	danger, peakDanger int
 	// Cells are numbered row by row. The mines are laid at the first dig.
 	mined, open, flagged []int
 }
@@ -57,11 +58,13 @@ func (g *game) dig(cell int, log *engine.Log) {
 	}
 	opened := g.open[before:]
 	g.score += 10 * int64(len(opened))
+	g.danger = g.leastRisk()
+	g.peakDanger = max(g.peakDanger, g.danger)
 
 	turn := log.Settle()
 	turn.Began, turn.Tick, turn.Score, turn.Popped = g.tick, g.tick, g.score, len(opened)
 	turn.Piece, turn.Landed = kindCovered, place(cell)
-	turn.Facts = append(turn.Facts, guess, engine.Fact{Name: engine.FactDanger, Value: int64(g.danger())})
+	turn.Facts = append(turn.Facts, guess, engine.Fact{Name: engine.FactDanger, Value: int64(g.danger)})
 	if log.Marks {
 		for _, c := range opened {
 			turn.Marks = append(turn.Marks, mark(engine.MarkPopped, c))
@@ -114,11 +117,22 @@ func around(cell int) iter.Seq[int] {
 	}
 }
 
-// danger only ever rises, so it is its own peak.
-func (g *game) danger() int { return 100 * g.mines / max(cells-len(g.open), g.mines) }
+// leastRisk is the chance of a mine under the safest cell left to dig.
+func (g *game) leastRisk() int {
+	if g.outcome == engine.Won {
+		return 0
+	}
+	least := 100
+	for cell, risk := range g.risks() {
+		if g.outcome != engine.Lost && !slices.Contains(g.open, cell) {
+			least = min(least, risk)
+		}
+	}
+	return least
+}
 
 func (g *game) Status() engine.Status {
-	return engine.Status{Tick: g.tick, Score: g.score, Outcome: g.outcome, Danger: g.danger(), PeakDanger: g.danger()}
+	return engine.Status{Tick: g.tick, Score: g.score, Outcome: g.outcome, Danger: g.danger, PeakDanger: g.peakDanger}
 }
 
 func (g *game) Fields(c *field.Codec) {
@@ -127,6 +141,8 @@ func (g *game) Fields(c *field.Codec) {
 	field.Int(c, "tick", &g.tick)
 	field.Int(c, "score", &g.score)
 	field.String(c, "outcome", &g.outcome)
+	field.IntIn(c, "danger", &g.danger, 0, 100)
+	field.IntIn(c, "peak_danger", &g.peakDanger, 0, 100)
 	field.List(c, "mined", &g.mined, cell)
 	field.List(c, "open", &g.open, cell)
 	field.List(c, "flagged", &g.flagged, cell)

@@ -34,7 +34,7 @@ var sweep = &engine.Definition{
 			{Name: "flag", Symbol: "⚑"}, {Name: "covered", Symbol: "·"},
 		},
 		Facts: []engine.FactInfo{
-			{Name: engine.FactDanger, Title: "Mines among the covered cells", Unit: "%", Step: 10},
+			{Name: engine.FactDanger, Title: "Risk of the safest next dig", Unit: "%", Step: 10},
 			{Name: "guess", Title: "Was the dig a guess?"},
 		},
 		Levels: []field.Value{builtIn("lawn", 8), builtIn("meadow", 12), builtIn("moor", 16)},

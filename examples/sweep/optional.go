@@ -80,7 +80,7 @@ func (g *game) risks() (risks [cells]int) {
 	var known [cells]bool
 	for cell := range risks {
 		if known[cell] = slices.Contains(g.open, cell); !known[cell] {
-			risks[cell] = min(g.danger(), 99)
+			risks[cell] = min(100*g.mines/(cells-len(g.open)), 99)
 		}
 	}
 	for learnt := true; learnt; {

@@ -116,6 +116,7 @@ func TestToolsWorkOnAnAddedGame(t *testing.T) {
 	module := exampletest.C(t)
 	path, id, dir := moduleFile(t, module), replay.BuildID(module), t.TempDir()
 	db, games := "--db="+filepath.Join(dir, "tidemark.db"), filepath.Join(dir, "games")
+	expectCommand(t, 0, `12 ok, 0 failed, 2 skipped`, "engine", "check", path)
 	expectCommand(t, 0, `now has build `+id+` \(merge\)`, "engine", "add", path, db)
 	expectCommand(t, 0, `^{"build":"`+id, "engine", "list", db, "--json")
 	expectCommand(t, 0, `"level":"quick".*"games":3`, "playtest", "--game=merge", "--level=quick", "--games=3", "--json", "--out", games, db)

@@ -2,6 +2,7 @@ package examples
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -69,6 +70,13 @@ func TestMergeInC(t *testing.T) {
 		t.Errorf("the game that was left is %s: %s", got.Verdict, got.Sentence)
 	}
 	p.CheckAccessibility()
+}
+
+// Sweep is a module of its own, which "go test ./..." does not enter.
+func TestSweepPassesItsOwnTests(t *testing.T) {
+	if output, err := exec.CommandContext(t.Context(), "go", "test", "-C", exampletest.Folder(t, "sweep")).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
 }
 
 func TestAPanicInThePageBecomesABrokenRecording(t *testing.T) {
