@@ -3,10 +3,17 @@
 import { closeDialogs, find, sentence, show, write } from "../page/page.js";
 import { recorder } from "../page/recording.js";
 
+/** @import { Violation } from "../engine/types.js" */
 /** @import { Recording } from "../recorder.js" */
 
 export class BrokenInvariant extends Error {
   name = "BrokenInvariant";
+
+  /** The message names the invariant, which groups the problem. A player is told the rest. @param {Violation} violation */
+  constructor({ invariant, message }) {
+    super(`${invariant}: ${message}`);
+    this.plainly = message;
+  }
 }
 
 /** @type {Record<string, [title: string, advice: string]>} */
@@ -27,7 +34,7 @@ export function showFault(kind, error, recording) {
   const [title, advice] = WORDING[kind];
   closeDialogs();
   write(find("#fault-title"), title);
-  write(find("#fault-cause"), sentence(error));
+  write(find("#fault-cause"), sentence(error instanceof BrokenInvariant ? error.plainly : error));
   write(find("#fault-advice"), advice);
   const told = recording && recorder.uploads;
   write(find("#fault-reference"), told ? `This reports itself. Reference ${recording.reference}.` : "");

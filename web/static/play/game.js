@@ -90,7 +90,7 @@ export class Game extends Run {
     }
     if (byInput || outcome || progress.turns.length > 0) {
       const [violation] = this.machine.check() ?? [];
-      if (violation) throw new BrokenInvariant(`${violation.invariant}: ${violation.message}`);
+      if (violation) throw new BrokenInvariant(violation);
     }
     if (outcome) this.#end(outcome);
   }

@@ -149,8 +149,19 @@ export class Table {
     recording.error(round?.game.target ?? 0, kind, error);
     if (round) round.faulted = true;
     if (round && kind !== "script") round.game.crash();
+    if (round && kind === "invariant") this.#drawFault(round);
     if (!round) recording.end(0, "crashed");
     showFault(round || kind !== "script" ? kind : "load", error, recording);
+  }
+
+  /** Shows the state that broke an invariant, so that a report's picture holds the fault. @param {Round} round */
+  #drawFault(round) {
+    try {
+      this.#renderer.reset();
+      this.#draw(round, 0);
+    } catch {
+      // A state that broken leaves the frame before it on show.
+    }
   }
 
   /** @param {(round: Round) => void} work */

@@ -23,14 +23,15 @@ func TestGallery(t *testing.T) {
 	for _, game := range allGames {
 		t.Run(game, func(t *testing.T) {
 			w := newWorld(t, browsertest.Phone)
-			p := w.page
+			p, played := w.page, 0
 			onEachScreen(w, func(size string) {
 				w.openWithBot(game, 7, nil).Do(`bot.frame(250)`)
 				p.Screenshot(game + "-1-start-" + size)
 				p.Do(`bot.play(({combo, type}) => combo > 0 || type === "fall", 125).then(() => bot.frame(125))`)
 				p.Screenshot(game + "-2-combo-" + size)
 				if size != "360x640" {
-					quit(p)
+					w.finish(played)
+					played++
 				}
 			})
 			// The hex games go on for as long as the bot does.

@@ -107,12 +107,12 @@ func TestFaultsInPlayReportThemselvesAndOfferARestart(t *testing.T) {
 	p.AllowErrors("stray")
 	w.open("marshfall?seed=2")
 	for i, fault := range []struct {
-		kind, message, script string
-		endTick               int64
+		kind, message, shown, script string
+		endTick                      int64
 	}{
-		{"script", "stray", `reportError(new Error("stray"))`, 240},
-		{"panic", "unreachable", `sabotage.tidemark_advance = () => { throw new WebAssembly.RuntimeError("unreachable"); }`, 300},
-		{"invariant", "loose-piece: it hangs", `import(new URL("../engine/field.js", document.querySelector("script").src)).then(({encode}) => {
+		{"script", "stray", "Stray.", `reportError(new Error("stray"))`, 240},
+		{"panic", "unreachable", "unreachable", `sabotage.tidemark_advance = () => { throw new WebAssembly.RuntimeError("unreachable"); }`, 300},
+		{"invariant", "loose-piece: it hangs", "It hangs.", `import(new URL("../engine/field.js", document.querySelector("script").src)).then(({encode}) => {
 			sabotage.tidemark_check = function () {
 				const body = encode({violations: [{invariant: "loose-piece", message: "it hangs"}]});
 				const at = this.tidemark_buffer(8 + body.length);
@@ -123,9 +123,13 @@ func TestFaultsInPlayReportThemselvesAndOfferARestart(t *testing.T) {
 	} {
 		p.Shoot(1)
 		p.Do(fault.script)
+		p.Do(`document.querySelector("#announcer").textContent = ""`)
 		p.Keys("s")
 		second(p)
-		p.WaitText("#fault-cause", fault.message[1:])
+		p.WaitText("#fault-cause", fault.shown)
+		if drawn := browsertest.Eval[bool](p, `!!document.querySelector("#announcer").textContent`); fault.kind == "invariant" && !drawn {
+			t.Error("the swap that broke the invariant was not shown")
+		}
 		p.Do(`sabotage = {}`)
 		p.Click(`#fault [data-do="anew"]`)
 		p.Wait(`!document.querySelector("dialog[open]")`)
