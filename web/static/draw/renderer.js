@@ -48,6 +48,8 @@ export class Renderer {
   #fitted = null;
   /** @type {Frame | null} */
   #last = null;
+  /** The canvas's size in CSS pixels. Asking for it each frame would force a layout. @type {number[] | null} */
+  #size = null;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -61,7 +63,10 @@ export class Renderer {
     this.#feel = effects ? new Feel() : null;
     // A paused page draws no frames, but its canvas can still change size.
     const redraw = () => this.#last && this.draw({ ...this.#last, events: [], seconds: 0 });
-    new ResizeObserver(redraw).observe(canvas);
+    new ResizeObserver(() => {
+      this.#size = null;
+      redraw();
+    }).observe(canvas);
     // A phone may drop a hidden tab's canvases, the cached ones included.
     canvas.addEventListener("contextrestored", () => {
       this.#fitted = null;
@@ -175,8 +180,8 @@ export class Renderer {
   #fit(stage, shooter) {
     const canvas = this.#canvas;
     const ratio = devicePixelRatio;
-    const width = Math.round(canvas.clientWidth * ratio);
-    const height = Math.round(canvas.clientHeight * ratio);
+    if (!this.#size?.every(Boolean)) this.#size = [canvas.clientWidth, canvas.clientHeight];
+    const [width, height] = this.#size.map((side) => Math.round(side * ratio));
     if (width === 0 || height === 0) return null;
 
     const old = this.#fitted;
@@ -204,6 +209,7 @@ export class Renderer {
   #mapping() {
     const box = this.#canvas.getBoundingClientRect();
     const last = this.#last;
+    this.#size = null;
     const view = (last?.stage && this.#fit(last.stage, last.scene.shooter))?.layout.view;
     if (!view) return { x: box.left, y: box.top, across: 1, down: 1 };
     const across = box.width / (view.right - view.left);

@@ -42,6 +42,9 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Like `write`, it leaves alone what has not changed. @param {Element} element @param {boolean} hidden */
+export const hide = (element, hidden) => element.toggleAttribute("hidden", hidden);
+
 export const figure = new Intl.NumberFormat("en-GB").format;
 
 /** Makes an error's message a sentence. @param {unknown} error */

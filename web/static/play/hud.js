@@ -1,7 +1,7 @@
 // What stands round the board: the score, the gauges, warnings, and what screen readers are told.
 
 import { TICKS_PER_SECOND } from "../engine/types.js";
-import { figure, find, write } from "../page/page.js";
+import { figure, find, hide, write } from "../page/page.js";
 
 /** @import { Event, Gauge, Info, Scene, Status } from "../engine/types.js" */
 
@@ -31,10 +31,10 @@ export function showHud({ scene, status }, goals) {
   if (goals.beat && status.score <= goals.beat) write(best, `Beat ${figure(goals.beat)}`);
   else if (goals.best === 0) write(best, "No best yet");
   else write(best, status.score > goals.best ? "New best!" : `Best ${figure(goals.best)}`);
-  warning.hidden = status.danger < WARNING_DANGER || Boolean(status.outcome);
+  hide(warning, status.danger < WARNING_DANGER || Boolean(status.outcome));
   for (const gauge of scene.gauges) showGauge(gauge);
   for (const [name, element] of gauges) {
-    if (!scene.gauges.some((gauge) => gauge.name === name)) element.hidden = true;
+    if (!scene.gauges.some((gauge) => gauge.name === name)) hide(element, true);
   }
 }
 
@@ -50,10 +50,10 @@ function showGauge({ name, value, max }) {
     find(isRun ? "#runs" : "#gauges").append(element);
     gauges.set(name, element);
   }
-  element.hidden = isRun && value < 2;
+  hide(element, isRun && value < 2);
   write(find("b", element), text(value));
   const bar = find("i", element);
-  bar.hidden = max <= 0;
+  hide(bar, max <= 0);
   if (max > 0) bar.style.setProperty("--share", (value / max).toFixed(2));
 }
 

@@ -4,7 +4,7 @@ import { EnginePanic, loadMachine } from "../engine/machine.js";
 import { everyFrame } from "../page/frames.js";
 import { playLink } from "../page/links.js";
 import { recall, remember } from "../page/memory.js";
-import { closeDialogs, find, show, site } from "../page/page.js";
+import { closeDialogs, find, hide, show, site } from "../page/page.js";
 import { createSound } from "../sound/sound.js";
 import { Controls } from "./controls.js";
 import { BrokenInvariant, showFault } from "./fault.js";
@@ -211,7 +211,7 @@ export class Table {
     const picture = round.game.picture(seconds, { aiming: true, aim });
     const { scene, status } = picture;
     if (cancelling) scene.guide = null;
-    find("#cancelling").hidden = !cancelling;
+    hide(find("#cancelling"), !cancelling);
     const { guide, shooter } = scene;
     round.guide = guide ? { tick: status.tick, angle: aim, place: guide.place, x: guide.x, y: guide.y } : undefined;
     this.#controls.shooter = shooter;

@@ -36,11 +36,9 @@ export class Synth {
     const audio = this.#audio;
     let buffer = noises.get(audio);
     if (!buffer) {
-      buffer = audio.createBuffer(1, audio.sampleRate, audio.sampleRate);
-      buffer.copyToChannel(
-        Float32Array.from({ length: buffer.length }, () => 2 * Math.random() - 1),
-        0,
-      );
+      buffer = audio.createBuffer(1, audio.sampleRate / 2, audio.sampleRate);
+      const samples = buffer.getChannelData(0);
+      for (let i = 0; i < samples.length; i++) samples[i] = 2 * Math.random() - 1;
       noises.set(audio, buffer);
     }
     const source = new AudioBufferSourceNode(audio, { buffer, loop: true });
