@@ -209,7 +209,9 @@ export class Feel {
 
   /** @type {(points: string, combo: string, at: {x: number, y: number}, layout: Layout) => void} */
   #caption(points, combo, at, { view, hair }) {
-    const size = (combo ? 24 : 20) * hair;
+    // It grows with the canvas, from a preview's to a desktop's, within what reads well.
+    const span = Math.sqrt((view.right - view.left) * (view.bottom - view.top));
+    const size = (combo ? 1.2 : 1) * clamp(span / 23, 13 * hair, 34 * hair);
     const x = clamp(at.x, view.left + 3 * size, view.right - 3 * size);
     const last = this.#captions.at(-1);
     let y = Math.max(at.y, view.top + 4 * size);

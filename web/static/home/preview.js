@@ -13,7 +13,8 @@ import { Run } from "../page/run.js";
 
 const SHOT_TICKS = 1.25 * TICKS_PER_SECOND;
 // A preview opens on a game that is under way, and makes way for another before the bot has emptied the board for good.
-const HEAD_START_TICKS = 4 * TICKS_PER_SECOND;
+const HEAD_START_TICKS = 20 * TICKS_PER_SECOND;
+const HEAD_START_DANGER = 45;
 const LENGTH_TICKS = 60 * TICKS_PER_SECOND;
 const MIN_FRAME_SECONDS = 1 / 35;
 
@@ -27,7 +28,9 @@ export async function playPreviews(cards) {
 async function preview(card, machine) {
   const deal = () => {
     const run = new Run(machine, card.dataset.game ?? "", randomSeed(), null);
-    run.advanceTo(HEAD_START_TICKS);
+    while (run.status.danger < HEAD_START_DANGER && run.status.tick < HEAD_START_TICKS && !run.status.outcome) {
+      run.advanceTo(run.status.tick + TICKS_PER_SECOND);
+    }
     run.takeEvents();
     return run;
   };

@@ -37,7 +37,8 @@ export function nextLevel(game) {
 function levelTitle({ info, level }) {
   const index = levelIndex(info, level);
   if (index < 0) return String(Object(level).name ?? "Your level");
-  return info.levels.length > 1 ? `Level ${index + 1}: ${info.levels[index].name}` : "";
+  const name = info.levels[index].name.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
+  return info.levels.length > 1 ? `Level ${index + 1}: ${name}` : "";
 }
 
 /** @param {number} ticks */
@@ -57,7 +58,8 @@ export function introduce(game) {
 /** Holds a game that is under way until the player is ready. @param {Game} game */
 export function offerResume({ setup, status, turns }) {
   write(find("#resume-title"), setup.sandbox ? "Your turn" : "Carry on?");
-  const standing = `Score ${figure(status.score)} after ${turns.length} ${turns.length === 1 ? "shot" : "shots"}.`;
+  const shots = turns.length === 1 ? "1 shot" : `${turns.length} shots`;
+  const standing = turns.length > 0 ? `Score ${figure(status.score)} after ${shots}.` : "No shot has landed yet.";
   write(find("#resume-text"), setup.sandbox ? `${standing} This game is kept out of analytics.` : standing);
   show("resume");
 }

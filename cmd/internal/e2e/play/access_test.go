@@ -31,6 +31,8 @@ func tour(w *world, look func(name string)) {
 	look("play")
 	p.Click(`.hud [data-do="report"]`)
 	look("report")
+	p.Click("#report-picture")
+	look("report-marked")
 	p.Click(`#report [type="submit"]`)
 	p.WaitText("#report-status", "Sent")
 	look("report-sent")
@@ -63,6 +65,16 @@ func TestEveryPageAndDialogIsAccessible(t *testing.T) {
 	tour(w, func(string) { w.page.CheckAccessibility() })
 }
 
+// brokenWords lists the words of buttons and links that run over two lines.
+const brokenWords = `[...document.querySelectorAll("button, a")].flatMap((element) => [...element.childNodes])
+	.filter((node) => node instanceof Text)
+	.flatMap((node) => [...node.data.matchAll(/\w+/g)].filter(({0: word, index}) => {
+		const range = new Range();
+		range.setStart(node, index);
+		range.setEnd(node, index + word.length);
+		return range.getClientRects().length > 1;
+	}).map(String))`
+
 func TestEveryPageAndDialogFitsTheSmallestScreens(t *testing.T) {
 	w := newWorld(t, browsertest.Phone)
 	tour(w, func(name string) {
@@ -74,6 +86,9 @@ func TestEveryPageAndDialogFitsTheSmallestScreens(t *testing.T) {
 				return width > 1 && (left < -0.5 || right > %s + 0.5);
 			}).map((element) => element.outerHTML.slice(0, 80))`, size[0]); len(outside) > 0 {
 				t.Errorf("%s at %v sticks out: %q", name, size, outside)
+			}
+			if broken := browsertest.Eval[[]string](w.page, brokenWords); len(broken) > 0 {
+				t.Errorf("%s at %v breaks the words %q", name, size, broken)
 			}
 		}
 	})

@@ -69,7 +69,10 @@ func TestAWinLeadsToTheNextLevel(t *testing.T) {
 		t.Errorf("the recording ends as %s", outcome)
 	}
 	p.Click(`[data-do="next"]`)
-	p.WaitText("#banner", "Level 2: "+next)
+	p.WaitText("#banner", "Level 2: ")
+	if shown := p.Text("#banner"); !strings.Contains(strings.ToLower(shown), next) {
+		t.Errorf("the level after the first is %s, not %q", next, shown)
+	}
 
 	p.Go(w.URL + "/")
 	p.WaitText(`[data-game="chimpchain"] .progress`, "1/12")
