@@ -33,6 +33,9 @@ func tour(w *world, look func(name string)) {
 	look("report")
 	p.Click("#report-picture")
 	look("report-marked")
+	// The larger picture must leave every field in reach.
+	p.Centre("#report-turn")
+	p.Centre("#report-text")
 	p.Click(`#report [type="submit"]`)
 	p.WaitText("#report-status", "Sent")
 	look("report-sent")
