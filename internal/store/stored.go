@@ -57,11 +57,18 @@ func (r *Stored) Open() (replay.Start, iter.Seq2[*replay.Line, error], error) {
 // Recording returns the whole recording. Its start line has its date, so WriteTo
 // begins with a meta line as an export does; [Stored.Text] has none.
 func (r *Stored) Recording() (*replay.Recording, error) {
-	recording, err := replay.Read(r.Text())
+	start, lines, err := r.Open()
 	if err != nil {
 		return nil, fmt.Errorf("recording %s: %w", r.ID, err)
 	}
-	recording.Start.Received = r.Received
+	// Growing the slice as lines come would allocate five times as much.
+	recording := &replay.Recording{Start: start, Lines: make([]replay.Line, 0, r.Lines)}
+	for line, err := range lines {
+		if err != nil {
+			return nil, fmt.Errorf("recording %s: %w", r.ID, err)
+		}
+		recording.Lines = append(recording.Lines, *line)
+	}
 	return recording, nil
 }
 
