@@ -9,6 +9,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -51,24 +52,27 @@ type longFrame struct {
 	ms   float64
 }
 
+// readEvidence reads only the first so many of each kind, since anyone can upload a
+// recording that is nothing else. The download has them all.
 func readEvidence(recording *replay.Recording) (e evidence) {
+	const maxReports, maxErrors, maxLongFrames = 20, 1000, 100_000
 	for i := range recording.Lines {
-		switch line := &recording.Lines[i]; line.Type {
-		case replay.ReportLine:
+		switch line := &recording.Lines[i]; {
+		case line.Type == replay.ReportLine && len(e.reports) < maxReports:
 			r := report{line: cmp.Or(line.N, i+1), index: i, tick: line.Tick}
 			if line.Raw != "" {
 				r.Report = line.Report()
+				r.State = field.Value{} // it can take megabytes, and only check needs it
 			}
 			e.reports = append(e.reports, r)
-		case replay.ErrorLine:
+		case line.Type == replay.ErrorLine && len(e.errors) < maxErrors:
 			e.errors = append(e.errors, clientError{line.ClientError(), line.Tick})
-		case replay.PerfLine:
+		case line.Type == replay.PerfLine:
 			perf := line.Perf()
 			e.frames, e.slowMS = e.frames+perf.Frames, max(e.slowMS, perf.P95MS)
-			for _, frame := range perf.Long {
+			for _, frame := range perf.Long[:min(len(perf.Long), maxLongFrames-len(e.long))] {
 				e.long = append(e.long, longFrame{int64(min(max(frame[0], 0), replay.MaxTick)), frame[1]})
 			}
-		default:
 		}
 	}
 	return e
@@ -76,6 +80,9 @@ func readEvidence(recording *replay.Recording) (e evidence) {
 
 // check compares the state that the player's device sent with the rerun's.
 func (r *report) check(ctx context.Context, own *run, recording *replay.Recording) {
+	if line := &recording.Lines[r.index]; line.Raw != "" {
+		r.State = line.Report().State
+	}
 	if r.State.IsZero() {
 		return
 	}

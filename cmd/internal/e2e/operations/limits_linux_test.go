@@ -19,6 +19,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -152,6 +153,47 @@ func TestAThreeHourGameFitsWithin512MB(t *testing.T) {
 	}
 	t.Logf("%d lines took the server %v", g.last(), p.cpuTime())
 	p.checkPeak()
+}
+
+func TestRecordingsAtTheLimitsCanBeOpenedWithin512MB(t *testing.T) {
+	if !testenv.Long() {
+		t.Skip("set TIDEMARK_LONG=1 to fill recordings to their limits")
+	}
+	for name, fields := range map[string]string{
+		"inputs":  `"type":"input","action":"aim","args":[1]`,
+		"reports": `"type":"report","state":{"a":[` + strings.Repeat("1,", 120_000) + `1]}`,
+		"errors":  `"type":"error","message":"again"`,
+		"frames":  `"type":"perf","frames":1,"long":[` + strings.Repeat("[1,99],", 30_000) + `[1,99]]`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			in, g := install(t), play(4)
+			p := in.serve()
+			p.capMemory()
+			var got answer
+			for got.Status = http.StatusOK; got.Status == http.StatusOK; {
+				body := bytes.NewBufferString(g.lines[0])
+				for n := got.Have + 1; body.Len() < 1<<20; n++ {
+					fmt.Fprintf(body, `{"n":%d,"tick":1,%s}`+"\n", n, fields)
+				}
+				got = p.post(body.String())
+			}
+			if got.Status != http.StatusRequestEntityTooLarge || !strings.Contains(got.Body, "the recording") {
+				t.Fatalf("got %+v", got)
+			}
+			in.inspect("tidemark.db", func(db *store.Store) {
+				if lines := must(db.Summary(t.Context(), g.id)).Lines; lines < 250 {
+					t.Fatalf("only %d lines were stored", lines)
+				}
+			})
+			in.awaitVerdicts()
+			for _, path := range []string{"/dashboard", "/dashboard/recordings/" + g.id, "/api/v1/recordings/" + g.id} {
+				if got := p.get(path); got.Status != http.StatusOK {
+					t.Fatalf("%s: status %d, %.200s", path, got.Status, got.Body)
+				}
+			}
+			p.checkPeak()
+		})
+	}
 }
 
 // raceDetector says that the program takes many times the memory and time.
