@@ -12,7 +12,7 @@ func winsOf(dice *rand.Rand, skills []float64, mean float64) Estimate {
 	var g groups
 	for player, skill := range skills {
 		row := make(sums, gameColumns)
-		for range 1 + player%7*player%7*5 {
+		for range []int{1, 6, 21, 11, 11, 21, 6}[player%7] {
 			row[oneIf(dice.Float64() >= mean+skill)]++
 		}
 		group := groupOf(hashPlayer(fmt.Sprint(player)))

@@ -58,7 +58,7 @@ func revisionOptions(v *analytics.View) []ui.Option {
 	options := ui.AnyOf[string]()
 	for i, name := range revisionsOf(v.LevelNames(), v.Selection.Level) {
 		options = append(options, ui.Option{Value: name.Revision,
-			Label: ui.Count(i+1) + ", from " + name.First.In(v.Selection.Location()).Format("2 Jan 2006")})
+			Label: ui.Count(i+1) + ", " + name.First.In(v.Selection.Location()).Format("2 Jan")})
 	}
 	return options
 }

@@ -81,7 +81,7 @@ func (p *page) curve(levels analytics.Levels) *chart.Chart {
 }
 
 func (p *page) peaks(levels analytics.Levels) *chart.Chart {
-	return p.byLevel(&chart.Chart{Title: "Peak danger", Note: "How near a game came to being lost, at 100%.",
+	return p.byLevel(&chart.Chart{Title: "Peak danger", Note: "How near a game came to being lost. A loss is 100%.",
 		ValueTitle: "Mean peak danger", Format: dangerFormat, Top: 100},
 		levels, "game", "final", func(f *analytics.Funnel) analytics.Estimate { return f.PeakDanger })
 }
@@ -106,9 +106,12 @@ func flagReason(levels analytics.Levels, s side, f *analytics.Funnel) string {
 		f.Flag, playersLabel(s.players), chart.Percent(f.WinRate.Value), chart.Percent(f.Expected))
 }
 
-func isNewest(names []analytics.LevelName, name analytics.LevelName) bool {
-	revisions := revisionsOf(names, name.Level)
-	return name.Level == "" || revisions[len(revisions)-1] == name
+// superseded reports whether a later revision of a level has enough games to be judged.
+func (s side) superseded(levels analytics.Levels, i int) bool {
+	name := levels.Levels[i].Level
+	return name != "" && slices.ContainsFunc(levels.Levels[i+1:], func(later analytics.Level) bool {
+		return later.Level == name && levels.Ease(s.of(&later)).Of >= analytics.CurveGames
+	})
 }
 
 // revisionLink compares a revision of a level with the one before, if there is one.

@@ -18,7 +18,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 )
 
-// flags names the levels that break the difficulty curve, unless they have been edited since.
+// flags names the levels that break the difficulty curve, unless an edit has replaced them.
 func (p *page) flags(levels analytics.Levels) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -38,8 +38,8 @@ func (p *page) flags(levels analytics.Levels) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		names := p.view.LevelNames()
 		for _, s := range sidesOf(levels) {
-			for _, level := range levels.Levels {
-				if f := s.of(&level); f.Flag != "" && isNewest(names, level.LevelName) {
+			for i, level := range levels.Levels {
+				if f := s.of(&level); f.Flag != "" && !s.superseded(levels, i) {
 					templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 						templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
