@@ -105,6 +105,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		slog.Warn("requests still under way were cut off", "after", drainTimeout)
 		_ = h.Close() // fails only as Shutdown has
 	}
-	<-failed
+	if err := <-failed; !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
 	return nil
 }

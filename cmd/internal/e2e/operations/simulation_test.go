@@ -134,7 +134,7 @@ func (sim *simulation) arrivals(network *[]message) (arrived []message) {
 		case sim.chance(35):
 			sim.seen["delayed"]++
 			later = append(later, m)
-		case sim.chance(15):
+		case sim.chance(15): //nolint:gocritic // each call rolls the dice anew
 			sim.seen["repeated"]++
 			arrived, later = append(arrived, m), append(later, m)
 		default:

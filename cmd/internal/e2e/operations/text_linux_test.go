@@ -91,8 +91,8 @@ func TestWhatClientsTypeStaysText(t *testing.T) {
 
 	var exported string
 	for i := 1; i < len(games); i += 3 {
-		source := in.run(0, "func Test", "test", games[i].id, "--db", "tidemark.db", "--turn", "1", "--popped", "99")
-		if file, err := parser.ParseFile(gotoken.NewFileSet(), "", source[strings.Index(source, "package "):], 0); err != nil || len(file.Decls) != 2 {
+		source := string(must(in.command("test", games[i].id, "--db", "tidemark.db", "--turn", "1", "--popped", "99").Output()))
+		if file, err := parser.ParseFile(gotoken.NewFileSet(), "", source, 0); err != nil || len(file.Decls) != 2 {
 			t.Errorf("%v in\n%s", err, source)
 		}
 		exported += source
