@@ -47,7 +47,8 @@ func (w *Webhook) Run(ctx context.Context) {
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
 	for {
-		if err := w.deliverDue(ctx, time.Now); err != nil && ctx.Err() == nil {
+		// The store logs an outage itself.
+		if err := w.deliverDue(ctx, time.Now); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
 			slog.ErrorContext(ctx, "the webhook's outbox cannot be used", "error", err)
 		}
 		select {

@@ -100,7 +100,8 @@ type Lease struct {
 	token, version int64
 }
 
-// Claim leases some of the recordings that are due.
+// Claim leases some of the recordings that are due. Leases that come with an error must
+// be given back, since a commit whose answer was lost may still have taken them.
 func (s *Store) Claim(ctx context.Context, most int, term time.Duration) (leases []Lease, err error) {
 	claimable := `SELECT recording FROM queue WHERE due <= $1 AND (held_until <= $1 OR ` +
 		cmp.Or(s.dialect.traits().orphaned, "FALSE") + `) ORDER BY due LIMIT $2`
@@ -115,13 +116,10 @@ func (s *Store) Claim(ctx context.Context, most int, term time.Duration) (leases
 			RETURNING recording, attempts, lease, version`, toMillis(now), most, token, toMillis(now.Add(term)))
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	if len(leases) == most {
+	if err == nil && len(leases) == most {
 		s.signal() // there may be more, for another worker
 	}
-	return leases, nil
+	return leases, err
 }
 
 // GiveBack returns leases with no verdict. Their recordings can be claimed again.

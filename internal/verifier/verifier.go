@@ -133,7 +133,11 @@ func (v *Verifier) batch(ctx context.Context) (suspects int, worked bool, err er
 
 func (v *Verifier) claim(ctx context.Context, most int) ([]store.Lease, error) {
 	const slack = 30 * time.Second // for compiling a build, and for the commit
-	return v.config.Store.Claim(ctx, most, v.config.TimeLimit+slack)
+	leases, err := v.config.Store.Claim(ctx, most, v.config.TimeLimit+slack)
+	if err != nil {
+		return nil, errors.Join(err, v.giveBack(ctx, leases))
+	}
+	return leases, nil
 }
 
 // giveBack waits out a database that is unavailable. A lease that was dropped

@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/terminal"
 )
 
@@ -56,19 +54,6 @@ func Main(args []string) int {
 	}
 }
 
-// withoutPasswords hides a database's address that was given in the wrong place, and
-// which an error therefore repeats as it was typed.
-func withoutPasswords(message string, args []string) string {
-	for _, arg := range args {
-		if at := strings.Index(arg, "postgres"); at >= 0 && strings.Contains(arg[at:], "://") {
-			address := arg[at:]
-			quoted := strconv.Quote(address)
-			message = strings.NewReplacer(address, store.Name(address), quoted[1:len(quoted)-1], store.Name(address)).Replace(message)
-		}
-	}
-	return message
-}
-
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tidemark",
@@ -80,10 +65,12 @@ Exit status is 0 for success, 1 for a finding and 2 for bad input or usage.
 Any flag can be set by a variable instead: --rate-limit is TIDEMARK_RATE_LIMIT.`,
 		Example: `  tidemark serve --demo
   tidemark help replay`,
-		Version:           version(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		PersistentPreRunE: flagsFromEnvironment,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			return errors.Join(refuseAddresses(cmd, args), flagsFromEnvironment(cmd))
+		},
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
@@ -94,7 +81,7 @@ Any flag can be set by a variable instead: --rate-limit is TIDEMARK_RATE_LIMIT.`
 }
 
 // flagsFromEnvironment sets each flag that was not given from its variable.
-func flagsFromEnvironment(cmd *cobra.Command, _ []string) (err error) {
+func flagsFromEnvironment(cmd *cobra.Command) (err error) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		name := "TIDEMARK_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		if value := os.Getenv(name); value != "" && !flag.Changed {

@@ -196,7 +196,7 @@ func TestAMovedDemoIsTheSame(t *testing.T) {
 		run(2, "password authentication failed", "serve", "--addr", "127.0.0.1:0", "--db", strings.Replace(address, "@", "2@", 1))
 		run(2, "a move goes from", "move", address, "--db", address)
 		run(2, "postgres://tidemark@", "serve", address)
-		run(2, "", "verify", address)
+		run(2, "goes after --db", "verify", address)
 		running.Wait()
 	})
 }
