@@ -151,10 +151,10 @@ func (h *head) write(ctx context.Context, tx *Tx, p *part, repeated int, now tim
 		err = tx.exec(`UPDATE recordings SET updated = CASE WHEN $1 > updated THEN $1 ELSE updated END, lines = $2, bytes = $3,
 			reports = $4, last_tick = $5, ended = $6, tail = $7, loose = $8 WHERE seq = $9`, append(progress, h.seq)...)
 	}
-	for i := 0; i < len(chunks) && err == nil; i++ {
-		err = tx.exec(`INSERT INTO chunks (place, packed) VALUES ($1, $2)`, place(h.seq, chunks[i].first), chunks[i].packed)
+	if err != nil {
+		return err
 	}
-	return err
+	return insertChunks(tx, h.seq, chunks)
 }
 
 const maxLabelBytes = 128

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	"github.com/tidemark-replay/tidemark/internal/store/pack"
@@ -16,6 +17,12 @@ const (
 	maxChunkTextBytes  = 128 << 10
 	maxLooseChunks     = 16
 )
+
+// pageTextBytes is about how much text packs into one of the database's pages. A row
+// that is smaller than a page is kept whole, and what it does not fit into is wasted:
+// a third of each page, with rows the size of a usual game. So less text than this is
+// cut into chunks of an eighth of a page.
+const pageTextBytes = 40 << 10
 
 // place is a chunk's key. A recording has fewer than 2^20 lines.
 func place(seq int64, line int) int64 { return seq<<lineBits | int64(line) }
@@ -36,10 +43,31 @@ func packChunks(first int, lines []string) (chunks []chunk) {
 		for ; n < len(lines) && bytes < maxChunkTextBytes; n++ {
 			bytes += len(lines[n])
 		}
-		chunks = append(chunks, chunk{first, n, pack.Lines(lines[:n]), bytes >= fullChunkTextBytes})
+		parts := 1
+		if bytes < pageTextBytes {
+			parts = min(1+bytes/(pageTextBytes/8), n)
+		}
+		for i := range parts {
+			from, to := n*i/parts, n*(i+1)/parts
+			chunks = append(chunks, chunk{first + from, to - from, pack.Lines(lines[from:to]), to == n && bytes >= fullChunkTextBytes})
+		}
 		first, lines = first+n, lines[n:]
 	}
 	return chunks
+}
+
+func insertChunks(tx *Tx, seq int64, chunks []chunk) error {
+	pairs := [...]string{"($1, $2)", "($3, $4)", "($5, $6)", "($7, $8)"}
+	for some := range slices.Chunk(chunks, len(pairs)) {
+		var args []any
+		for _, c := range some {
+			args = append(args, place(seq, c.first), c.packed)
+		}
+		if err := tx.exec(`INSERT INTO chunks (place, packed) VALUES `+strings.Join(pairs[:len(some)], ", "), args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readLines returns the stored lines with the numbers from first to last.

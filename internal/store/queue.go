@@ -147,24 +147,20 @@ func (s *Store) BreakLeases(ctx context.Context) error {
 // and returns false, if the lease was lost or the recording deleted. A recording
 // that was queued again meanwhile stays queued.
 func (s *Store) Judge(ctx context.Context, tx *Tx, l Lease, r *Summary) (bool, error) {
-	var seq int64
-	err := tx.QueryRowContext(ctx, `DELETE FROM queue WHERE recording = $1 AND lease = $2 AND version = $3 RETURNING recording`,
-		l.Seq, l.token, l.version).Scan(&seq)
-	if errors.Is(err, sql.ErrNoRows) {
+	held, err := tx.changes(`DELETE FROM queue WHERE recording = $1 AND lease = $2 AND version = $3`, l.Seq, l.token, l.version)
+	if !held && err == nil {
 		tx.AfterCommit(s.signal)
-		err = tx.QueryRowContext(ctx, `UPDATE queue SET lease = 0, held_until = 0, attempts = 0, due = CASE WHEN due < 0 THEN $3 ELSE due END
-			WHERE recording = $1 AND lease = $2 RETURNING recording`, l.Seq, l.token, duePrompt()).Scan(&seq)
+		held, err = tx.changes(`UPDATE queue SET lease = 0, held_until = 0, attempts = 0, due = CASE WHEN due < 0 THEN $3 ELSE due END
+			WHERE recording = $1 AND lease = $2`, l.Seq, l.token, duePrompt())
 	}
-	if errors.Is(err, sql.ErrNoRows) {
-		return false, nil
-	} else if err != nil {
+	if !held {
 		return false, err
 	}
 	const maxSentenceBytes = 1024
 	_, err = tx.ExecContext(ctx, `UPDATE recordings SET verdict = $1, judged = $2, outcome = $3, turns = $4, score = $5, ticks = $6,
 		bad_turn = $7, bad_tick = $8, sentence = $9, level = $10 WHERE seq = $11`,
 		string(r.Verdict), r.Judged, label(string(r.Outcome), maxLabelBytes), r.Turns, r.Score, r.Ticks,
-		r.BadTurn, r.BadTick, label(r.Sentence, maxSentenceBytes), label(r.Level, maxLabelBytes), seq)
+		r.BadTurn, r.BadTick, label(r.Sentence, maxSentenceBytes), label(r.Level, maxLabelBytes), l.Seq)
 	return err == nil, err
 }
 

@@ -74,7 +74,8 @@ func readerSource(path string) string { return source(path, "mode=ro") }
 // writerSource syncs at every commit, since clients delete what is acknowledged.
 func writerSource(path string) string {
 	return source(path, "mode=rw&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)"+
-		"&_pragma=cache_size(-16384)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(67108864)&_pragma=secure_delete(1)")
+		"&_pragma=cache_size(-16384)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(67108864)&_pragma=secure_delete(1)"+
+		"&_pragma=wal_autocheckpoint(4000)")
 }
 
 func passesInSQLite(err error) bool {

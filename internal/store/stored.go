@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strconv"
 
 	"github.com/tidemark-replay/tidemark/internal/store/pack"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -111,6 +112,48 @@ func (s *Store) load(ctx context.Context, query string, key any) (*Stored, error
 	rows, err := snapshot.Stmt(chunks).Query(place(r.Seq, 0), place(r.Seq, r.Lines)) //nolint:rowserrcheck // collect checks it
 	r.chunks, err = collect(rows, err, ScanOne[[]byte])
 	return r, err
+}
+
+// LoadShort returns those of some recordings that are short, by [Summary.Seq]. It is
+// several times as quick as loading each, and leaves out any that is damaged.
+func (s *Store) LoadShort(ctx context.Context, seqs []int64) (map[int64]*Stored, error) {
+	const maxTextBytes = 256 << 10
+	chosen := fmt.Appendf(nil, ` WHERE bytes <= %d AND seq IN (0`, maxTextBytes)
+	for _, seq := range seqs {
+		chosen = strconv.AppendInt(append(chosen, ','), seq, 10)
+	}
+	ctx = context.WithoutCancel(ctx)
+	snapshot, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	if err != nil {
+		return nil, classify(err)
+	}
+	defer snapshot.Rollback() //nolint:errcheck // nothing was written
+
+	loaded := make(map[int64]*Stored, len(seqs))
+	if _, err := Collect(ctx, snapshot, func(rows *sql.Rows, _ *struct{}) error {
+		r, start := &Stored{}, []byte(nil)
+		if err := r.scan(rows, &start); err != nil {
+			return err
+		} else if r.StartLine, err = pack.StartText(start, r.names()); err == nil {
+			loaded[r.Seq] = r
+		}
+		return nil
+	}, `SELECT `+summaryColumns+`, start FROM recordings`+string(chosen)+`)`); err != nil {
+		return nil, err
+	}
+	if _, err := Collect(ctx, snapshot, func(rows *sql.Rows, _ *struct{}) error {
+		var seq int64
+		var packed []byte
+		err := rows.Scan(&seq, &packed)
+		if r := loaded[seq]; r != nil {
+			r.chunks = append(r.chunks, packed)
+		}
+		return err
+	}, `SELECT seq, packed FROM recordings JOIN chunks ON place BETWEEN seq * $1 AND seq * $1 + lines`+string(chosen)+`) ORDER BY seq, place`,
+		place(1, 0)); err != nil {
+		return nil, err
+	}
+	return loaded, nil
 }
 
 // Summaries yields those that a filter chooses, oldest first. Like [Store.All] it

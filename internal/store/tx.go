@@ -45,6 +45,16 @@ func (tx *Tx) exec(query string, args ...any) error {
 	return err
 }
 
+// changes runs a statement and reports whether it changed a row.
+func (tx *Tx) changes(query string, args ...any) (bool, error) {
+	result, err := tx.run(query, args...)
+	if err != nil {
+		return false, err
+	}
+	rows, err := result.RowsAffected()
+	return rows > 0, err
+}
+
 func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
 	if stmt := tx.prepared(query); stmt != nil {
 		return stmt.ExecContext(tx.ctx, args...)

@@ -25,28 +25,56 @@ type finished struct {
 	took     time.Duration
 }
 
+// A batch is reruns that are made one after another.
+type batch struct {
+	*Verifier
+	loaded map[int64]*store.Stored
+	runner runner
+}
+
+// preload loads what it can. The rest are loaded one by one, which also says why
+// they failed.
+func (v *Verifier) preload(ctx context.Context, leases []store.Lease) map[int64]*store.Stored {
+	if len(leases) < 2 {
+		return nil
+	}
+	seqs := make([]int64, len(leases))
+	for i := range leases {
+		seqs[i] = leases[i].Seq
+	}
+	loaded, _ := v.config.Store.LoadShort(ctx, seqs)
+	return loaded
+}
+
+func (b *batch) load(ctx context.Context, seq int64) (*store.Stored, error) {
+	if stored := b.loaded[seq]; stored != nil && ctx.Err() == nil {
+		return stored, nil
+	}
+	return b.config.Store.LoadSeq(ctx, seq)
+}
+
 // rerun judges one recording. Whatever is wrong with the recording itself makes it
 // unchecked, so an error says only that this is not the time.
-func (v *Verifier) rerun(ctx context.Context, lease store.Lease) (*finished, error) {
+func (b *batch) rerun(ctx context.Context, lease store.Lease) (*finished, error) {
 	began := time.Now()
-	stored, err := v.config.Store.LoadSeq(ctx, lease.Seq)
+	stored, err := b.load(ctx, lease.Seq)
 	if passing(ctx, err) || errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	} else if err != nil {
-		return v.abandon(lease, &store.Summary{Seq: lease.Seq}, err), nil
+		return b.abandon(lease, &store.Summary{Seq: lease.Seq}, err), nil
 	}
 	if lease.Attempts > maxAttempts {
-		return v.abandon(lease, &stored.Summary, fmt.Errorf("the server stopped %d times while rerunning it", maxAttempts)), nil
+		return b.abandon(lease, &stored.Summary, fmt.Errorf("the server stopped %d times while rerunning it", maxAttempts)), nil
 	}
-	f, err := v.contained(ctx, stored, nil)
+	f, err := b.contained(ctx, stored, nil)
 	if err != nil && !passing(ctx, err) {
 		// The derivers still get its lines, among which may be a player's report.
-		f, err = v.contained(ctx, stored, err)
+		f, err = b.contained(ctx, stored, err)
 	}
 	if passing(ctx, err) {
 		return nil, err
 	} else if err != nil {
-		return v.abandon(lease, &stored.Summary, err), nil
+		return b.abandon(lease, &stored.Summary, err), nil
 	}
 	f.lease, f.took = lease, time.Since(began)
 	return f, nil
@@ -66,7 +94,7 @@ func (v *Verifier) abandon(lease store.Lease, summary *store.Summary, cause erro
 func notRun(cause error) string { return "it could not be rerun: " + cause.Error() }
 
 // contained is [Verifier.follow] within the time limit, and safe from panics.
-func (v *Verifier) contained(ctx context.Context, stored *store.Stored, refusal error) (*finished, error) {
+func (b *batch) contained(ctx context.Context, stored *store.Stored, refusal error) (*finished, error) {
 	start, lines, err := stored.Open()
 	if err != nil {
 		return nil, err
@@ -74,17 +102,17 @@ func (v *Verifier) contained(ctx context.Context, stored *store.Stored, refusal 
 	own := *stored // an abandoned rerun may yet write to it
 	run := &Run{Recording: &own, Start: &start}
 	// Compiling a build is not charged to the recording that first needs it.
-	if e, standIn, err := v.config.Builds.For(ctx, &start); err == nil {
+	if e, standIn, err := b.config.Builds.For(ctx, &start); err == nil {
 		run.Engine, run.StandIn, run.Info = e, standIn, replay.Describe(e, start.Game)
 	} else if refusal == nil {
 		return nil, err
 	}
 
-	limited, cancel := context.WithTimeoutCause(ctx, v.config.TimeLimit, overTime(v.config.TimeLimit))
+	limited, cancel := context.WithTimeoutCause(ctx, b.config.TimeLimit, overTime(b.config.TimeLimit))
 	defer cancel()
 	var f *finished
 	ended := make(chan error, 1)
-	go func() {
+	b.runner.do(func() {
 		var err error
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -93,14 +121,39 @@ func (v *Verifier) contained(ctx context.Context, stored *store.Stored, refusal 
 			}
 			ended <- err
 		}()
-		f, err = v.follow(limited, run, lines, refusal)
-	}()
+		f, err = b.follow(limited, run, lines, refusal)
+	})
 	select {
 	case err := <-ended:
 		return f, err
 	case <-limited.Done():
 		// Native rules that loop for ever cannot be stopped, only left behind.
+		b.runner.close()
 		return nil, context.Cause(limited)
+	}
+}
+
+// runner is a goroutine that makes a batch's reruns. A new one for each would spend
+// a tenth of its time on growing its stack.
+type runner struct{ work chan func() }
+
+func (r *runner) do(f func()) {
+	if r.work == nil {
+		r.work = make(chan func())
+		go func(work <-chan func()) {
+			for f := range work {
+				f()
+			}
+		}(r.work)
+	}
+	r.work <- f
+}
+
+// close lets the goroutine end when it can. Any more work gets a new one.
+func (r *runner) close() {
+	if r.work != nil {
+		close(r.work)
+		r.work = nil
 	}
 }
 

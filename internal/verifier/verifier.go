@@ -98,7 +98,7 @@ func (v *Verifier) work(ctx context.Context, failed func(error)) {
 // have killed the process, by exhausting the stack or the memory. Suspects are
 // rerun with nothing else under way, so that only a guilty one runs out of attempts.
 func (v *Verifier) step(ctx context.Context) (worked bool, err error) {
-	suspects, worked, err := v.batch(ctx)
+	suspects, worked, err := v.judgeBatch(ctx)
 	if suspects == 0 || err != nil {
 		return worked, err
 	}
@@ -116,9 +116,9 @@ func (v *Verifier) step(ctx context.Context) (worked bool, err error) {
 	return true, nil
 }
 
-// batch judges what it claims, unless there is a suspect in it. Then it gives all
+// judgeBatch judges what it claims, unless there is a suspect in it. Then it gives all
 // of it back and returns how many there were.
-func (v *Verifier) batch(ctx context.Context) (suspects int, worked bool, err error) {
+func (v *Verifier) judgeBatch(ctx context.Context) (suspects int, worked bool, err error) {
 	v.alone.RLock()
 	defer v.alone.RUnlock()
 	leases, err := v.claim(ctx, maxBatch)
@@ -165,9 +165,11 @@ func pause(ctx context.Context, length time.Duration) bool {
 // judge reruns leased recordings and stores the results. It ends every lease.
 func (v *Verifier) judge(ctx context.Context, leases []store.Lease) (err error) {
 	var done []*finished
+	b := batch{Verifier: v, loaded: v.preload(ctx, leases)}
+	defer b.runner.close()
 	for began := time.Now(); len(leases) > 0 && time.Since(began) < maxBatchTime; leases = leases[1:] {
 		var f *finished
-		if f, err = v.rerun(ctx, leases[0]); errors.Is(err, store.ErrNotFound) {
+		if f, err = b.rerun(ctx, leases[0]); errors.Is(err, store.ErrNotFound) {
 			err = nil // deleted meanwhile, and its lease with it
 		} else if err != nil {
 			break

@@ -31,6 +31,7 @@ var (
 
 // Main runs a command line and returns its exit status.
 func Main(args []string) int {
+	raiseHeapFloor()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The first signal asks for a clean stop, and a second one ends the program.
