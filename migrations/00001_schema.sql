@@ -49,6 +49,7 @@ CREATE INDEX recordings_received ON recordings (received);
 CREATE INDEX recordings_seed ON recordings (seed);
 CREATE INDEX recordings_player ON recordings (player);
 CREATE INDEX recordings_unverified ON recordings (verdict, received) WHERE verdict <> 'verified';
+CREATE INDEX recordings_reported ON recordings (received) WHERE reports > 0;
 
 -- A run of a recording's lines. Its place is seq * 2^20 plus its first line's
 -- number, which keeps a recording's chunks together without an index.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -75,7 +76,51 @@ func TestPartsInAnyOrderGiveTheLinesOnce(t *testing.T) {
 	})
 }
 
-func TestAFinishedGameIsOneChunk(t *testing.T) {
+func TestLoadingManyIsAsLoadingEach(t *testing.T) {
+	s, n := open(t), 0
+	var seqs []int64
+	rapid.Check(t, func(r *rapid.T) {
+		n++
+		uploads := []Upload{upload("key", startLine(n, ""))}
+		for i, padding := range rapid.SliceOfN(rapid.SampledFrom([]int{0, 0, 0, 0, 900, 9000}), 0, 5).Draw(r, "padding") {
+			if n%10 == 0 {
+				padding *= 20
+			}
+			uploads = append(uploads, upload("key", startLine(n, ""), strings.Replace(input(i+1), "}", `,"more":"`+strings.Repeat("x", padding)+`"}`, 1)))
+		}
+		seqs = append(seqs, must(s.Append(t.Context(), uploads...))[0].Seq)
+		asked := append(rapid.SliceOfN(rapid.SampledFrom(seqs), 0, 4).Draw(r, "seqs"), seqs[n-1])
+		want := map[int64]*Stored{}
+		for _, seq := range asked {
+			if one := must(s.LoadSeq(t.Context(), seq)); len(must(io.ReadAll(one.Text()))) <= maxShortBytes {
+				want[seq] = one
+			}
+		}
+		if got := must(s.LoadShort(t.Context(), append(asked, 1<<30))); !reflect.DeepEqual(got, want) {
+			r.Fatalf("%v gave %+v, want %+v", asked, got, want)
+		}
+	})
+}
+
+func TestGamesOfAnyUsualLengthFillThePages(t *testing.T) {
+	s, _ := openFile(t)
+	var uploads []Upload
+	for n := 1; n <= 60; n++ {
+		lines := []string{startLine(n, "")}
+		// These pack to between a third and two thirds of a page.
+		for i := 1; i <= 100+n; i++ {
+			lines = append(lines, fmt.Sprintf(`{"type":"turn","n":%d,"tick":%d,"turn":%[1]d,"piece":3,"landed":[6,2],"popped":4,"fallen":2,"score":0,"hash":"9f2c61d04be8a733"}`, i, 240*i))
+		}
+		uploads = append(uploads, upload("key", lines...))
+	}
+	must(s.Append(t.Context(), uploads...))
+	unused := must(Collect(t.Context(), s.Reader(), ScanOne[int], `SELECT 100 * SUM(unused) / SUM(pgsize) FROM dbstat WHERE name = 'chunks' AND pagetype = 'leaf'`))
+	if unused[0] > 12 {
+		t.Errorf("%d%% of the chunks' pages is unused", unused[0])
+	}
+}
+
+func TestAShortFinishedGameIsOneChunk(t *testing.T) {
 	s := open(t)
 	for n := 1; n < 40; n++ {
 		send(t, s, "key", startLine(1, ""), input(n))

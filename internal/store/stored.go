@@ -114,11 +114,13 @@ func (s *Store) load(ctx context.Context, query string, key any) (*Stored, error
 	return r, err
 }
 
+// maxShortBytes is the most text that a short recording has.
+const maxShortBytes = 256 << 10
+
 // LoadShort returns those of some recordings that are short, by [Summary.Seq]. It is
 // several times as quick as loading each, and leaves out any that is damaged.
 func (s *Store) LoadShort(ctx context.Context, seqs []int64) (map[int64]*Stored, error) {
-	const maxTextBytes = 256 << 10
-	chosen := fmt.Appendf(nil, ` WHERE bytes <= %d AND seq IN (0`, maxTextBytes)
+	chosen := fmt.Appendf(nil, ` WHERE bytes <= %d AND seq IN (0`, maxShortBytes)
 	for _, seq := range seqs {
 		chosen = strconv.AppendInt(append(chosen, ','), seq, 10)
 	}

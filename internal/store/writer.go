@@ -105,6 +105,11 @@ func (s *Store) Write(ctx context.Context, do func(*Tx) error) error {
 	return own
 }
 
+// WriteMuch is [Store.Write] for a change to whole tables. It does without a savepoint,
+// for which SQLite would hold each old page in memory. So if do fails, so do the
+// writes that share its commit.
+func (s *Store) WriteMuch(ctx context.Context, do func(*Tx) error) error { return s.submit(ctx, do) }
+
 // submit is Write without the cost of a savepoint: if do fails, so does its group.
 func (s *Store) submit(ctx context.Context, do func(*Tx) error) error {
 	return s.writer.submit(ctx, nil, do)

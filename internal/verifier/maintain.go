@@ -49,7 +49,7 @@ func (v *Verifier) Settle(ctx context.Context, progress func(left int64)) error 
 // Reset empties the derived tables and queues every recording, in one transaction.
 // Any verifier then fills them again, so an interruption loses nothing.
 func (v *Verifier) Reset(ctx context.Context) error {
-	return v.config.Store.Write(ctx, func(tx *store.Tx) error {
+	return v.config.Store.WriteMuch(ctx, func(tx *store.Tx) error {
 		for _, deriver := range v.config.Derivers {
 			if err := deriver.Reset(ctx, tx); err != nil {
 				return err

@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
@@ -20,13 +20,12 @@ const (
 )
 
 // A history is a database of games spread evenly over the days before today. They are
-// stored as an import stores them, and then "tidemark reindex" reruns every one.
+// stored as an import stores them, and each is rerun and rolled up.
 type history struct {
 	path  string
 	games int
 	// emptyBytes is what the database took before the first game.
 	emptyBytes int64
-	reindex    usage
 }
 
 func today() time.Time { return time.Now().UTC().Truncate(24 * time.Hour) }
@@ -44,17 +43,8 @@ func (b *bench) history(ctx context.Context, turns int) (*history, error) {
 	if err := h.fill(ctx, games); err != nil {
 		return nil, err
 	}
-	if h.reindex, err = b.command(ctx, "reindex", "--db", h.path).run(); err != nil {
-		return nil, err
-	}
 	b.histories[turns] = h
-	return h, h.open(ctx, func(backend *server.Backend) error {
-		verified, err := backend.Store.Count(ctx, store.Filter{Verdict: replay.Verified})
-		if err == nil && verified != int64(h.games) {
-			err = fmt.Errorf("only %d of %d games were verified", verified, h.games)
-		}
-		return err
-	})
+	return h, nil
 }
 
 func (b *bench) bothHistories(ctx context.Context) (small, large *history, err error) {
@@ -73,20 +63,26 @@ func (h *history) open(ctx context.Context, use func(*server.Backend) error) err
 }
 
 func (h *history) fill(ctx context.Context, games []game) error {
-	const length = historyDays * 24 * time.Hour
+	const length, perWrite = historyDays * 24 * time.Hour, 4096
 	first, apart := today().Add(-length), length/time.Duration(h.games)
-	uploads := make([]store.Upload, h.games)
-	for n := range uploads {
-		g := &games[n%len(games)]
-		uploads[n].Recording = &replay.Recording{Start: g.start(n), Lines: g.Lines}
-		uploads[n].Start.Received = first.Add(time.Duration(n) * apart)
-	}
 	return h.open(ctx, func(backend *server.Backend) (err error) {
 		h.emptyBytes, err = backend.Store.Size(ctx)
-		for some := range slices.Chunk(uploads, 1024) {
-			if err == nil {
-				_, err = backend.Store.Append(ctx, some...) // a refusal shows in the count of verdicts
+		for n := 0; n < h.games && err == nil; {
+			var uploads []store.Upload
+			for ; n < h.games && len(uploads) < perWrite; n++ {
+				g := &games[n%len(games)]
+				start := g.start(n)
+				start.Received = first.Add(time.Duration(n) * apart)
+				uploads = append(uploads, store.Upload{Recording: &replay.Recording{Start: start, Lines: g.Lines}})
 			}
+			_, err = backend.Store.Append(ctx, uploads...) // a refusal shows in the count of verdicts
+		}
+		if err = cmp.Or(err, backend.Verifier.Settle(ctx, nil)); err != nil {
+			return err
+		}
+		verified, err := backend.Store.Count(ctx, store.Filter{Verdict: replay.Verified})
+		if err == nil && verified != int64(h.games) {
+			err = fmt.Errorf("only %d of %d games were verified", verified, h.games)
 		}
 		return err
 	})

@@ -26,7 +26,8 @@ func pagePaths() (paths []string) {
 	day := func(ago int) string { return today().AddDate(0, 0, -ago).Format(time.DateOnly) }
 	week := paths[0] + "&from=" + day(14) + "&to=" + day(8)
 	return append(paths, week, week+"&tz=Asia/Kolkata",
-		"/dashboard/recordings", "/dashboard/recordings?game="+gameName+"&outcome=quit", "/dashboard/recordings?verdict=diverged")
+		"/dashboard/recordings", "/dashboard/recordings?game="+gameName+"&outcome=quit", "/dashboard/recordings?verdict=diverged",
+		"/dashboard/recordings?reported=on")
 }
 
 func (b *bench) pages(ctx context.Context) (_ result, err error) {

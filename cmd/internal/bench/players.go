@@ -106,15 +106,37 @@ func (c *crowd) play(ctx context.Context, s *service, count int, length time.Dur
 	return percentile(slices.Concat(lateness...), 99), nil
 }
 
-func (c *crowd) begin(p *player) {
-	n := int(c.begun.Add(1))
+// hurry has some players upload in turn with no pauses, until the crowd has played
+// so many games.
+func (c *crowd) hurry(s *service, count, games int) error {
+	conn, err := dial(s.address)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	for players := make([]player, count); len(players) > 0 && err == nil; {
+		p := players[0]
+		if players = players[1:]; p.playing() || c.begin(&p) < games {
+			err = c.upload(conn, &p)
+			players = append(players, p)
+		}
+	}
+	return err
+}
+
+func (p *player) playing() bool { return p.game != nil && p.lines < len(p.game.Lines) }
+
+// begin gives a player the next game, and returns how many came before it.
+func (c *crowd) begin(p *player) int {
+	n := int(c.begun.Add(1)) - 1
 	g := &c.games[n%len(c.games)]
 	*p = player{game: g, start: g.startLine(n)}
+	return n
 }
 
 // upload plays on for an interval, and sends the lines that came of it.
 func (c *crowd) upload(conn *connection, p *player) error {
-	if p.lines == len(p.game.Lines) {
+	if !p.playing() {
 		c.begin(p)
 	}
 	p.tick += int64(uploadInterval/time.Second) * engine.TicksPerSecond
