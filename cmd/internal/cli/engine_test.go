@@ -140,5 +140,5 @@ func TestToolsWorkOnAnAddedGame(t *testing.T) {
 	expectCommand(t, 0, `merge +quick +3 +3 +0 +0`, "impact", games, db)
 	expectCommand(t, exitFinding, `turn 3: the player played piece 0; the rerun plays piece 2.*merge +quick +3 +0 +0 +3`, "impact", games, db, next)
 	recordings, _ := filepath.Glob(filepath.Join(games, "*.jsonl"))
-	expectCommand(t, 0, `^\d\d? inputs?: turn .*"type":"expect"`, "shrink", recordings[0], db, next)
+	expectCommand(t, 0, `^kept \d\d? of 82 inputs\nturn .*"type":"expect"`, "shrink", recordings[0], db, next)
 }
