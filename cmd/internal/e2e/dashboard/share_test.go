@@ -94,7 +94,7 @@ func TestAShareLinkShowsNothingOfThePlayer(t *testing.T) {
 	download := must(replay.Read(strings.NewReader(s.Do(http.MethodGet, path+"/recording.jsonl", "", "").Body)))
 	expect(t, "the download's verdict", must(replay.Rerun(t.Context(), builtin.Native(), download, replay.Options{})).Verdict, replay.Verified)
 
-	unreleased := append(builtin.Builds().Module[:8:8], "unreleased"...)
+	unreleased := []byte(string(builtin.Builds().Module[:8]) + "unreleased")
 	must(s.Store.AddBuild(t.Context(), unreleased, nil, store.Origin{}))
 	module := "/" + replay.BuildID(unreleased) + ".wasm"
 	expect(t, "another build, with a token", s.Get("/dashboard/builds"+module), string(unreleased))
