@@ -27,8 +27,8 @@ func refuseAddresses(cmd *cobra.Command, args []string) error {
 
 func withoutPasswords(message string, args []string) string {
 	for _, arg := range args {
-		if address := databaseAddress.FindString(arg); address != "" {
-			quoted, name := strconv.Quote(address), store.Name(address)
+		address := databaseAddress.FindString(arg)
+		if quoted, name := strconv.Quote(address), store.Name(address); !strings.Contains(name, address) {
 			message = strings.NewReplacer(address, name, quoted[1:len(quoted)-1], name).Replace(message)
 		}
 	}
