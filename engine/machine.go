@@ -11,7 +11,7 @@ import (
 // same whether the rules are compiled in or live in a WASM module. A Machine is
 // not safe for concurrent use.
 //
-// A method returns a [*Panic] if the game panics, after which only Start is of
+// A method returns a [*PanicError] if the game panics, after which only Start is of
 // use, and [errors.ErrUnsupported] if the game lacks that optional part.
 type Machine interface {
 	// Start drops any game in progress and starts another. The level is as
@@ -38,10 +38,10 @@ type Machine interface {
 	Close() error
 }
 
-// Panic is the error of a game that panicked, or of a module that trapped.
-type Panic struct{ Message string }
+// PanicError is the error of a game that panicked, or of a module that trapped.
+type PanicError struct{ Message string }
 
-func (p *Panic) Error() string { return "the engine panicked: " + p.Message }
+func (p *PanicError) Error() string { return "the engine panicked: " + p.Message }
 
 // NewMachine returns a machine that runs the given games in this process.
 func NewMachine(games ...*Definition) Machine {
@@ -71,11 +71,11 @@ func catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case error:
-		*err = &Panic{cause.Error()}
+		*err = &PanicError{cause.Error()}
 	case string:
-		*err = &Panic{cause}
+		*err = &PanicError{cause}
 	default:
-		*err = &Panic{"with a value that is neither text nor an error"}
+		*err = &PanicError{"with a value that is neither text nor an error"}
 	}
 }
 

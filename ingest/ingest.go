@@ -81,7 +81,7 @@ func (h *handler) upload(w http.ResponseWriter, r *http.Request) {
 	defer h.parsing.Release(size)
 
 	recording, err := replay.ReadUpload(body.reader())
-	if _, gap := errors.AsType[*replay.Gap](err); gap {
+	if _, gap := errors.AsType[*replay.GapError](err); gap {
 		h.refuseGap(w, r, body, err)
 		return
 	} else if err != nil {
@@ -119,11 +119,11 @@ func (h *handler) refuseGap(w http.ResponseWriter, r *http.Request, body *body, 
 
 func refuse(w http.ResponseWriter, cause error, have int) {
 	status, a := http.StatusBadRequest, answer{Error: cause.Error()}
-	if bad, ok := errors.AsType[*replay.BadLine](cause); ok {
+	if bad, ok := errors.AsType[*replay.LineError](cause); ok {
 		a.Line = bad.Source
 	}
 	_, conflict := errors.AsType[*store.Conflict](cause)
-	_, gap := errors.AsType[*replay.Gap](cause)
+	_, gap := errors.AsType[*replay.GapError](cause)
 	switch {
 	case conflict || gap:
 		status, a.Have = http.StatusConflict, &have

@@ -6,33 +6,33 @@ import (
 )
 
 var (
-	// ErrCutOff is the cause of a [BadLine] when the text ends in the middle
+	// ErrCutOff is the cause of a [LineError] when the text ends in the middle
 	// of that line. The lines before it are whole.
 	ErrCutOff = errors.New("the text is cut off in the middle of this line")
-	// ErrEmpty is the cause of a [BadLine] when there is no line at all.
+	// ErrEmpty is the cause of a [LineError] when there is no line at all.
 	ErrEmpty = errors.New(`there is nothing here; expected a line such as {"type":"start","game":"…","seed":"1"}`)
-	// ErrOverLimit is matched by the cause of a [BadLine] that is past one of
+	// ErrOverLimit is matched by the cause of a [LineError] that is past one of
 	// the limits.
 	ErrOverLimit = errors.New("over a limit")
 )
 
-// BadLine is the error of a line that cannot be read, or that the game cannot
+// LineError is the error of a line that cannot be read, or that the game cannot
 // take: an unknown game, a bad level, an unknown action.
-type BadLine struct {
+type LineError struct {
 	// Source is the line's place in what was read, counting from 1, or 0 if
 	// it was not read from text.
 	Source int
 	Cause  error
 }
 
-func (e *BadLine) Error() string {
+func (e *LineError) Error() string {
 	if e.Source == 0 {
 		return e.Cause.Error()
 	}
 	return fmt.Sprintf("line %d: %v", e.Source, e.Cause)
 }
 
-func (e *BadLine) Unwrap() error { return e.Cause }
+func (e *LineError) Unwrap() error { return e.Cause }
 
 type limitError string
 

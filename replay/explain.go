@@ -21,7 +21,7 @@ func wordingOf(info *engine.Info) wording {
 }
 
 // explain puts into words how the rerun's line differs from the claimed one.
-func (w wording) explain(claim, given *Line, differing Fields) *Finding {
+func (w wording) explain(claim, given *Line, differing ClaimFields) *Finding {
 	finding := &Finding{}
 	for _, f := range claimFields {
 		if differing&f.field == 0 {
@@ -41,7 +41,7 @@ func (w wording) explain(claim, given *Line, differing Fields) *Finding {
 	return finding
 }
 
-func (w wording) sentence(f Fields, claim, given *Line) string {
+func (w wording) sentence(f ClaimFields, claim, given *Line) string {
 	c, g := &claim.Claim, &given.Claim
 	switch f {
 	case FieldTurn:

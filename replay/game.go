@@ -43,7 +43,7 @@ func (g *game) refusal(err error, source int) error {
 	if err == nil || isPanic(err) || g.ctx.Err() != nil {
 		return err
 	}
-	return &BadLine{source, err}
+	return &LineError{source, err}
 }
 
 func (g *game) over() bool { return g.status.Outcome != "" }
@@ -71,7 +71,7 @@ func (g *game) advanceWhile(to int64, more func() bool) error {
 		g.log.Reset()
 		status, err := g.machine.Advance(target, &g.log)
 		if err == nil && (status.Tick > target || status.Tick <= from && status.Outcome == "") {
-			err = &engine.Panic{Message: fmt.Sprintf("asked to advance from tick %d to %d, it went to %d", from, target, status.Tick)}
+			err = &engine.PanicError{Message: fmt.Sprintf("asked to advance from tick %d to %d, it went to %d", from, target, status.Tick)}
 		}
 		if err = g.after(status, err, status.Outcome != ""); err != nil {
 			return err
@@ -99,7 +99,7 @@ func (g *game) after(status engine.Status, err error, check bool) error {
 		for i := range g.log.Turns {
 			g.turn = Turn{Turn: g.log.Turns[i], Number: g.turn.Number + 1, Hash: hash}
 			if g.turn.Number > MaxLines {
-				return g.failed(&engine.Panic{Message: "it settled more turns than a recording can hold"})
+				return g.failed(&engine.PanicError{Message: "it settled more turns than a recording can hold"})
 			}
 			if g.settled != nil {
 				g.settled(&g.turn)
@@ -133,7 +133,7 @@ func (g *game) check() error {
 
 // failed notes err if it is a panic, and returns it.
 func (g *game) failed(err error) error {
-	if panicked, ok := errors.AsType[*engine.Panic](err); ok && g.broken == nil {
+	if panicked, ok := errors.AsType[*engine.PanicError](err); ok && g.broken == nil {
 		message := moduleText([]byte(panicked.Message))
 		g.broken = &Finding{Kind: EnginePanic, Turn: g.turn.Number + 1, Tick: g.status.Tick,
 			Cause: strings.Join(strings.FieldsFunc(message, isDigit), "N"), What: "the engine panicked: " + message}
@@ -171,6 +171,6 @@ func (g *game) result(end *Line) Result {
 }
 
 func isPanic(err error) bool {
-	_, ok := errors.AsType[*engine.Panic](err)
+	_, ok := errors.AsType[*engine.PanicError](err)
 	return ok
 }

@@ -41,7 +41,7 @@ type instance struct {
 	info     *engine.Info
 }
 
-var errHung = &engine.Panic{Message: fmt.Sprintf("it gave no answer within %v; look for an endless loop", maxCallTime)}
+var errHung = &engine.PanicError{Message: fmt.Sprintf("it gave no answer within %v; look for an endless loop", maxCallTime)}
 
 func noFields(*field.Codec) {}
 
@@ -180,7 +180,7 @@ func (in *instance) call(name string, request []byte) ([]byte, error) {
 	case code == codeRefused:
 		return nil, errors.New(moduleText(body))
 	case code == codePanicked:
-		return nil, &engine.Panic{Message: moduleText(body)}
+		return nil, &engine.PanicError{Message: moduleText(body)}
 	case code == codeUnsupported:
 		return nil, errors.ErrUnsupported
 	}
@@ -217,14 +217,14 @@ func (in *instance) trapped(err error) error {
 	}
 	// A module with no runtime says nothing, but traps with its memory nearly full.
 	if strings.Contains(message, "out of memory") || in.wasm != nil && in.wasm.Memory().Size() > maxMemoryBytes*7/8 {
-		return &engine.Panic{Message: fmt.Sprintf("it ran out of memory; a module may use %d MB", maxMemoryBytes>>20)}
+		return &engine.PanicError{Message: fmt.Sprintf("it ran out of memory; a module may use %d MB", maxMemoryBytes>>20)}
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	return &engine.Panic{Message: moduleText([]byte(first))}
+	return &engine.PanicError{Message: moduleText([]byte(first))}
 }
 
 func misbehaved(name, format string, args ...any) error {
-	return &engine.Panic{Message: exportPrefix + name + " " + fmt.Sprintf(format, args...)}
+	return &engine.PanicError{Message: exportPrefix + name + " " + fmt.Sprintf(format, args...)}
 }
 
 const maxMessageBytes = 1 << 10

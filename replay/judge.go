@@ -137,7 +137,7 @@ func (j *judge) found(f *Finding) {
 	}
 }
 
-func differingFields(a, b *Line) (differing Fields) {
+func differingFields(a, b *Line) (differing ClaimFields) {
 	for f, differs := range [...]bool{
 		a.Claim.Turn != b.Claim.Turn,
 		a.Claim.Outcome != b.Claim.Outcome,

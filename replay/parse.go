@@ -132,15 +132,15 @@ func (m *members) line(lineType LineType, raw string) Line {
 
 // claim reads those of the wanted fields that the line gives. It takes any
 // number, since a wrong one is for the rerun to find.
-func (m *members) claim(wanted Fields) (c Claim) {
-	given := func(f Fields, k key) bool {
+func (m *members) claim(wanted ClaimFields) (c Claim) {
+	given := func(f ClaimFields, k key) bool {
 		if wanted&f == 0 || !m.has(k) && (f != FieldLanded || m.raw[k] == "") {
 			return false
 		}
 		c.Has |= f
 		return true
 	}
-	number := func(f Fields, k key) int64 {
+	number := func(f ClaimFields, k key) int64 {
 		if !given(f, k) {
 			return 0
 		}

@@ -13,7 +13,7 @@ import (
 // Reader reads recordings and scripts from a stream, a line at a time. A stream
 // may hold several, as an export does. After an error it gives only that error.
 //
-// What is wrong with the text comes as a [*BadLine].
+// What is wrong with the text comes as a [*LineError].
 type Reader struct {
 	scanner scanner
 	members members
@@ -67,9 +67,9 @@ func (r *Reader) only() (*Recording, error) {
 	recording, err := r.Recording()
 	switch {
 	case errors.Is(err, io.EOF):
-		return nil, &BadLine{1, ErrEmpty}
+		return nil, &LineError{1, ErrEmpty}
 	case err == nil && r.ahead:
-		return nil, &BadLine{r.source, errors.New("a second recording starts here; expected only one")}
+		return nil, &LineError{r.source, errors.New("a second recording starts here; expected only one")}
 	}
 	return recording, err
 }
@@ -110,7 +110,7 @@ func (r *Reader) Next() (Start, error) {
 		}
 		if !r.advance() {
 			if errors.Is(r.err, io.EOF) {
-				r.err = &BadLine{r.source + 1, ErrCutOff}
+				r.err = &LineError{r.source + 1, ErrCutOff}
 			}
 			return Start{}, r.err
 		}
@@ -182,7 +182,7 @@ func (r *Reader) advance() bool {
 // check makes cause, if any, the fault of the current line.
 func (r *Reader) check(cause error) bool {
 	if cause != nil {
-		r.err = &BadLine{r.source, cause}
+		r.err = &LineError{r.source, cause}
 	}
 	return cause == nil
 }
@@ -204,15 +204,15 @@ func (r *Reader) admit(line *Line) error {
 	case line.Type == ExpectLine:
 		return errors.New("only a script may have an expect line")
 	case line.N != r.lastN+1 && (!first || !r.upload):
-		return &Gap{Got: line.N, Want: r.lastN + 1}
+		return &GapError{Got: line.N, Want: r.lastN + 1}
 	}
 	r.lastN = line.N
 	return r.order.Add(line)
 }
 
-// Gap is the cause of a [BadLine] whose number does not follow the one before.
-type Gap struct{ Got, Want int }
+// GapError is the cause of a [LineError] whose number does not follow the one before.
+type GapError struct{ Got, Want int }
 
-func (g *Gap) Error() string {
+func (g *GapError) Error() string {
 	return fmt.Sprintf(`"n" is %d where %d should come; a line is missing, repeated or out of order`, g.Got, g.Want)
 }

@@ -228,7 +228,7 @@ func TestMalformedLinesAreRefusedWithLineAndCause(t *testing.T) {
 		{`"type":"perf"`, `"type":"expect","turn":1`, `line 4: only a script may have an expect line`},
 	} {
 		got, err := replay.Read(strings.NewReader(strings.Replace(sample, c.old, c.new, 1)))
-		if _, bad := errors.AsType[*replay.BadLine](err); got != nil || !bad || !strings.HasPrefix(err.Error(), c.want) ||
+		if _, bad := errors.AsType[*replay.LineError](err); got != nil || !bad || !strings.HasPrefix(err.Error(), c.want) ||
 			errors.Is(err, replay.ErrOverLimit) || strings.Contains(err.Error(), "\x1b") {
 			t.Errorf("%.40s: got %v, want %s", c.new, err, c.want)
 		}
@@ -274,7 +274,7 @@ func TestAnUploadMayBeginAnywhereButHasNoGaps(t *testing.T) {
 		t.Errorf("%v, %v", r, err)
 	}
 	_, err := replay.ReadUpload(strings.NewReader(lines[0] + lines[1] + lines[3]))
-	if gap, ok := errors.AsType[*replay.Gap](err); !ok || *gap != (replay.Gap{Got: 3, Want: 2}) {
+	if gap, ok := errors.AsType[*replay.GapError](err); !ok || *gap != (replay.GapError{Got: 3, Want: 2}) {
 		t.Errorf("a gap gave %v", err)
 	}
 	if _, err := replay.ReadUpload(strings.NewReader(scriptStart)); err == nil || err.Error() != `line 1: "id" is missing` {
@@ -304,7 +304,7 @@ func FuzzRead(f *testing.F) {
 			_, _, _, _, _ = line.Report(), line.Perf(), line.ClientError(), line.Pointer(), line.Guide()
 		}
 		result, err := replay.Rerun(t.Context(), e, recording, replay.Options{})
-		if _, bad := errors.AsType[*replay.BadLine](err); err != nil && !bad || result.Verdict == replay.Broken {
+		if _, bad := errors.AsType[*replay.LineError](err); err != nil && !bad || result.Verdict == replay.Broken {
 			t.Fatal(result.Broken, err)
 		}
 	})

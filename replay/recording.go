@@ -16,13 +16,14 @@ const Format = 1
 
 // The limits of one recording. A three-hour game fits well within them.
 const (
-	MaxLineBytes      = 256 << 10
 	MaxLevelBytes     = 64 << 10
 	MaxRecordingBytes = 64 << 20
 	MaxLines          = 500_000
 	MaxTick           = 24 * 60 * 60 * engine.TicksPerSecond
-	MaxNesting        = 24
 	MaxReportRunes    = 2000
+
+	maxLineBytes = 256 << 10
+	maxNesting   = 24
 )
 
 // Recording is one game: a start line and the lines after it.
@@ -133,7 +134,7 @@ type Line struct {
 // Claim is what a line says that the engine gave.
 type Claim struct {
 	// Has says which fields the line gives, its tick among them.
-	Has Fields
+	Has ClaimFields
 	// Turn is the turn's number. It is 0 for a claim about the game's end.
 	Turn  int
 	Piece int
@@ -145,13 +146,13 @@ type Claim struct {
 	Hash           uint64
 }
 
-// Fields is a set of a claim's fields.
-type Fields uint16
+// ClaimFields is a set of a claim's fields.
+type ClaimFields uint16
 
 // A claim's fields, in the order in which a difference is best explained: an
 // earlier one tends to cause the later ones.
 const (
-	FieldTurn Fields = 1 << iota
+	FieldTurn ClaimFields = 1 << iota
 	FieldOutcome
 	FieldPiece
 	FieldLanded

@@ -26,7 +26,7 @@ type Options struct {
 
 // Rerun plays a recording's inputs on an engine and judges its other lines.
 //
-// It returns a [*BadLine] if the engine refuses the game, the level or an input,
+// It returns a [*LineError] if the engine refuses the game, the level or an input,
 // and the context's cause if that ends. A panic is no error, but a finding.
 func Rerun(ctx context.Context, e Engine, recording *Recording, options Options) (Result, error) {
 	return RerunLines(ctx, e, &recording.Start, func(yield func(*Line, error) bool) {

@@ -246,7 +246,7 @@ func TestWhatTheGameRefusesIsBlamedOnItsLine(t *testing.T) {
 		`line 2: drop takes the args [weight], but has 0`:       {scriptStart, `{"type":"input","tick":99999,"action":"drop"}`},
 	} {
 		_, err := replay.Rerun(t.Context(), toy(toygame.Sound), read(t, lines...), replay.Options{})
-		if _, bad := errors.AsType[*replay.BadLine](err); !bad || err.Error() != want {
+		if _, bad := errors.AsType[*replay.LineError](err); !bad || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

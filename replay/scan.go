@@ -23,9 +23,9 @@ type scanner struct {
 
 // maxSpreadBytes bounds an object with its indentation, and the space between
 // two objects.
-const maxSpreadBytes = 4 * MaxLineBytes
+const maxSpreadBytes = 4 * maxLineBytes
 
-var errLineSize = overLimit("the line is longer than %d KB", MaxLineBytes>>10)
+var errLineSize = overLimit("the line is longer than %d KB", maxLineBytes>>10)
 
 // next returns the next object on one line, and the line where it began. After
 // the last it returns io.EOF.
@@ -39,7 +39,7 @@ func (s *scanner) next() (object string, source int, err error) {
 	}
 	switch {
 	case !utf8.Valid(s.text):
-		return "", source, &BadLine{source, errNotUTF8}
+		return "", source, &LineError{source, errNotUTF8}
 	case !gjson.ValidBytes(s.text):
 		return "", source, syntaxError(s.text, source)
 	}
@@ -47,12 +47,12 @@ func (s *scanner) next() (object string, source int, err error) {
 	if bytes.ContainsAny(text, "\r\n") {
 		var compact bytes.Buffer
 		if err := json.Compact(&compact, text); err != nil {
-			return "", source, &BadLine{source, err}
+			return "", source, &LineError{source, err}
 		}
 		text = compact.Bytes()
 	}
-	if len(text) > MaxLineBytes {
-		return "", source, &BadLine{source, errLineSize}
+	if len(text) > maxLineBytes {
+		return "", source, &LineError{source, errLineSize}
 	}
 	return string(text), source, nil
 }
@@ -77,15 +77,15 @@ func (s *scanner) skipToObject() error {
 			s.line++
 		case ' ', '\t', '\r', '[', ',', ']', '\ufeff', '\u00a0', '\x1a':
 		default:
-			return &BadLine{s.line, fmt.Errorf("expected a JSON object, found %q", r)}
+			return &LineError{s.line, fmt.Errorf("expected a JSON object, found %q", r)}
 		}
 	}
-	return &BadLine{s.line, errLineSize}
+	return &LineError{s.line, errLineSize}
 }
 
 func (s *scanner) readError(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return &BadLine{s.line, ErrCutOff}
+		return &LineError{s.line, ErrCutOff}
 	}
 	return err
 }
@@ -108,7 +108,7 @@ func (s *scanner) gather() error {
 			case b == '\n':
 				s.line++
 				if inString {
-					return &BadLine{s.line - 1, errors.New("the line ends inside a string; a closing quote is missing")}
+					return &LineError{s.line - 1, errors.New("the line ends inside a string; a closing quote is missing")}
 				}
 			case inString:
 				inString, escaped = escaped || b != '"', !escaped && b == '\\'
@@ -116,10 +116,10 @@ func (s *scanner) gather() error {
 				inString = true
 			case b == '{' || b == '[':
 				if lineStart && b == '{' && !indented(append(s.text, chunk[:i]...)) {
-					return &BadLine{source, errUnclosed}
+					return &LineError{source, errUnclosed}
 				}
-				if depth++; depth > MaxNesting {
-					return &BadLine{source, overLimit("the line is nested more than %d deep", MaxNesting)}
+				if depth++; depth > maxNesting {
+					return &LineError{source, overLimit("the line is nested more than %d deep", maxNesting)}
 				}
 			case b == '}' || b == ']':
 				if depth--; depth == 0 {
@@ -135,7 +135,7 @@ func (s *scanner) gather() error {
 			return err
 		}
 	}
-	return &BadLine{source, errLineSize}
+	return &LineError{source, errLineSize}
 }
 
 var errUnclosed = errors.New("the line is not finished; a closing brace is missing")
@@ -153,18 +153,18 @@ func (s *scanner) unfinished(source int, midLine bool) error {
 	case !errors.Is(err, io.ErrUnexpectedEOF):
 		return syntaxError(s.text, source)
 	case midLine || indented(s.text):
-		return &BadLine{source, ErrCutOff}
+		return &LineError{source, ErrCutOff}
 	}
-	return &BadLine{source, errUnclosed}
+	return &LineError{source, errUnclosed}
 }
 
 func syntaxError(text []byte, source int) error {
 	err := json.Unmarshal(text, new(json.RawMessage))
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
 	if !ok {
-		return &BadLine{source, errors.New("the line is not JSON")}
+		return &LineError{source, errors.New("the line is not JSON")}
 	}
 	before := text[:max(syntax.Offset-1, 0)]
 	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
-	return &BadLine{source + bytes.Count(before, []byte("\n")), fmt.Errorf("not JSON at column %d: %w", column, err)}
+	return &LineError{source + bytes.Count(before, []byte("\n")), fmt.Errorf("not JSON at column %d: %w", column, err)}
 }

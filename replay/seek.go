@@ -23,7 +23,7 @@ type Frame struct {
 }
 
 // Seek returns a recording's frame at a tick, or its last frame if the game ends
-// before that. If the engine panics on the way, the error is an [*engine.Panic].
+// before that. If the engine panics on the way, the error is an [*engine.PanicError].
 func Seek(ctx context.Context, e Engine, recording *Recording, tick int64) (Frame, error) {
 	g, err := seek(ctx, e, recording, tick)
 	if g.machine != nil {

@@ -88,9 +88,9 @@ func (l *Line) AppendJSON(b []byte) []byte {
 }
 
 // claimFields gives each field of a claim its name and its value as JSON, in
-// the order of [Fields].
+// the order of [ClaimFields].
 var claimFields = [...]struct {
-	field Fields
+	field ClaimFields
 	name  string
 	value func([]byte, *Line) []byte
 }{

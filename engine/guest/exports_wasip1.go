@@ -162,7 +162,7 @@ func reply(err error, fields func(*field.Codec)) *byte {
 // frame puts the body, or else the error's text, behind its length and code.
 func frame(body []byte, err error) *byte {
 	code := byte(codeOK)
-	if panicked, ok := errors.AsType[*engine.Panic](err); ok {
+	if panicked, ok := errors.AsType[*engine.PanicError](err); ok {
 		code, body = codePanicked, []byte(panicked.Message)
 	} else if errors.Is(err, errors.ErrUnsupported) {
 		code, body = codeUnsupported, nil

@@ -49,7 +49,7 @@ const (
 func layoutOf(ctx context.Context, e replay.Engine, start *replay.Start) (*layout, error) {
 	// One seed for all, so that a level has one layout.
 	frame, err := replay.Seek(ctx, e, &replay.Recording{Start: replay.Start{Game: start.Game, Level: start.Level}}, 0)
-	if _, panicked := errors.AsType[*engine.Panic](err); err != nil && !panicked {
+	if _, panicked := errors.AsType[*engine.PanicError](err); err != nil && !panicked {
 		return nil, err
 	}
 	if frame.Scene == nil || frame.Scene.Stage == nil {

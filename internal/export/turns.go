@@ -146,7 +146,7 @@ func (t *turns) prepare(ctx context.Context, stored *store.Stored) batch {
 // is missing or refuses the recording.
 func (t *turns) rerun(ctx context.Context, stored *store.Stored, options func(*replay.Start, replay.Engine) replay.Options) (result replay.Result, err error) {
 	defer func() {
-		if _, refused := errors.AsType[*replay.BadLine](err); refused && !judged(&stored.Summary) {
+		if _, refused := errors.AsType[*replay.LineError](err); refused && !judged(&stored.Summary) {
 			result, err = replay.Result{}, nil
 		} else if err != nil {
 			err = fmt.Errorf("recording %s: %w", stored.ID, err)

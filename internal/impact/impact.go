@@ -46,7 +46,7 @@ func Of(ctx context.Context, e replay.Engine, recording *replay.Recording) (Chan
 		return change, nil
 	}
 	result, err := replay.Rerun(ctx, e, recording, replay.Options{SkipInvariants: true})
-	if refused, ok := errors.AsType[*replay.BadLine](err); ok {
+	if refused, ok := errors.AsType[*replay.LineError](err); ok {
 		change.Effect, change.Turn, change.What = Visible, 1, "the engine refuses it: "+refused.Cause.Error()
 		return change, nil
 	} else if err != nil {

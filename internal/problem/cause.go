@@ -45,7 +45,7 @@ func causeOfError(game string, e replay.ClientError) Cause {
 	const nameless = "An error with no message"
 	switch Kind(strings.ToLower(strings.TrimSpace(e.Kind))) {
 	case Panic:
-		return panicCause(game, (&engine.Panic{Message: e.Message}).Error())
+		return panicCause(game, (&engine.PanicError{Message: e.Message}).Error())
 	case Invariant:
 		name, _, _ := strings.Cut(e.Message, ": ")
 		return invariantCause(game, name)

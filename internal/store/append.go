@@ -45,7 +45,7 @@ func (s *Store) appendPart(ctx context.Context, tx *Tx, p *part) (Receipt, error
 	case err != nil:
 		return Receipt{}, err
 	case nameBytes(p.Start.ID) == nil:
-		return Receipt{Refusal: &replay.BadLine{Source: p.Start.Source, Cause: errors.New(`"id" is missing`)}}, nil
+		return Receipt{Refusal: &replay.LineError{Source: p.Start.Source, Cause: errors.New(`"id" is missing`)}}, nil
 	case h.seq != 0 && p.Key != "" && !h.opensWith(p.keyHash):
 		return Receipt{Refusal: ErrWrongKey}, nil
 	}
@@ -117,7 +117,7 @@ func (h *head) admit(lines []replay.Line, texts []string) (urgent bool, refusal 
 			cause = errRecordingSize
 		}
 		if cause != nil {
-			return false, &replay.BadLine{Source: line.Source, Cause: cause}
+			return false, &replay.LineError{Source: line.Source, Cause: cause}
 		}
 		if line.Type == replay.ReportLine {
 			h.reports++

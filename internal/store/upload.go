@@ -30,7 +30,7 @@ type Receipt struct {
 	Seq     int64
 	Created bool
 	// Refusal is why nothing was stored: [ErrWrongKey], a [*Conflict], or a
-	// [*replay.BadLine] that cannot follow the stored lines.
+	// [*replay.LineError] that cannot follow the stored lines.
 	Refusal error
 }
 

@@ -122,7 +122,7 @@ func (e *engines) forRecording(ctx context.Context, start *replay.Start) (_ repl
 	own, standIn, err := e.builds.For(ctx, start)
 	if err == nil && standIn && replay.Describe(own, start.Game) == nil {
 		if own, _, err = e.forGame(ctx, start.Game); err == nil && replay.Describe(own, start.Game) == nil {
-			err = &replay.BadLine{Source: start.Source, Cause: e.unknownGame(start.Game, own)}
+			err = &replay.LineError{Source: start.Source, Cause: e.unknownGame(start.Game, own)}
 		}
 	}
 	return own, standIn, err

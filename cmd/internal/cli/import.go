@@ -76,7 +76,7 @@ func (im *importer) run(cmd *cobra.Command, paths []string) error {
 	im.batch.cmd = cmd
 	im.batch.work = func(recording *replay.Recording) (*replay.Recording, error) {
 		if recording.Start.ID == "" {
-			return nil, &replay.BadLine{Source: recording.Start.Source, Cause: errScript}
+			return nil, &replay.LineError{Source: recording.Start.Source, Cause: errScript}
 		}
 		return recording, nil
 	}

@@ -179,7 +179,7 @@ func (f *caseFlags) makeCase(cmd *cobra.Command, name string, small bool) (*shri
 // stated returns what --turn and its companions say is right.
 func (f *caseFlags) stated(cmd *cobra.Command) (claim replay.Claim, err error) {
 	claim = replay.Claim{Turn: f.turn, Popped: f.popped, Fallen: f.fallen}
-	for name, field := range map[string]replay.Fields{"landed": replay.FieldLanded, "popped": replay.FieldPopped, "fallen": replay.FieldFallen} {
+	for name, field := range map[string]replay.ClaimFields{"landed": replay.FieldLanded, "popped": replay.FieldPopped, "fallen": replay.FieldFallen} {
 		if cmd.Flags().Changed(name) {
 			claim.Has |= field
 		}

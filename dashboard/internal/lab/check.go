@@ -102,7 +102,7 @@ func (g rules) load(ctx context.Context, text string, seed uint64, tick int64) (
 		return level, replay.Frame{}, syntaxFault(err)
 	}
 	frame, err := replay.Seek(ctx, g.engine, &replay.Recording{Start: replay.Start{Game: g.info.Name, Seed: seed, Level: level}}, tick)
-	if refused, ok := errors.AsType[*replay.BadLine](err); ok {
+	if refused, ok := errors.AsType[*replay.LineError](err); ok {
 		return level, frame, fieldFault(text, refused.Cause)
 	} else if err != nil && ctx.Err() != nil {
 		return level, frame, &fault{Message: fmt.Sprintf("the game took more than %s to run this level", checkTimeout)}

@@ -95,7 +95,7 @@ func (r *run) seek(ctx context.Context, recording *replay.Recording, tick int64)
 	defer cancel()
 	frame, err := replay.Seek(ctx, r.engine, recording, min(tick, r.result.Tick))
 	// The input that panics may come at the last tick reached.
-	if _, panicked := errors.AsType[*engine.Panic](err); panicked && r.result.Tick > 0 {
+	if _, panicked := errors.AsType[*engine.PanicError](err); panicked && r.result.Tick > 0 {
 		frame, err = replay.Seek(ctx, r.engine, recording, min(tick, r.result.Tick-1))
 	}
 	if err != nil {

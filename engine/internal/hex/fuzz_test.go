@@ -74,7 +74,7 @@ func FuzzLevelAndInputs(f *testing.F) {
 		for _, definition := range games {
 			m := engine.NewMachine(definition)
 			_, err := m.Start(definition.Name, seed, level)
-			if errors.As(err, new(*engine.Panic)) {
+			if errors.As(err, new(*engine.PanicError)) {
 				t.Fatal(err)
 			}
 			if err == nil {
@@ -87,7 +87,7 @@ func FuzzLevelAndInputs(f *testing.F) {
 func restoreAndExercise(t *testing.T, g *hextest.Game, state field.Value) (refused bool) {
 	t.Helper()
 	_, err := g.Machine.Restore(state.Append(nil))
-	if errors.As(err, new(*engine.Panic)) {
+	if errors.As(err, new(*engine.PanicError)) {
 		t.Fatalf("%s: %v", state, err)
 	}
 	if err == nil {
