@@ -81,7 +81,8 @@ func (h *buildHome) flags(cmd *cobra.Command) {
 	jsonFlag(cmd, &h.asJSON)
 }
 
-// call makes a request of the server's /api/v1/builds and decodes the answer.
+// call makes a request of the server's /api/v1/builds and decodes the answer. It
+// cuts h.address down to the server's own, since what was pasted may hold a token.
 func (h *buildHome) call(ctx context.Context, method string, query url.Values, body io.Reader, answer any) error {
 	base, err := url.Parse(strings.TrimSpace(h.address))
 	if err != nil || !isURL(h.address) {
@@ -124,9 +125,9 @@ engine check": a faulty build is kept too, since games were played on it.`,
 			if home.address == "" {
 				addition, err = addToDatabase(cmd.Context(), home.dbPath, args[0], wasm, origin)
 			} else {
-				where = home.address
 				query := url.Values{"revision": {revision}, "committed": {committed}}
 				err = home.call(cmd.Context(), http.MethodPost, query, bytes.NewReader(wasm), &addition)
+				where = home.address
 			}
 			if err != nil {
 				return err

@@ -108,7 +108,8 @@ func TestEngineAddOnAServer(t *testing.T) {
 	expectCommand(t, exitBadInput, `there is no Tidemark server at`, "engine", "list", "--server", s.URL+"/elsewhere")
 	expectCommand(t, 0, `^{"build":"`+id+`","games":\["tally"\],.*"revision":"a(&|.u0026)b c","committed":"2026-03-14T08:30:00Z","new":true}\n$`,
 		"engine", "add", path, "--server", s.URL, "--json", "--revision=a&b c", "--committed=2026-03-14T09:30:00+01:00")
-	expectCommand(t, 0, `already had build `+id+` \(tally\)`, "engine", "add", path, "--server", s.URL+"/dashboard/builds?x=1")
+	expectCommand(t, 0, `^`+regexp.QuoteMeta(s.URL)+` already had build `+id+` \(tally\)`,
+		"engine", "add", path, "--server", s.URL+"/dashboard/sign-in?token="+s.Token)
 	expectCommand(t, 0, `GAMES\n`+id[:12]+` [^\n]+ a&b c +tally\n[^\n]+marshfall`, "engine", "list", "--server", s.URL)
 }
 
