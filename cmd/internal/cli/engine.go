@@ -34,41 +34,6 @@ recording is rerun on the build that it was played on, so every build is kept.`,
 	return cmd
 }
 
-// readModule reads a file that is to be an engine module.
-func readModule(path string) ([]byte, error) {
-	file, err := openFile(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	wasm, err := io.ReadAll(io.LimitReader(file, buildapi.MaxModuleBytes+1))
-	switch {
-	case err != nil:
-	case len(wasm) > buildapi.MaxModuleBytes:
-		err = buildapi.ErrTooLarge
-	case !bytes.HasPrefix(wasm, []byte("\x00asm")):
-		err = errors.New("not a WASM module" + whatInstead(wasm))
-	}
-	return wasm, inFile(path, err)
-}
-
-// whatInstead names the files that are easily taken for a module.
-func whatInstead(file []byte) string {
-	switch text := string(file); {
-	case text == "":
-		return "; it is empty"
-	case strings.HasPrefix(text, "\x1f\x8b"):
-		return "; it is gzipped, so run gunzip on it"
-	case strings.HasPrefix(text, "version https://git-lfs"):
-		return `; it is a Git LFS pointer, so run "git lfs pull"`
-	case strings.HasPrefix(text, "(module"):
-		return "; it is WASM's text form, so run wat2wasm on it"
-	case strings.HasPrefix(text, "\x7fELF"), strings.HasPrefix(text, "MZ"), strings.HasPrefix(text, "\xcf\xfa\xed\xfe"):
-		return "; it is a native program, so build it with GOOS=wasip1 GOARCH=wasm in Go, or --target=wasm32 in C"
-	}
-	return ""
-}
-
 // buildHome is the flags that say where builds are kept.
 type buildHome struct {
 	dbPath, address string

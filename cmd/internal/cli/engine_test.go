@@ -99,6 +99,11 @@ func TestEngineCommandsRefuseBadInput(t *testing.T) {
 	}
 }
 
+func TestTheEngineFlagSaysWhatAFileIsInstead(t *testing.T) {
+	path := moduleFile(t, []byte("version https://git-lfs.github.com/spec/v1\n"))
+	expectCommand(t, exitBadInput, `--engine: .*Git LFS pointer`, "playtest", "--game=rail", "--engine", path)
+}
+
 func TestEngineAddOnAServer(t *testing.T) {
 	s, module := servertest.Start(t), exampletest.Tally(t)
 	path, id := moduleFile(t, module), replay.BuildID(module)

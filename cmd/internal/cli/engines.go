@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -88,7 +87,7 @@ func (e *engines) choose(ctx context.Context) error {
 		e.chosen, e.chosenBuild = e.native()
 		return nil
 	}
-	module, err := os.ReadFile(e.enginePath)
+	module, err := readModule(e.enginePath)
 	if prefix, ok := hexPrefix(e.enginePath); ok && errors.Is(err, fs.ErrNotExist) {
 		module, err = e.storedModule(ctx, prefix)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tidemark-replay/tidemark/internal/buildapi"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -99,3 +101,38 @@ func readRecordings(path string) iter.Seq[loaded] {
 // cutOff reports whether the error is only that the file is cut off, which calls
 // for a warning.
 func (l *loaded) cutOff() bool { return l.recording != nil && errors.Is(l.err, replay.ErrCutOff) }
+
+// readModule reads a file that is to be an engine module.
+func readModule(path string) ([]byte, error) {
+	file, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	wasm, err := io.ReadAll(io.LimitReader(file, buildapi.MaxModuleBytes+1))
+	switch {
+	case err != nil:
+	case len(wasm) > buildapi.MaxModuleBytes:
+		err = buildapi.ErrTooLarge
+	case !bytes.HasPrefix(wasm, []byte("\x00asm")):
+		err = errors.New("not a WASM module" + whatInstead(wasm))
+	}
+	return wasm, inFile(path, err)
+}
+
+// whatInstead names the files that are easily taken for a module.
+func whatInstead(file []byte) string {
+	switch text := string(file); {
+	case text == "":
+		return "; it is empty"
+	case strings.HasPrefix(text, "\x1f\x8b"):
+		return "; it is gzipped, so run gunzip on it"
+	case strings.HasPrefix(text, "version https://git-lfs"):
+		return `; it is a Git LFS pointer, so run "git lfs pull"`
+	case strings.HasPrefix(text, "(module"):
+		return "; it is WASM's text form, so run wat2wasm on it"
+	case strings.HasPrefix(text, "\x7fELF"), strings.HasPrefix(text, "MZ"), strings.HasPrefix(text, "\xcf\xfa\xed\xfe"):
+		return "; it is a native program, so build it with GOOS=wasip1 GOARCH=wasm in Go, or --target=wasm32 in C"
+	}
+	return ""
+}
