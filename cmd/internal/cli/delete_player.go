@@ -47,7 +47,7 @@ Backups and exports that were made before still hold the data.`,
 			if dryRun {
 				did = "would delete"
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s of player %s\n", did, recordingCount(n), player)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s of player %s\n", did, count(n, "recording"), player)
 			return err
 		},
 	}

@@ -136,9 +136,9 @@ func (f *exportFlags) export() (e export.Export, err error) {
 }
 
 func describeExport(format export.Format, totals export.Totals) string {
-	what := count(int(totals.Recordings), "recording")
+	what := count(totals.Recordings, "recording")
 	if format != export.JSONL {
-		what = count(int(totals.Turns), "turn") + " of " + what
+		what = count(totals.Turns, "turn") + " of " + what
 	}
 	if totals.LeftOut > 0 {
 		what += fmt.Sprintf("; left out %d (not verified, or played in the lab or a take-over)", totals.LeftOut)

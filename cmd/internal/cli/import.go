@@ -43,7 +43,7 @@ then 2.`,
 				err = printJSON(cmd.OutOrStdout(), im.counts)
 			} else {
 				_, err = fmt.Fprintf(cmd.OutOrStdout(), "imported %s: %d new, %d extended, %d there already\n",
-					recordingCount(im.counts.New+im.counts.Extended+im.counts.Unchanged), im.counts.New, im.counts.Extended, im.counts.Unchanged)
+					count(im.counts.New+im.counts.Extended+im.counts.Unchanged, "recording"), im.counts.New, im.counts.Extended, im.counts.Unchanged)
 			}
 			return errors.Join(err, im.batch.status(false))
 		},
@@ -109,11 +109,4 @@ func (im *importer) flush() error {
 	}
 	im.uploads, im.paths, im.lines = nil, nil, 0
 	return err
-}
-
-func recordingCount(n int) string {
-	if n == 1 {
-		return "1 recording"
-	}
-	return fmt.Sprintf("%d recordings", n)
 }

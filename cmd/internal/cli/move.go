@@ -40,8 +40,8 @@ The password may be left out of ADDRESS and put in PGPASSWORD or ~/.pgpass.`,
 				rows += n
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s has %s, %s, %s and %s\ncopied %s; all %d are the same in both databases\n",
-				terminal.Safe(store.Name(args[0])), recordingCount(int(moved.Rows["recordings"])), count(int(moved.Rows["builds"]), "build"),
-				count(int(moved.Rows["problems"]), "problem"), count(int(moved.Rows["shares"]), "share link"), count(int(moved.Copied), "row"), rows)
+				terminal.Safe(store.Name(args[0])), count(moved.Rows["recordings"], "recording"), count(moved.Rows["builds"], "build"),
+				count(moved.Rows["problems"], "problem"), count(moved.Rows["shares"], "share link"), count(moved.Copied, "row"), rows)
 			return err
 		},
 	}

@@ -2,16 +2,11 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
-
-	"github.com/spf13/cobra"
 
 	"github.com/tidemark-replay/tidemark/internal/terminal"
 )
-
-func jsonFlag(cmd *cobra.Command, asJSON *bool) {
-	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON Lines")
-}
 
 // printJSON prints a value on one line.
 func printJSON(w io.Writer, value any) error {
@@ -21,4 +16,12 @@ func printJSON(w io.Writer, value any) error {
 	}
 	_, err = io.WriteString(w, terminal.SafeJSON(string(text))+"\n")
 	return err
+}
+
+// count writes a number of things: "1 turn", "2 turns".
+func count[T int | int64](n T, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprintf("%d %s", n, thing)
 }

@@ -23,11 +23,11 @@ type playtestLevel struct {
 }
 
 func (l *playtestLevel) title() string {
-	title := l.name
+	words := []string{l.name}
 	for _, setting := range l.Settings.Fields() {
-		title += " " + setting.Name + "=" + setting.Value.String()
+		words = append(words, setting.Name+"="+setting.Value.String())
 	}
-	return title
+	return strings.Join(words, " ")
 }
 
 // levels returns the levels to play. Each has been loaded, so that a bad one is

@@ -73,7 +73,7 @@ func printVerdicts(cmd *cobra.Command, db *store.Store, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	counts, text, separator := map[replay.Verdict]int64{"recordings": total}, "reindexed "+recordingCount(int(total)), ": "
+	counts, text, separator := map[replay.Verdict]int64{"recordings": total}, "reindexed "+count(total, "recording"), ": "
 	for _, verdict := range []replay.Verdict{replay.Verified, replay.Diverged, replay.Broken, replay.Unchecked} {
 		if counts[verdict], err = db.Count(cmd.Context(), store.Filter{Verdict: verdict}); err != nil {
 			return err

@@ -46,7 +46,7 @@ func parseRecordingURL(address string) (server *remote, id string, err error) {
 // call makes a request of the API, given the path after /api/v1/, and returns the
 // answer's body.
 func (s *remote) call(ctx context.Context, method, path string, body io.Reader) ([]byte, error) {
-	token := strings.TrimSpace(os.Getenv("TIDEMARK_TOKEN"))
+	token := strings.TrimSpace(os.Getenv(tokenVariable))
 	if token == "" {
 		return nil, errors.New(`set TIDEMARK_TOKEN to the server's token, which "tidemark token" prints there`)
 	}

@@ -52,10 +52,3 @@ func summary(r *replay.Result) string {
 	}
 	return fmt.Sprintf("%s at tick %d after %s, score %d", outcome, r.Tick, count(r.Turns, "turn"), r.Score)
 }
-
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprintf("%d %s", n, thing)
-}

@@ -11,13 +11,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-const defaultDatabase = "tidemark.db"
-
-// databaseFlag adds --db to a command that always works on a database.
-func databaseFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "db", defaultDatabase, "the database: a SQLite file, or postgres://USER:PASSWORD@HOST/DATABASE")
-}
-
 type logFlags struct{ format, level string }
 
 func (f *logFlags) add(cmd *cobra.Command) {

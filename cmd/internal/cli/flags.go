@@ -15,3 +15,14 @@ func needs(what string, least, most int) cobra.PositionalArgs {
 		return nil
 	}
 }
+
+const defaultDatabase = "tidemark.db"
+
+// databaseFlag adds --db to a command that always works on a database.
+func databaseFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "db", defaultDatabase, "the database: a SQLite file, or postgres://USER:PASSWORD@HOST/DATABASE")
+}
+
+func jsonFlag(cmd *cobra.Command, asJSON *bool) {
+	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON Lines")
+}
