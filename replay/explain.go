@@ -90,6 +90,3 @@ func PlaceName(place []int) string {
 		return fmt.Sprint(place)
 	}
 }
-
-// Seconds returns a tick as the time since the game began.
-func Seconds(tick int64) float64 { return float64(tick) / engine.TicksPerSecond }

@@ -87,7 +87,8 @@ func (r *Reader) Recording() (*Recording, error) {
 			return recording, err
 		} else if err != nil {
 			return nil, err
-		} else if len(recording.Lines) == cap(recording.Lines) {
+		}
+		if len(recording.Lines) == cap(recording.Lines) {
 			recording.Lines = slices.Grow(recording.Lines, 1+r.scanner.linesAtHand())
 		}
 		recording.Lines = append(recording.Lines, *line)

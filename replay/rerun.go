@@ -51,9 +51,11 @@ func RerunLines(ctx context.Context, e Engine, start *Start, lines iter.Seq2[*Li
 		// After a panic the lines are still read, so that a bad one is refused.
 		if stopped != nil && !isPanic(stopped) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return Result{}, err
-		} else if stopped == nil {
+		}
+		if stopped == nil {
 			stopped = r.take(line)
 		}
 	}

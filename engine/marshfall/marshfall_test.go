@@ -68,7 +68,7 @@ func TestNeverFiringLasts110Seconds(t *testing.T) {
 		tick += interval
 		want = append(want, tick)
 	}
-	if got := g.Ticks(engine.EventTide); !slices.Equal(got, want) || g.Outcome != engine.Lost || replay.Seconds(g.Tick) != 109.5 {
+	if got := g.Ticks(engine.EventTide); !slices.Equal(got, want) || g.Outcome != engine.Lost || g.Tick != 109.5*engine.TicksPerSecond {
 		t.Errorf("tides came at %v, want %v; %+v", got, want, g.Status)
 	}
 	if warnings := g.Ticks(engine.EventDanger); !slices.Equal(warnings, want[10:11]) {
@@ -146,7 +146,7 @@ func TestTurnNamesTheTemplateOfTheRowHit(t *testing.T) {
 }
 
 func TestCasualPlayerLastsThreeToFiveMinutes(t *testing.T) {
-	median := replay.Seconds(hextest.Median(t, Definition(), bot.Casual, 31, func(r replay.Result) int64 { return r.Tick }))
+	median := float64(hextest.Median(t, Definition(), bot.Casual, 31, func(r replay.Result) int64 { return r.Tick })) / engine.TicksPerSecond
 	if median < 180 || median > 300 {
 		t.Errorf("the median game lasts %.0f s", median)
 	}

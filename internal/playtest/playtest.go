@@ -102,7 +102,7 @@ func summarise(results []replay.Result) Summary {
 		Games: len(results), Wins: outcomes[engine.Won], Losses: outcomes[engine.Lost], Quits: outcomes[engine.Quit], Broken: broken,
 		Turns:         mean(func(r replay.Result) int64 { return int64(r.Turns) }, 1),
 		Seconds:       mean(func(r replay.Result) int64 { return r.Tick }, engine.TicksPerSecond),
-		MedianSeconds: tenths(replay.Seconds(ticks[(len(ticks)-1)/2]+ticks[len(ticks)/2]) / 2),
+		MedianSeconds: tenths(float64(ticks[(len(ticks)-1)/2]+ticks[len(ticks)/2]) / engine.TicksPerSecond / 2),
 		Score:         mean(func(r replay.Result) int64 { return r.Score }, 1),
 		PeakDanger:    mean(func(r replay.Result) int64 { return int64(r.PeakDanger) }, 1),
 	}

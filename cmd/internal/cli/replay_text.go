@@ -52,7 +52,7 @@ func (p *replayText) turn(t *replay.Turn) {
 
 func (p *replayText) end(result *replay.Result, frame *replay.Frame) {
 	if p.begin(); frame != nil {
-		fmt.Fprintf(p.out, "\nat tick %d (%.2f s):\n", frame.Status.Tick, replay.Seconds(frame.Status.Tick))
+		fmt.Fprintf(p.out, "\nat tick %d (%.2f s):\n", frame.Status.Tick, float64(frame.Status.Tick)/engine.TicksPerSecond)
 		for _, line := range frameText(frame) {
 			fmt.Fprintln(p.out, terminal.Safe(line))
 		}
