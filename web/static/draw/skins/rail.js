@@ -144,7 +144,7 @@ function hole(ctx) {
   ring(ctx, "#ffc92e", 0, 0, 0.97, 0.3);
   for (let i = 0; i < 10; i++)
     placed(ctx, 0, 0, 1, (i / 10) * TAU, () => shape(ctx, INK, "M-.2-.78L-.1-1.14L.24-1.12L.06-.8Z"));
-  oval(ctx, radial(ctx, 0, 0, 0.2, 0.8, "#000", "#04070d", "#27394f"), 0, 0, 0.8);
+  oval(ctx, radial(ctx, 0, 0, 0.2, 0.8, "#010205", "#04070d", "#27394f"), 0, 0, 0.8);
   stroke(ctx, "#c9d6e6", 0.07);
 }
 

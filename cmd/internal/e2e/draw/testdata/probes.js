@@ -73,6 +73,7 @@ window.probes = {
       afterPlay: differing(fresh, afterPlay),
       withEffects: differing(fresh, lively),
       withoutPops: differing(fresh, game.pixels()),
+      // An opaque backdrop starts out pure black, which no skin paints.
       unpainted: fresh.filter((pixel) => pixel === 0xff000000).length,
     };
   },
