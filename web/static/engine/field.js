@@ -36,7 +36,8 @@ function put(out, value, depth) {
   } else if (typeof value === "number") {
     putNumber(out, value);
   } else if (typeof value === "string") {
-    const bytes = encoder.encode(value);
+    // Each frame's requests are a few ASCII names, for which a TextEncoder call is slow.
+    const bytes = /^\w*$/.test(value) ? Array.from(value, (letter) => letter.charCodeAt(0)) : encoder.encode(value);
     out.push(STRING);
     putUnsigned(out, BigInt(bytes.length));
     for (const byte of bytes) out.push(byte);
