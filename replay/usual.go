@@ -1,6 +1,9 @@
 package replay
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Nearly every line is an input or a turn, spelt exactly as pages and bots spell it.
 // usualLines reads those in one pass, and allocates for many at a time. It refuses
@@ -143,13 +146,14 @@ func numbers[T int | int64](c *cursor, room *[]T) []T {
 	if len(*room) < most {
 		*room = make([]T, 16*most)
 	}
-	list := append((*room)[:0], T(c.number()))
+	list := (*room)[:1]
+	list[0] = T(c.number())
 	for len(list) < most && c.skip(",") {
 		list = append(list, T(c.number()))
 	}
 	c.want("]")
 	*room = (*room)[len(list):]
-	return list[:len(list):len(list)]
+	return slices.Clip(list)
 }
 
 // word reads a short string of small letters.

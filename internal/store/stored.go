@@ -109,7 +109,7 @@ func (s *Store) load(ctx context.Context, query string, key any) (*Stored, error
 	if r.StartLine, err = pack.StartText(start, r.names()); err != nil {
 		return nil, fmt.Errorf("recording %s: %w", r.ID, err)
 	}
-	rows, err := snapshot.Stmt(chunks).Query(place(r.Seq, 0), place(r.Seq, r.Lines)) //nolint:rowserrcheck // collect checks it
+	rows, err := snapshot.Stmt(chunks).Query(place(r.Seq, 0), place(r.Seq, r.Lines))
 	r.chunks, err = collect(rows, err, ScanOne[[]byte])
 	return r, err
 }
