@@ -33,9 +33,8 @@ type PostgreSQL struct {
 func StartPostgreSQL(t testing.TB) *PostgreSQL {
 	t.Helper()
 	p := &PostgreSQL{t: t, programs: findPrograms(t)}
-	// The test's own folder is too deep for a socket, and closed to other users.
 	var err error
-	p.dir, err = os.MkdirTemp("", "tidemark-pg")
+	p.dir, err = os.MkdirTemp("", "tidemark-pg") //nolint:usetesting // t.TempDir is too deep for a socket, and closed to other users
 	check(t, err)
 	t.Cleanup(func() {
 		p.Crash()

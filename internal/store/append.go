@@ -68,7 +68,7 @@ func (s *Store) appendPart(ctx context.Context, tx *Tx, p *part) (Receipt, error
 	urgent, refusal := h.admit(p.Lines[repeated:], p.texts[repeated:])
 	if refusal != nil {
 		receipt.Refusal = refusal
-		return receipt, nil
+		return receipt, nil //nolint:nilerr // an error would undo the other uploads of its group
 	}
 
 	now := time.Now()

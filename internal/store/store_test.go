@@ -150,9 +150,10 @@ func TestAFailedWriteIsUndoneAndSparesItsGroup(t *testing.T) {
 			err := s.Write(t.Context(), func(tx *Tx) error {
 				must(tx.ExecContext(t.Context(), `INSERT INTO secrets (name, value) VALUES ($1, $2)`, fmt.Sprint(i), fmt.Sprint(i%3)))
 				tx.AfterCommit(func() { committed = true })
-				if i%3 == 1 {
+				switch i % 3 {
+				case 1:
 					panic("on purpose")
-				} else if i%3 == 2 {
+				case 2:
 					return errors.New("on purpose")
 				}
 				return nil
