@@ -27,9 +27,9 @@ type Picture struct {
 	Data []byte
 }
 
-// readPicture returns no picture unless the data: URL holds a JPEG or a PNG of a
+// ReadPicture returns no picture unless the data: URL holds a JPEG or a PNG of a
 // modest size. The type that the URL claims counts for nothing.
-func readPicture(dataURL string) Picture {
+func ReadPicture(dataURL string) Picture {
 	_, encoded, _ := strings.Cut(dataURL, ";base64,")
 	data, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
@@ -54,7 +54,7 @@ type newReport struct {
 
 func readReport(line *replay.Line, ordinal int) newReport {
 	r := line.Report()
-	return newReport{ordinal, line.N, min(max(r.Turn, 0), replay.MaxLines), line.Tick, plain(r.Text, replay.MaxReportRunes), readPicture(r.Capture)}
+	return newReport{ordinal, line.N, min(max(r.Turn, 0), replay.MaxLines), line.Tick, plain(r.Text, replay.MaxReportRunes), ReadPicture(r.Capture)}
 }
 
 // insert stores the report unless an earlier rerun has.

@@ -31,6 +31,6 @@ func TestOnlyRealPicturesAreKept(t *testing.T) {
 		"https://a.test/picture.png":                          {},
 		"":                                                    {},
 	} {
-		equal(t, capture, readPicture(capture), want)
+		equal(t, capture, ReadPicture(capture), want)
 	}
 }

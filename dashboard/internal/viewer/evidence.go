@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"net/http"
-	"strings"
 
 	"github.com/a-h/templ"
 
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -96,11 +95,9 @@ func (r *report) check(ctx context.Context, own *run, recording *replay.Recordin
 // picture returns the capture as an address made afresh from its bytes, or "" if
 // they are not a picture's.
 func (r *report) picture() templ.SafeURL {
-	_, encoded, _ := strings.Cut(r.Capture, ";base64,")
-	data, err := base64.StdEncoding.DecodeString(encoded)
-	kind := http.DetectContentType(data)
-	if err != nil || kind != "image/jpeg" && kind != "image/png" && kind != "image/webp" {
+	picture := problem.ReadPicture(r.Capture)
+	if picture.Type == "" {
 		return ""
 	}
-	return templ.SafeURL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data))
+	return templ.SafeURL("data:" + picture.Type + ";base64," + base64.StdEncoding.EncodeToString(picture.Data))
 }
