@@ -5,7 +5,6 @@ package downloads
 import (
 	"context"
 	"log/slog"
-	"mime"
 	"net/http"
 	"path"
 	"time"
@@ -77,9 +76,7 @@ type attachment struct {
 func (a *attachment) Write(p []byte) (int, error) {
 	if !a.begun {
 		a.begun = true
-		a.w.Header().Set("Content-Type", a.contentType)
-		a.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": a.name}))
-		a.w.Header().Set("Cache-Control", "no-store")
+		ui.Attach(a.w, a.name, a.contentType)
 	}
 	_ = http.NewResponseController(a.w).SetWriteDeadline(time.Now().Add(stallLimit)) // not every writer has deadlines
 	return a.w.Write(p)

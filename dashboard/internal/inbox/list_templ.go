@@ -323,7 +323,7 @@ func filters(v *listView) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				case label != "":
-					templ_7745c5c3_Err = ui.Select(capital(facet), string(facet), label, append(ui.AnyOf[string](), ui.Option{Value: label, Label: labelName(ctx, facet, label)})).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Select(ui.Capital(facet), string(facet), label, append(ui.AnyOf[string](), ui.Option{Value: label, Label: labelName(ctx, facet, label)})).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -369,9 +369,9 @@ func problemTable(v *listView) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var15 string
-		templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(capital(v.filter.Status) + " problems").Resolve(ctx)
+		templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Capital(v.filter.Status) + " problems").Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/inbox/list.templ`, Line: 77, Col: 60}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/inbox/list.templ`, Line: 77, Col: 63}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 		if templ_7745c5c3_Err != nil {

@@ -44,7 +44,7 @@ func top(t totals, current problem.Status, query url.Values) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, status := range statuses {
-			templ_7745c5c3_Err = countedTab(ui.Amend(ctx, string(ui.Problems), query, "status", string(status), "page", ""), capital(status), ui.Count(t.problems[status]), status == current).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = countedTab(ui.Amend(ctx, string(ui.Problems), query, "status", string(status), "page", ""), ui.Capital(status), ui.Count(t.problems[status]), status == current).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

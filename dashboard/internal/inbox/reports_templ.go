@@ -52,7 +52,7 @@ func reportsPage(v *reportsView) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, state := range problem.States {
-				templ_7745c5c3_Err = countedTab(ui.URL(ctx, reportsPath, "state", string(state)), capital(state), reportCount(v.counts[state]), state == v.state).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = countedTab(ui.URL(ctx, reportsPath, "state", string(state)), ui.Capital(state), reportCount(v.counts[state]), state == v.state).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -126,9 +126,9 @@ func reportsPage(v *reportsView) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(capital(v.state))
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(v.state))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/inbox/reports.templ`, Line: 27, Col: 40}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/inbox/reports.templ`, Line: 27, Col: 43}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {

@@ -48,8 +48,6 @@ var (
 	statusDeeds = map[problem.Status]string{problem.Open: "Reopened.", problem.Resolved: "Resolved.", problem.Ignored: "Ignored."}
 )
 
-func capital[T ~string](word T) string { return strings.TrimSuffix(ui.Sentence(string(word)), ".") }
-
 func reportCount(n int64) string {
 	if n >= problem.MaxCounted {
 		return ui.Count(n) + "+"

@@ -3,7 +3,6 @@ package lab
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +19,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/reply"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -64,9 +64,8 @@ func (l *Lab) check(w http.ResponseWriter, r *http.Request) error {
 	if query.Has("file") {
 		answer.Text = text
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Cache-Control", "no-store")
-	return json.NewEncoder(w).Encode(answer)
+	reply.JSON(w, http.StatusOK, answer)
+	return nil
 }
 
 func (g rules) check(ctx context.Context, text string, query url.Values) (answer checked, err error) {

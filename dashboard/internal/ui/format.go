@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
@@ -48,17 +50,25 @@ func Clip(text string, runes int) string {
 	return string(all[:runes-1]) + "…"
 }
 
+// Capital gives text a capital letter.
+func Capital[T ~string](text T) string {
+	first, size := utf8.DecodeRuneInString(string(text))
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + string(text[size:])
+}
+
 // Sentence makes a sentence of a clause, such as an error's text.
 func Sentence(clause string) string {
 	if clause == "" {
 		return ""
 	}
-	runes := []rune(strings.TrimSuffix(clause, "."))
-	return strings.ToUpper(string(runes[0])) + string(runes[1:]) + "."
+	return Capital(strings.TrimSuffix(clause, ".")) + "."
 }
 
-// Ago says how long before now a moment was, or gives its date after a month.
-func Ago(moment, now time.Time) string {
+// ago says how long before now a moment was, or gives its date after a month.
+func ago(moment, now time.Time) string {
 	const day = 24 * time.Hour
 	switch age := now.Sub(moment); {
 	case age < time.Minute:

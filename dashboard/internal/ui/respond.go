@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"mime"
 	"net/http"
 
 	"github.com/a-h/templ"
@@ -64,6 +65,13 @@ func RenderStatus(w http.ResponseWriter, r *http.Request, status int, page templ
 	w.WriteHeader(status)
 	_, _ = body.WriteTo(w) // fails only if the visitor has gone
 	return nil
+}
+
+// Attach sets the headers of a file to be saved under a name.
+func Attach(w http.ResponseWriter, name, contentType string) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	w.Header().Set("Cache-Control", "no-store")
 }
 
 // Redirect sends the visitor on to an address that [URL] made.

@@ -3,7 +3,6 @@ package viewer
 import (
 	"context"
 	"io"
-	"mime"
 	"net/http"
 	"regexp"
 	"slices"
@@ -17,12 +16,6 @@ import (
 
 const jsonLines = "application/jsonl; charset=utf-8"
 
-func attach(w http.ResponseWriter, name, contentType string) {
-	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	w.Header().Set("Cache-Control", "no-store")
-}
-
 // download sends a recording line for line as it came.
 func (s *Section) download(w http.ResponseWriter, r *http.Request) error {
 	stored, err := s.load(r)
@@ -33,13 +26,13 @@ func (s *Section) download(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	attach(w, stored.ID+".jsonl", jsonLines)
+	ui.Attach(w, stored.ID+".jsonl", jsonLines)
 	_, _ = w.Write(text) // fails only if the visitor has gone
 	return nil
 }
 
 func downloadShared(w http.ResponseWriter, _ *http.Request, found *subject) error {
-	attach(w, found.Start.ID+".jsonl", jsonLines)
+	ui.Attach(w, found.Start.ID+".jsonl", jsonLines)
 	_, _ = found.WriteTo(w) // as above
 	return nil
 }

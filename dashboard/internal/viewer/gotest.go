@@ -43,7 +43,7 @@ func (s *Section) goTest(w http.ResponseWriter, r *http.Request, found *subject)
 	if err != nil {
 		return err
 	}
-	attach(w, test.Name, "text/plain; charset=utf-8")
+	ui.Attach(w, test.Name, "text/plain; charset=utf-8")
 	_, _ = w.Write(test.Source) // fails only if the visitor has gone
 	return nil
 }
