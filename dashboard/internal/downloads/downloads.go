@@ -18,10 +18,6 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// stallLimit is how long a client may take over one write. A download as a whole has
-// no limit.
-const stallLimit = time.Minute
-
 // Downloads serves the exports.
 type Downloads struct {
 	store  *store.Store
@@ -78,6 +74,5 @@ func (a *attachment) Write(p []byte) (int, error) {
 		a.begun = true
 		ui.Attach(a.w, a.name, a.contentType)
 	}
-	_ = http.NewResponseController(a.w).SetWriteDeadline(time.Now().Add(stallLimit)) // not every writer has deadlines
 	return a.w.Write(p)
 }
