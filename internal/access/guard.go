@@ -24,15 +24,15 @@ func NewGuard(tokens *Tokens, basePath string) *Guard { return &Guard{tokens: to
 
 type roleKey struct{}
 
-// RoleOf returns the visitor's role, as [Guard.Identify] found it.
-func RoleOf(ctx context.Context) Role {
+// roleOf returns the visitor's role, as [Guard.Identify] found it.
+func roleOf(ctx context.Context) Role {
 	role, _ := ctx.Value(roleKey{}).(Role)
 	return role
 }
 
 // Visitor says whether a request has a token, and whether that may change things.
 func Visitor(r *http.Request) (signedIn, canChange bool) {
-	role := RoleOf(r.Context())
+	role := roleOf(r.Context())
 	return role >= Reader, role == Admin
 }
 
@@ -79,7 +79,7 @@ func (g *Guard) tokenRole(w http.ResponseWriter, r *http.Request, token string) 
 // change needs the full token, and must not come from another site's page.
 func (g *Guard) Require(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		role := RoleOf(r.Context())
+		role := roleOf(r.Context())
 		switch reads := r.Method == http.MethodGet || r.Method == http.MethodHead; {
 		case role == Nobody:
 			w.Header().Set("WWW-Authenticate", `Bearer realm="tidemark"`)

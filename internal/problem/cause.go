@@ -23,6 +23,8 @@ type Cause struct {
 
 var overflow = Cause{Kind: Overflow, Title: "More causes than the inbox has room for"}
 
+// fingerprint is stored, and covers the title. So rewording a title splits the problems
+// that have it, unless a migration renames them.
 func (c Cause) fingerprint() string {
 	sum := sha256.Sum256([]byte(strings.Join([]string{string(c.Kind), c.Game, c.Title, c.Place}, "\x00")))
 	return hex.EncodeToString(sum[:16])

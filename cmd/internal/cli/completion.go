@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -15,9 +16,9 @@ func completeValues(cmd *cobra.Command) {
 		"game":       completeGame,
 		"level":      completeLevel,
 		"bot":        oneOf(bot.Names()...),
-		"players":    oneOf(append([]string{"people", "bots", "all"}, bot.Names()...)...),
+		"players":    oneOf(append([]string{analytics.People, analytics.Bots, analytics.Everyone}, bot.Names()...)...),
 		"format":     oneOf("csv", "parquet", "jsonl"),
-		"device":     oneOf("phone", "tablet", "desktop", "unknown"),
+		"device":     oneOf(analytics.Devices...),
 		"right":      oneOf("recording", "engine"),
 		"log-format": oneOf("text", "json"),
 		"log-level":  oneOf("debug", "info", "warn", "error"),
