@@ -53,7 +53,7 @@ func (p *page) suggestions() (links []ui.Option) {
 	if p.view.HasPeople() && len(bots) > 0 {
 		suggest("People against bots", "players", analytics.People, analytics.Bots)
 	} else if len(bots) > 1 {
-		suggest(capital(playersLabel(bots[0]))+" against "+playersLabel(bots[1]), "players", bots[0], bots[1])
+		suggest(ui.Capital(playersLabel(bots[0]))+" against "+playersLabel(bots[1]), "players", bots[0], bots[1])
 	}
 	suggest("Phones against desktops", "device", "phone", "desktop")
 	return append(links, ui.Option{Label: "The week before against the last seven days",

@@ -39,9 +39,9 @@ func (p *page) frames(ctx context.Context) (templ.Component, error) {
 		if !slices.Contains(busiest, t) {
 			continue
 		}
-		label := capital(t.Device) + ", release " + ui.Clip(cmp.Or(t.Release, "not named"), 24)
+		label := ui.Capital(t.Device) + ", release " + ui.Clip(cmp.Or(t.Release, "not named"), 24)
 		if t.Other {
-			label = capital(t.Device) + ", other releases"
+			label = ui.Capital(t.Device) + ", other releases"
 		}
 		cell := func(value float64) chart.Cell {
 			return chart.Cell{Value: value, Sample: ui.Plural(t.Frames, "frame") + " in " + ui.Plural(t.Games, "game"),

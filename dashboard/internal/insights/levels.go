@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 )
 
@@ -34,7 +35,7 @@ type side struct {
 func sidesOf(levels analytics.Levels) []side {
 	return slices.DeleteFunc([]side{
 		{chart.Series{Name: "People", Look: chart.Blue}, analytics.People, func(l *analytics.Level) *analytics.Funnel { return &l.People }},
-		{chart.Series{Name: capital(levels.Bot + " bot"), Look: chart.Purple}, levels.Bot, func(l *analytics.Level) *analytics.Funnel { return &l.Bots }},
+		{chart.Series{Name: ui.Capital(levels.Bot + " bot"), Look: chart.Purple}, levels.Bot, func(l *analytics.Level) *analytics.Funnel { return &l.Bots }},
 	}, func(s side) bool {
 		return !slices.ContainsFunc(levels.Levels, func(l analytics.Level) bool { return s.of(&l).Games > 0 })
 	})

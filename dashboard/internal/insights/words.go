@@ -74,8 +74,6 @@ func clock(seconds float64) string {
 
 func share(n, of int64) float64 { return analytics.Mean{Sum: n, Of: of}.Value() }
 
-func capital(text string) string { return strings.TrimSuffix(ui.Sentence(text), ".") }
-
 // small lets a title stand inside a sentence.
 func small(title string) string {
 	first, size := utf8.DecodeRuneInString(title)
