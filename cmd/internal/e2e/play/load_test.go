@@ -20,13 +20,11 @@ type traffic struct {
 	bytes int
 	// bodies lists the requests that were answered with one.
 	bodies []string
-	// gzipped counts the bodies in that form.
-	gzipped int
 }
 
-// weigh opens a game, and waits until the site is kept for offline play if it
+// weigh opens Marshfall, and waits until the site is kept for offline play if it
 // can be.
-func (w *world) weigh(game string) traffic {
+func (w *world) weigh() traffic {
 	var mu sync.Mutex
 	var sent traffic
 	w.set(func(rw http.ResponseWriter, r *http.Request, server http.Handler) {
@@ -40,15 +38,12 @@ func (w *world) weigh(game string) traffic {
 		if answer.Body.Len() > 0 {
 			sent.bodies = append(sent.bodies, r.URL.Path)
 		}
-		if answer.Header().Get("Content-Encoding") == "gzip" {
-			sent.gzipped++
-		}
 		mu.Unlock()
 		maps.Copy(rw.Header(), answer.Header())
 		rw.WriteHeader(answer.Code)
 		_, _ = answer.Body.WriteTo(rw)
 	})
-	if p := w.open(game); browsertest.Eval[bool](p, `isSecureContext`) {
+	if p := w.open("marshfall"); browsertest.Eval[bool](p, `isSecureContext`) {
 		waitKept(p)
 	}
 	mu.Lock()
@@ -56,14 +51,22 @@ func (w *world) weigh(game string) traffic {
 	return sent
 }
 
+// encoding returns the form in which a browser that takes brotli would get a file.
+func (w *world) encoding(path string) string {
+	request, answer := httptest.NewRequest(http.MethodHead, path, nil), httptest.NewRecorder()
+	request.Header.Set("Accept-Encoding", "gzip, br")
+	w.ServeHTTP(answer, request)
+	return answer.Header().Get("Content-Encoding")
+}
+
 func TestTheFirstLoadIsSmallAndTheSecondFetchesNothingAgain(t *testing.T) {
 	w := newWorld(t, browsertest.Phone)
-	first := w.weigh("marshfall")
+	first := w.weigh()
 	t.Logf("%d bytes in %d files", first.bytes, len(first.bodies))
 	if first.bytes > maxFirstLoadBytes {
 		t.Errorf("the first load is over %d bytes: %q", maxFirstLoadBytes, first.bodies)
 	}
-	if again := w.weigh("marshfall").bodies; len(again) > 0 {
+	if again := w.weigh().bodies; len(again) > 0 {
 		t.Errorf("the second visit fetched %q", again)
 	}
 }
@@ -76,17 +79,17 @@ func BenchmarkFirstLoad(b *testing.B) {
 	secure := w.URL
 	first := func(address string) traffic {
 		w.URL, w.page = address, browsertest.Open(b, browsertest.Phone)
-		return w.weigh("marshfall")
+		return w.weigh()
 	}
 	var gzip, brotli, second traffic
 	for b.Loop() {
 		gzip = first(insecure(secure))
 		// The server makes each brotli form in the background, once asked for it.
-		browsertest.Until(b, "every file to be ready in brotli", func() bool {
-			brotli = first(secure)
-			return brotli.gzipped == 0
-		})
-		second = w.weigh("marshfall")
+		for _, path := range first(secure).bodies {
+			browsertest.Until(b, path+" to be ready in brotli", func() bool { return w.encoding(path) != "gzip" })
+		}
+		brotli = first(secure)
+		second = w.weigh()
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(gzip.bytes)/1000, "gzip-KB")
