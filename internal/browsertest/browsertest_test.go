@@ -29,7 +29,7 @@ func (w *witness) saw(part string) bool {
 func serve(t *testing.T, body string) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Security-Policy", "default-src 'self'")
-		io.WriteString(w, `<!doctype html><html lang="en"><title>Test</title><meta name="viewport" content="width=device-width">`+body)
+		_, _ = io.WriteString(w, `<!doctype html><html lang="en"><title>Test</title><meta name="viewport" content="width=device-width">`+body)
 	}))
 	t.Cleanup(server.Close)
 	return server.URL

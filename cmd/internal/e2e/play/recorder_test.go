@@ -2,7 +2,6 @@ package play
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -24,7 +23,7 @@ type elsewhere struct {
 
 func newElsewhere(t *testing.T) *elsewhere {
 	t.Parallel()
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "<!doctype html>") }))
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!doctype html>") }))
 	t.Cleanup(site.Close)
 	e := &elsewhere{world: around(t, serverFor(t, site.URL)), origin: site.URL}
 	e.page = browsertest.Open(t, browsertest.Phone)
@@ -135,7 +134,7 @@ func TestRetryAfterIsHonouredAndACaptivePortalIsNotBelieved(t *testing.T) {
 			w.Header().Set("Retry-After", "40")
 			w.WriteHeader(http.StatusTooManyRequests)
 		}
-		io.WriteString(w, "<h1>Sign in to use this network</h1>")
+		fmt.Fprint(w, "<h1>Sign in to use this network</h1>")
 	}))
 	e.wantLines(browsertest.Eval[string](e.page, `record(2).id`), 2)
 	if waits := browsertest.Eval[[]float64](e.page, `waits.filter((ms) => ms > 30000 && ms <= 40000)`); len(waits) == 0 {

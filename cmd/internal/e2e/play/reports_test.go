@@ -154,7 +154,7 @@ func TestAFailureToLoadReportsItself(t *testing.T) {
 		r.Header.Set("Accept-Encoding", "identity")
 		server.ServeHTTP(whole, r)
 		w.Header().Set("Content-Type", "application/wasm")
-		w.Write(whole.Body.Bytes()[:whole.Body.Len()/2])
+		_, _ = w.Write(whole.Body.Bytes()[:whole.Body.Len()/2])
 		panic(http.ErrAbortHandler)
 	}
 	w := newWorld(t, browsertest.Phone)

@@ -57,7 +57,7 @@ func TestALevelFileOpensHoweverItWasSaved(t *testing.T) {
 	}
 	var zipped bytes.Buffer
 	zipper := gzip.NewWriter(&zipped)
-	zipper.Write([]byte(level))
+	_, _ = zipper.Write([]byte(level))
 	zipper.Close()
 
 	w := newWorld(t, browsertest.Phone)
