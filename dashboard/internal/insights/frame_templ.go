@@ -502,7 +502,7 @@ func demoNote() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, " Its dates, devices and frame times are made up.")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, " Demo games have made-up dates, devices and frame times.")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1,6 +1,7 @@
 package insights
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -99,12 +100,11 @@ func (p *page) funnel(levels analytics.Levels, s side) *chart.Chart {
 
 // flagReason says what is odd about a flagged level.
 func flagReason(levels analytics.Levels, s side, f *analytics.Funnel) string {
+	expected := chart.Percent(f.Expected)
 	if levels.Endless {
-		return fmt.Sprintf("is %s for %s: %s turns a game, against %s on the levels around it.",
-			f.Flag, playersLabel(s.players), chart.Number(f.MeanTurns.Value), chart.Number(f.Expected))
+		expected = chart.Number(f.Expected)
 	}
-	return fmt.Sprintf("is %s for %s: %s of games won, against %s on the levels around it.",
-		f.Flag, playersLabel(s.players), chart.Percent(f.WinRate.Value), chart.Percent(f.Expected))
+	return fmt.Sprintf("is %s for %s: %s, against %s on the levels around it.", f.Flag, playersLabel(s.players), easeText(levels, f), expected)
 }
 
 // superseded reports whether a later revision of a level has enough games to be judged.
@@ -113,6 +113,30 @@ func (s side) superseded(levels analytics.Levels, i int) bool {
 	return name != "" && slices.ContainsFunc(levels.Levels[i+1:], func(later analytics.Level) bool {
 		return later.Level == name && levels.Ease(s.of(&later)).Of >= analytics.CurveGames
 	})
+}
+
+// hardest returns the level with the least ease among those that are in use and have
+// enough games, or nil if there are not two to compare.
+func (s side) hardest(levels analytics.Levels) *analytics.Level {
+	var judged []*analytics.Level
+	ease := func(l *analytics.Level) *analytics.Estimate { return levels.Ease(s.of(l)) }
+	for i := range levels.Levels {
+		if l := &levels.Levels[i]; ease(l).Of >= analytics.CurveGames && l.Revision != analytics.OtherLevels && !s.superseded(levels, i) {
+			judged = append(judged, l)
+		}
+	}
+	if len(judged) < 2 {
+		return nil
+	}
+	return slices.MinFunc(judged, func(a, b *analytics.Level) int { return cmp.Compare(ease(a).Value, ease(b).Value) })
+}
+
+// easeText says how a side fares on a level.
+func easeText(levels analytics.Levels, f *analytics.Funnel) string {
+	if levels.Endless {
+		return chart.Number(f.MeanTurns.Value) + " turns a game"
+	}
+	return chart.Percent(f.WinRate.Value) + " of games won"
 }
 
 // revisionLink compares a revision of a level with the one before, if there is one.
