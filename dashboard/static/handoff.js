@@ -1,7 +1,7 @@
 // Hands a game to the players' page, which reads it in web/static/play/request.js.
 
 /**
- * Opens the game in a new tab, or in this one if the browser blocks that.
+ * Stores the game, and returns the address that opens it.
  * @param {string} address The game's play page.
  * @param {object} game Its `sandbox`, `seed` and `level`, and perhaps `parent`, `inputs` and `tick`.
  * @throws {Error} One that is fit to show, if storage is refused.
@@ -13,6 +13,5 @@ export function handOff(address, game) {
   } catch {
     throw new Error("Playing from here needs this browser's storage, which is full or turned off.");
   }
-  const page = `${address}#handoff=${key}`;
-  if (!window.open(page)) location.assign(page);
+  return `${address}#handoff=${key}`;
 }

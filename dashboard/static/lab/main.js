@@ -114,7 +114,8 @@ async function withLevel(action) {
 /** @param {object} game */
 function play(game) {
   try {
-    handOff(settings.play, { ...game, sandbox: "lab" });
+    const page = handOff(settings.play, { ...game, sandbox: "lab" });
+    if (!window.open(page)) location.assign(page);
   } catch (error) {
     showTrouble(messageOf(error));
   }

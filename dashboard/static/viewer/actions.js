@@ -1,5 +1,6 @@
 // What can be done with the recording: taking over, sharing it and downloading it as a test.
 
+import { handOff } from "../handoff.js";
 import { all, one, say } from "./dom.js";
 
 /** @import { Playhead } from "./playhead.js" */
@@ -11,16 +12,12 @@ export function wireTakeOver({ id, seed, level, inputs }, playhead) {
   button?.addEventListener("click", () => {
     playhead.pause();
     const { tick } = playhead;
-    const key = crypto.getRandomValues(new Uint32Array(2)).join("-");
     const played = inputs.filter((input) => input.tick <= tick);
+    const game = { sandbox: "takeover", parent: id, seed, level, inputs: played, tick };
     try {
-      localStorage.setItem(
-        `tidemark.handoff.${key}`,
-        JSON.stringify({ sandbox: "takeover", parent: id, seed, level, inputs: played, tick }),
-      );
-      location.assign(`${button.dataset.play}#handoff=${key}`);
-    } catch {
-      say(one(".trouble"), "Taking over needs this browser's storage, which is full or turned off.");
+      location.assign(handOff(button.dataset.play ?? "", game));
+    } catch (error) {
+      say(one(".trouble"), /** @type {Error} */ (error).message);
     }
   });
 }
