@@ -60,7 +60,7 @@ func (s *Site) version() *assets.File {
 func (s *Site) offlineIndex() *assets.File {
 	files := map[string]string{}
 	keep := func(address string, file *assets.File) { files[address] = file.Digest()[:offlineDigestLength] }
-	keep(s.ModuleURL(), s.module)
+	keep(s.moduleURL(), s.module)
 	for address, page := range s.pages {
 		keep(s.base+address, page)
 	}

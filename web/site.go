@@ -115,9 +115,9 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request, path string) {
 // "draw/renderer.js".
 func (s *Site) AssetURL(name string) string { return s.base + "static/" + staticTree().Path(name) }
 
-// ModuleURL returns the address of the engine module. It names the build alone,
+// moduleURL returns the address of the engine module. It names the build alone,
 // so it outlasts a release that changes only the pages.
-func (s *Site) ModuleURL() string { return s.base + s.modulePath() }
+func (s *Site) moduleURL() string { return s.base + s.modulePath() }
 
 func (s *Site) modulePath() string { return "engine/" + s.module.Digest() + ".wasm" }
 

@@ -86,9 +86,22 @@ func TestTheReleaseFollowsThePagesAndTheModule(t *testing.T) {
 	if slices.Contains([]string{otherPages.Release(), otherModule.Release()}, site.Release()) {
 		t.Error("a changed site kept its release")
 	}
-	if site.ModuleURL() != otherPages.ModuleURL() || site.ModuleURL() == otherModule.ModuleURL() {
+	if own := moduleAddress(t, site); own != moduleAddress(t, otherPages) || own == moduleAddress(t, otherModule) {
 		t.Error("the module's address must follow the module alone")
 	}
+}
+
+// moduleAddress returns the one that a site's home page gives.
+func moduleAddress(t *testing.T, site *web.Site) string {
+	t.Helper()
+	router, response := chi.NewRouter(), httptest.NewRecorder()
+	site.Routes(router)
+	router.ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/", nil))
+	match := regexp.MustCompile(`data-module="([^"]+)"`).FindStringSubmatch(response.Body.String())
+	if match == nil {
+		t.Fatalf("the home page names no module: %s", response.Body)
+	}
+	return match[1]
 }
 
 func TestTheOfflineIndexGivesEachFilesHash(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine/field"
-	"github.com/tidemark-replay/tidemark/web"
+	"github.com/tidemark-replay/tidemark/internal/levelfields"
 )
 
 func (s *subject) levelName() string { return s.info.LevelName(s.original) }
@@ -68,15 +68,15 @@ func (s *subject) buildOptions() (options []ui.Option) {
 
 // reference describes the level's fields. For a game that has none written up, it
 // lists those that its built-in levels use, with an example of each.
-func (s *subject) reference() []web.LevelField {
-	fields := web.LevelFields(s.info.Name)
+func (s *subject) reference() []levelfields.Field {
+	fields := levelfields.Of(s.info.Name)
 	if fields != nil {
 		return fields
 	}
 	for _, level := range slices.Concat(s.info.Levels, []field.Value{s.original}) {
 		for _, f := range level.Fields() {
-			if !slices.ContainsFunc(fields, func(known web.LevelField) bool { return known.Path == f.Name }) {
-				fields = append(fields, web.LevelField{Path: f.Name, Meaning: ui.Sentence(f.Value.Kind().String() + ", such as " + ui.Clip(f.Value.String(), 80))})
+			if !slices.ContainsFunc(fields, func(known levelfields.Field) bool { return known.Path == f.Name }) {
+				fields = append(fields, levelfields.Field{Path: f.Name, Meaning: ui.Sentence(f.Value.Kind().String() + ", such as " + ui.Clip(f.Value.String(), 80))})
 			}
 		}
 	}

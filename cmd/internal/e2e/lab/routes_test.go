@@ -17,8 +17,8 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/internal/exampletest"
+	"github.com/tidemark-replay/tidemark/internal/levelfields"
 	"github.com/tidemark-replay/tidemark/replay"
-	"github.com/tidemark-replay/tidemark/web"
 )
 
 type fault struct {
@@ -115,7 +115,7 @@ func TestTheReferenceHasExactlyTheFieldsThatEachGameTakes(t *testing.T) {
 	for _, info := range s.Games {
 		_, list, _ := strings.Cut(check(t, s, "game="+info.Name, `{"no such thing": 1}`).Fault.Message, "the fields here are ")
 		taken, described := strings.Split(list, ", "), []string(nil)
-		for _, f := range web.LevelFields(info.Name) {
+		for _, f := range levelfields.Of(info.Name) {
 			top, _, _ := strings.Cut(f.Path, ".")
 			described = append(described, top)
 		}

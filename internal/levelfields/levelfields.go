@@ -1,9 +1,11 @@
-package web
+// Package levelfields owns what a designer is told about the fields of the built-in
+// games' levels.
+package levelfields
 
 import "slices"
 
-// LevelField tells a designer about one field of a game's levels.
-type LevelField struct {
+// Field tells a designer about one field of a game's levels.
+type Field struct {
 	// Path leads to the field, as in "tide.first".
 	Path string
 	// Default is as a level would write it, or else a word such as "required".
@@ -11,36 +13,36 @@ type LevelField struct {
 	Meaning string
 }
 
-// LevelFields describes a game's level fields, or returns nil if none are written up.
-func LevelFields(game string) []LevelField { return slices.Clone(levelFields[game]) }
+// Of describes a game's level fields, or returns nil if none are written up.
+func Of(game string) []Field { return slices.Clone(byGame[game]) }
 
-var levelFields = map[string][]LevelField{
+var byGame = map[string][]Field{
 	"marshfall": append(hexFields("7", "21"),
-		LevelField{"tide.first", "8", "Seconds to the first tide, from 0.1."},
-		LevelField{"tide.step", "0.1", "Seconds by which each interval is shorter than the last."},
-		LevelField{"tide.floor", "2", "The interval, in seconds, at which the shortening stops."},
-		LevelField{"tide.due", "as first", "Seconds left of the first interval at the start."},
-		LevelField{"ram_share", "0.15", "The chance, 0 to 1, that a tide's piece is a Ram. In rows a Ram is R."},
-		LevelField{"templates.pinch_lane", "2", "How often a tide uses this pattern: a weight from 0 (never) to 1,000. Two must be above 0."},
-		LevelField{"templates.wall_bank", "2", "The weight of the pattern that invites a shot off a wall."},
-		LevelField{"templates.scaffold_fall", "1", "The weight of the pattern that invites a fall."},
-		LevelField{"templates.scatter", "3", "The weight of a random row."},
+		Field{"tide.first", "8", "Seconds to the first tide, from 0.1."},
+		Field{"tide.step", "0.1", "Seconds by which each interval is shorter than the last."},
+		Field{"tide.floor", "2", "The interval, in seconds, at which the shortening stops."},
+		Field{"tide.due", "as first", "Seconds left of the first interval at the start."},
+		Field{"ram_share", "0.15", "The chance, 0 to 1, that a tide's piece is a Ram. In rows a Ram is R."},
+		Field{"templates.pinch_lane", "2", "How often a tide uses this pattern: a weight from 0 (never) to 1,000. Two must be above 0."},
+		Field{"templates.wall_bank", "2", "The weight of the pattern that invites a shot off a wall."},
+		Field{"templates.scaffold_fall", "1", "The weight of the pattern that invites a fall."},
+		Field{"templates.scatter", "3", "The weight of a random row."},
 	),
 	"bubbletrouble": append(hexFields("5", "12"),
-		LevelField{"shots_per_row", "6", "Shots from one new row to the next, 1 to 1,000."},
-		LevelField{"shots_left", "as shots_per_row", "Shots to the first new row."},
+		Field{"shots_per_row", "6", "Shots from one new row to the next, 1 to 1,000."},
+		Field{"shots_left", "as shots_per_row", "Shots to the first new row."},
 	),
 	"chimpchain": trackFields("12"),
 	"rail": append(trackFields("8"),
-		LevelField{"rollback_speed", "400", "Pixels a second at which a part rolls back to close a gap."},
-		LevelField{"gaps", "none", `[{"before": 3, "length": 64}] leaves 64 pixels in front of the chain's piece 3.`},
+		Field{"rollback_speed", "400", "Pixels a second at which a part rolls back to close a gap."},
+		Field{"gaps", "none", `[{"before": 3, "length": 64}] leaves 64 pixels in front of the chain's piece 3.`},
 	),
 }
 
-var nameField = LevelField{"name", "none", "Up to 64 characters."}
+var nameField = Field{"name", "none", "Up to 64 characters."}
 
-func hexFields(openingRows, mostRows string) []LevelField {
-	return []LevelField{
+func hexFields(openingRows, mostRows string) []Field {
+	return []Field{
 		nameField,
 		{"columns", "10", "Cells in a long row, 6 to 16."},
 		{"kinds", "6", "Kinds of piece in play, 1 to 8."},
@@ -51,8 +53,8 @@ func hexFields(openingRows, mostRows string) []LevelField {
 	}
 }
 
-func trackFields(mostKinds string) []LevelField {
-	return []LevelField{
+func trackFields(mostKinds string) []Field {
+	return []Field{
 		nameField,
 		{"track.points", "this or spiral", "The track's corners from the source on, as [x, y] in pixels, with y pointing down."},
 		{"track.round", "0", "Turns each corner into an arc that begins this many pixels from it."},
