@@ -64,9 +64,6 @@ func (p *PostgreSQL) Address() string {
 	return "postgres://tidemark:" + Password + "@/postgres?port=5432&host=" + p.dir
 }
 
-// New returns the address of an empty database.
-func (p *PostgreSQL) New() string { return newSchema(p.t, p.Address()) }
-
 // Start starts the server after a [PostgreSQL.Crash], and waits until it answers.
 func (p *PostgreSQL) Start() {
 	p.t.Helper()
