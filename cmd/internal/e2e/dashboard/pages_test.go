@@ -5,6 +5,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -128,6 +129,9 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{path + "/test.go?turn=9999&fallen=0", 422, "no turn 9999"},
 		{path + "/test.go?turn=2&landed=miss", 200, `"turn":2,"landed":null`},
 	} {
+		if route, _, _ := strings.Cut(each.path, "?"); strings.Contains(route, "%00") && os.Getenv("TIDEMARK_NGINX") == "1" {
+			continue // nginx refuses such a path itself
+		}
 		check(each.path, s.Do(http.MethodGet, each.path, s.Token, ""), each.status, each.cause)
 	}
 	for _, each := range []struct {
