@@ -99,7 +99,7 @@ func (r *Reader) Recording() (*Recording, error) {
 // Next passes over what is left of the current recording and returns the next
 // one's start line. It returns io.EOF if there is none.
 func (r *Reader) Next() (Start, error) {
-	for range r.Lines() { //nolint:revive,errcheck // an error stays in r.err
+	for range r.Lines() { //nolint:errcheck // an error stays in r.err
 	}
 	if !r.advance() {
 		return Start{}, r.err

@@ -40,15 +40,17 @@ func choicesOf(facts analytics.Facts) []choice {
 		}
 	}
 	// A fact with more texts than there are looks is offered a text at a time.
-	for i := len(choices) - 1; i >= 0; i-- {
-		if measures := choices[i].measures; len(measures) > len(chart.Looks) {
-			choices = slices.Delete(choices, i, i+1)
-			for j, m := range measures {
-				choices = slices.Insert(choices, i+j, choice{m.Name, m.Title, []analytics.TurnMeasure{m}})
-			}
+	var offered []choice
+	for _, c := range choices {
+		if len(c.measures) <= len(chart.Looks) {
+			offered = append(offered, c)
+			continue
+		}
+		for _, m := range c.measures {
+			offered = append(offered, choice{m.Name, m.Title, []analytics.TurnMeasure{m}})
 		}
 	}
-	return append(choices, choice{name: "turns", title: "Number of turns"})
+	return append(offered, choice{name: "turns", title: "Number of turns"})
 }
 
 func (p *page) facts(ctx context.Context) (templ.Component, error) {
