@@ -69,12 +69,13 @@ func (b *body) read(r *http.Request) *refusal {
 		return tooLarge
 	}
 	refused, err := b.fill(r.Body, r.ContentLength, tooLarge)
-	if errors.Is(err, os.ErrDeadlineExceeded) {
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
 		return tooSlow
-	} else if err != nil {
+	case err != nil:
 		// Not 400, which would tell a recorder that its lines are at fault.
 		return &refusal{http.StatusRequestTimeout, "the body was cut off; send it again"}
-	} else if refused != nil || encoding != "gzip" {
+	case refused != nil || encoding != "gzip":
 		return refused
 	}
 	plain, err := gzip.NewReader(b.reader())
@@ -101,7 +102,7 @@ func (b *body) fill(from io.Reader, length int64, over *refusal) (*refusal, erro
 		switch {
 		case len(b.text) == most:
 			return over, nil
-		case err == io.EOF: //nolint:errorlint // Read returns it bare
+		case err == io.EOF:
 			return nil, nil
 		case err != nil:
 			return nil, err

@@ -59,7 +59,7 @@ func TestTheChainStartsWithNoThreeAlike(t *testing.T) {
 	for _, fields := range []string{`"kinds":2`, `"kinds":8`, `"clumping":1`} {
 		kinds := straight(t, 0, `"chain":[1,1],"balls":2000,`+fields).Game.(*game).Line.Kinds
 		for i := 2; i < len(kinds); i++ {
-			if kinds[i] == kinds[i-1] && kinds[i] == kinds[i-2] {
+			if kinds[i] == kinds[i-1] && kinds[i-1] == kinds[i-2] {
 				t.Fatalf("with %s, three alike end at %d", fields, i)
 			}
 		}

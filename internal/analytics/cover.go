@@ -94,7 +94,7 @@ func (v *View) rerunEdges(ctx context.Context, edges []edgeGame) (err error) {
 	for r := range parallel.Map(slices.Values(edges), func(g edgeGame) rerun {
 		r := rerun{edgeGame: g}
 		if g.state.counted() {
-			r.played, _, r.err = v.analytics.rerunEntry(ctx, &g.entry, true)
+			r.played, r.err = v.analytics.rerunEntry(ctx, &g.entry, true)
 		}
 		return r
 	}) {

@@ -65,7 +65,7 @@ func (b *batch) takeBack(ctx context.Context, e *entry, p *played) (taken bool, 
 	if p == nil && e.state.counted() {
 		limited, cancel := context.WithTimeout(ctx, rerunTime)
 		defer cancel()
-		if p, _, err = b.rerunEntry(limited, e, true); errors.Is(err, store.ErrUnavailable) || ctx.Err() != nil {
+		if p, err = b.rerunEntry(limited, e, true); errors.Is(err, store.ErrUnavailable) || ctx.Err() != nil {
 			return false, errors.Join(err, context.Cause(ctx))
 		} else if err != nil {
 			slog.WarnContext(ctx, `a game could not be taken out of the rollups; "tidemark reindex" mends them`, "recording", e.recording, "error", err)
@@ -80,13 +80,12 @@ func (b *batch) takeBack(ctx context.Context, e *entry, p *played) (taken bool, 
 	return err == nil, err
 }
 
-func (a *Analytics) rerunEntry(ctx context.Context, e *entry, judge bool) (*played, *store.Stored, error) {
+func (a *Analytics) rerunEntry(ctx context.Context, e *entry, judge bool) (*played, error) {
 	r, err := a.store.LoadSeq(ctx, e.recording)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	p, err := a.rerun(ctx, r, e.lines, judge)
-	return p, r, err
+	return a.rerun(ctx, r, e.lines, judge)
 }
 
 // Forget is [verifier.Deriver.Forget]. It reruns each recording.

@@ -132,7 +132,8 @@ func (f figures) addEstimates(whose string, games []*slowGame, now time.Time, on
 			continue
 		}
 		for _, p := range groups {
-			squares += math.Pow(p.sum-mean*p.of, 2)
+			residual := p.sum - mean*p.of
+			squares += residual * residual
 		}
 		deviation, t := math.Sqrt(squares*n/(n-1))/total.of, studentT[len(groups)-2]
 		interval := &Interval{mean - t*deviation, mean + t*deviation}
@@ -142,7 +143,7 @@ func (f figures) addEstimates(whose string, games []*slowGame, now time.Time, on
 		case "peak_danger":
 			interval = &Interval{max(interval.Low, 0), min(interval.High, 100)}
 		}
-		if strings.Contains("won lost left scoring taken", name) {
+		if slices.Contains([]string{"won", "lost", "left", "scoring", "taken"}, name) {
 			if interval = wilson(mean, n, t); deviation > 1e-6 {
 				interval = wilson(mean, min(mean*(1-mean)/deviation/deviation, total.of), t)
 			}

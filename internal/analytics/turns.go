@@ -170,7 +170,7 @@ func (v *View) browse(ctx context.Context, e entry, f *TurnFilter) browsed {
 	if g.played, g.err = v.analytics.rerun(ctx, g.stored, e.lines, f.NeedsBest()); g.err != nil {
 		return g
 	}
-	for i := len(g.played.turns) - 1; i >= 0; i-- {
+	for i := range slices.Backward(g.played.turns) {
 		if f.hasTurn(g.played, i, e.state, v.words[v.Selection.Game]) && (f.Sort != "missed" || g.played.turns[i].best > 0) {
 			g.chosen = append(g.chosen, i)
 		}

@@ -11,7 +11,7 @@ import (
 const rowsPerGroup = 100_000
 
 type parquetTable struct {
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []column
 	// values is room for one column of one recording.
 	values []parquet.Value
@@ -21,7 +21,7 @@ type parquetTable struct {
 
 func newParquet(out io.Writer, columns []column) *parquetTable {
 	schema := parquet.NewSchema("turn", newGroup(columns))
-	return &parquetTable{writer: parquet.NewWriter(out, schema, parquet.Compression(&parquet.Zstd)), columns: columns}
+	return &parquetTable{writer: parquet.NewGenericWriter[any](out, schema, parquet.Compression(&parquet.Zstd)), columns: columns}
 }
 
 // orderedGroup keeps its columns in the order given, where a Group sorts them.

@@ -53,19 +53,6 @@ func (s *Store) RequeueAll(ctx context.Context, tx *Tx) error {
 	return s.enqueue(ctx, tx, dueBulk, `SELECT seq, $1 FROM recordings WHERE seq > 0`)
 }
 
-// Hurry makes a recording's rerun due now, if it awaits one, and reports whether
-// it does.
-func (s *Store) Hurry(ctx context.Context, seq int64) (waiting bool, err error) {
-	due, err := Collect(ctx, s.reader, ScanOne[int64], `SELECT due FROM queue WHERE recording = $1`, seq)
-	if len(due) == 0 || due[0] < dueBulk {
-		return len(due) > 0, err
-	}
-	return true, s.submit(ctx, func(tx *Tx) error {
-		tx.AfterCommit(s.signal)
-		return tx.exec(`UPDATE queue SET due = $1 WHERE recording = $2`, duePrompt(), seq)
-	})
-}
-
 // HurryAll makes the reruns of all games in progress due now.
 func (s *Store) HurryAll(ctx context.Context) error {
 	return s.submit(ctx, func(tx *Tx) error {

@@ -18,15 +18,15 @@ func judge(t *testing.T, s *Store, lease Lease) (held bool) {
 
 func TestAGameInProgressWaitsUnlessSomeoneIsWaiting(t *testing.T) {
 	s := open(t)
-	seq := send(t, s, "key", startLine(1, ""), input(1)).Seq
+	send(t, s, "key", startLine(1, ""), input(1))
 	send(t, s, "key", startLine(2, ""), input(1))
 	send(t, s, "key", startLine(3, ""), end(1))
 	send(t, s, "key", startLine(4, ""), `{"type":"report","n":1,"tick":1,"text":"odd"}`)
 	if got := must(s.Backlog(t.Context(), 0)); got.Due != 2 || got.All != 4 {
 		t.Errorf("got %+v", got)
 	}
-	if !must(s.Hurry(t.Context(), seq)) || must(s.Backlog(t.Context(), 0)).Due != 3 {
-		t.Error("the recording was not hurried")
+	if err := s.HurryAll(t.Context()); err != nil || must(s.Backlog(t.Context(), 0)).Due != 4 {
+		t.Errorf("the games in progress were not hurried: %v", err)
 	}
 }
 

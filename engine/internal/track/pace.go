@@ -2,7 +2,7 @@ package track
 
 import "github.com/tidemark-replay/tidemark/engine"
 
-// MaxTick, 145 years in, is when everything stops but the clock, so that no
+// MaxTick is when everything stops but the clock, 145 years in, so that no
 // speed times a tick can overflow.
 const MaxTick int64 = 1 << 40
 

@@ -62,7 +62,8 @@ func TestOtherProcessors(t *testing.T) {
 	} {
 		t.Run(target.name, func(t *testing.T) {
 			command, system := []string{filepath.Join(t.TempDir(), "verify.exe")}, runtime.GOOS
-			if target.arch != runtime.GOARCH || target.level == "v3" && !(cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI2) {
+			hasV3 := cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI2
+			if target.arch != runtime.GOARCH || target.level == "v3" && !hasV3 {
 				command, system = []string{testenv.Program(t, target.emulator, target.emulator+"-static"), command[0]}, "linux"
 			}
 			build := exec.CommandContext(t.Context(), "go", "build", "-o", command[len(command)-1], "./testdata/verify")

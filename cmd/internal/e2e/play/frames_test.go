@@ -2,6 +2,7 @@ package play
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,11 +17,14 @@ import (
 const (
 	frameMS     = 1000.0 / 60
 	timedFrames = 180
+	warmFrames  = 900
 )
 
 // BenchmarkFrames plays the real page on a phone's screen with the CPU slowed
 // four times. A bot fires twice a second at a board that is three quarters of the
-// way to being lost, and keeps moving its aim, which makes the most lines.
+// way to being lost, and keeps moving its aim, which makes the most lines. It
+// has played 15 s in the page by then, as a player with so full a board has, so
+// the browser has compiled the code.
 //
 // p50-ms and p95-ms are a frame's whole script time while pops play out.
 // recording-% is the mean share of a frame that goes on hashes, lines, the outbox
@@ -43,9 +47,9 @@ func BenchmarkFrames(b *testing.B) {
 				seed++
 				browsertest.Call(p, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: 1})
 				w.openWithBot(c.game, seed, c.level)
-				p.Do(`bot.idleUntil(75)`)
 				// A real gesture turns the sound on.
 				p.Keys("x")
+				p.Do(`bot.warmUp(%s, %s, %s).then(() => bot.idleUntil(75))`, warmFrames, strconv.Itoa(seed), c.level)
 				browsertest.Call(p, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: 4})
 			}
 			var times, shares []float64

@@ -54,15 +54,24 @@
       }
     },
 
+    /** Plays so many frames at 60 a second, and then starts the same game again. */
+    async warmUp(frames, seed, level) {
+      await this.time(frames, (go) => go());
+      const banner = document.querySelector("#banner p");
+      document.querySelector("[data-do=retry]").click();
+      while (banner.isConnected) await new Promise(realFrame);
+      await this.join(seed, level);
+    },
+
     async idleUntil(danger) {
       while (this.status.danger < danger && !this.status.outcome) await this.frame(250);
     },
 
     /** Plays at 60 frames a second with an aim that never rests, and times the frames in which pops play out. */
-    async time(frames) {
+    async time(frames, pace = realFrame) {
       const times = [];
       for (let frame = 0, popped = -Infinity; frame < frames; frame++) {
-        await new Promise(realFrame);
+        await new Promise(pace);
         if (frame % 30 === 0) this.shoot();
         else this.nudge(this.aim > 0 ? -1 : 1);
         const { events, ms } = await this.frame(1000 / 60);
