@@ -48,7 +48,7 @@ func (b *bench) players(ctx context.Context) (r result, err error) {
 	}
 	err = b.withServer(ctx, false, new(usage), func(s *service) error {
 		r.figures = "none"
-		for count := b.scaled(8000); ; count += (count + 1) / 2 {
+		for count := b.scaled(2000); ; count += (count + 1) / 2 {
 			p99, err := c.play(ctx, s, count, max(b.lasting(14*time.Second), uploadInterval))
 			if err != nil {
 				return err

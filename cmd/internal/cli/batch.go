@@ -59,23 +59,46 @@ func fileJobs(paths []string) iter.Seq[job] {
 }
 
 func storedJobs(ctx context.Context, db *store.Store, filter store.Filter) iter.Seq[job] {
+	// A job has about this many lines, since a query for each short game would keep the
+	// cores waiting for one another.
+	const jobLines = 2000
 	return func(yield func(job) bool) {
+		var seqs []int64
+		lines := 0
+		flush := func() bool {
+			taken := seqs
+			seqs, lines = nil, 0
+			return len(taken) == 0 || yield(func() []loaded { return loadAll(ctx, db, taken) })
+		}
 		for summary, err := range db.Summaries(ctx, filter) {
-			read := func() []loaded {
-				if err != nil {
-					return []loaded{{err: err}}
-				}
-				recording, err := loadStored(ctx, db, summary.Seq)
-				if errors.Is(err, store.ErrNotFound) {
-					return nil // it has been deleted meanwhile
-				}
-				return []loaded{{recording: recording, err: err}}
+			if err != nil {
+				_ = flush() && yield(func() []loaded { return []loaded{{err: err}} })
+				return
 			}
-			if !yield(read) {
+			seqs, lines = append(seqs, summary.Seq), lines+1+summary.Lines
+			if lines >= jobLines && !flush() {
 				return
 			}
 		}
+		flush()
 	}
+}
+
+// loadAll leaves out recordings that have been deleted meanwhile.
+func loadAll(ctx context.Context, db *store.Store, seqs []int64) (all []loaded) {
+	short, _ := db.LoadShort(ctx, seqs) // what it lacks is loaded alone, which names the fault
+	for _, seq := range seqs {
+		var l loaded
+		if stored := short[seq]; stored != nil {
+			l.recording, l.err = stored.Recording()
+		} else {
+			l.recording, l.err = loadStored(ctx, db, seq)
+		}
+		if !errors.Is(l.err, store.ErrNotFound) {
+			all = append(all, l)
+		}
+	}
+	return all
 }
 
 func (b *batch[T]) run(jobs iter.Seq[job]) error {
