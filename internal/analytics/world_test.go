@@ -12,6 +12,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/internal/dbtest"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/internal/toygame"
 	"github.com/tidemark-replay/tidemark/internal/verifier"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -136,4 +137,7 @@ func part(r *replay.Recording, from, to int) *replay.Recording {
 
 func builtIn(game string, i int) field.Value { return replay.Describe(rules, game).Levels[i] }
 
-func TestOnPostgreSQL(t *testing.T) { dbtest.RerunOnPostgreSQL(t, ".") }
+func TestOnPostgreSQL(t *testing.T) {
+	testenv.Slow(t)
+	dbtest.RerunOnPostgreSQL(t, ".")
+}

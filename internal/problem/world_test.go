@@ -12,6 +12,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/dbtest"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/internal/toygame"
 	"github.com/tidemark-replay/tidemark/internal/verifier"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -181,4 +182,7 @@ func (w *world) otherBuild() *replay.Builds {
 	return other
 }
 
-func TestOnPostgreSQL(t *testing.T) { dbtest.RerunOnPostgreSQL(t, ".") }
+func TestOnPostgreSQL(t *testing.T) {
+	testenv.Slow(t)
+	dbtest.RerunOnPostgreSQL(t, ".")
+}

@@ -1,8 +1,10 @@
 // Package testenv owns what tests do about things that Go does not bring: they
-// skip with a message where one is missing, and fail instead when CI=true.
+// skip with a message where one is missing, and fail instead when CI=true. It also
+// says which of the longer tests run.
 package testenv
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -46,6 +48,15 @@ func Root(t testing.TB) string {
 	}
 	t.Fatal("no folder above the test holds go.mod")
 	return ""
+}
+
+// Slow skips a test that takes seconds, unless TIDEMARK_SLOW=1 asks for those, as CI
+// does, or TIDEMARK_LONG=1, or the tests are chosen with -run.
+func Slow(t testing.TB) {
+	t.Helper()
+	if os.Getenv("TIDEMARK_SLOW") != "1" && !Long() && flag.Lookup("test.run").Value.String() == "" {
+		t.Skip("this test is slow; it runs with TIDEMARK_SLOW=1")
+	}
 }
 
 // Long reports whether TIDEMARK_LONG=1 asks for the checks that take minutes.

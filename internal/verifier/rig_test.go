@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/dbtest"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/internal/toygame"
 	"github.com/tidemark-replay/tidemark/internal/verifier"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -131,4 +132,7 @@ func (tally) Reset(ctx context.Context, tx *store.Tx) error {
 	return err
 }
 
-func TestOnPostgreSQL(t *testing.T) { dbtest.RerunOnPostgreSQL(t, ".") }
+func TestOnPostgreSQL(t *testing.T) {
+	testenv.Slow(t)
+	dbtest.RerunOnPostgreSQL(t, ".")
+}

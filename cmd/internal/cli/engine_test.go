@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/exampletest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -43,6 +44,7 @@ func moduleFile(t *testing.T, module []byte) string {
 }
 
 func TestEngineCheckCatchesWrongModules(t *testing.T) {
+	testenv.Slow(t)
 	const where = `\s+seed \d+: (in steps of 1: )?at tick \d+: `
 	for faults, want := range map[string]string{
 		"FORGETS_FIELD":           `failed +restoring the state[^\n]+` + where + `state.score is \d+, but was \d+ the first time\s+is something missing`,

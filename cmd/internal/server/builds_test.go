@@ -86,6 +86,7 @@ func TestBadBuildsAreRefused(t *testing.T) {
 }
 
 func TestTheServerKeepsServingThroughWrongModules(t *testing.T) {
+	testenv.Slow(t)
 	s, sound := servertest.Start(t), exampletest.Tally(t)
 	for i, c := range []struct {
 		fault    string

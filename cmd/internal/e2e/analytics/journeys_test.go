@@ -10,6 +10,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -112,6 +113,7 @@ func TestATooHardLevelIsFlaggedAndItsMendIsSeenToHelp(t *testing.T) {
 }
 
 func TestTheFiltersAreTheAddress(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	s.Upload(s.play(bot.Random, "marshfall", field.Value{}, 3, 10)...)
 	s.fill("rail", field.Value{}, "v1")

@@ -147,6 +147,7 @@ func TestNamesStayText(t *testing.T) {
 
 // The games share the pages between them, unless the checks are to be long.
 func TestEveryPageIsAccessibleAndFitsTheScreen(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	for half, c := range []struct {
 		game, scheme string

@@ -16,6 +16,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/modulefile"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -38,6 +39,7 @@ func toyGame(t *testing.T, game, id string) *replay.Recording {
 }
 
 func TestStoredBuilds(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t, func(c *server.Config) { c.Builds = &replay.Builds{Module: oldModule(), Native: oldRules} })
 	recording := s.Play("marshfall", 11)
 	s.Upload(recording)

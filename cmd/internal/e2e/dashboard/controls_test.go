@@ -15,6 +15,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -30,6 +31,7 @@ func (v viewer) picture() (p struct {
 }
 
 func TestAFrameIsTheSameHoweverItIsReached(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	v := signIn(t, s, browsertest.Landscape)
 	v.HoldClock()
@@ -125,6 +127,7 @@ func TestTheControls(t *testing.T) {
 }
 
 func TestTheBestShotIsWhatGreedyWouldPlay(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	v := signIn(t, s, laptop)
 	for _, game := range []string{"marshfall", "chimpchain"} {
@@ -145,6 +148,7 @@ func TestTheBestShotIsWhatGreedyWouldPlay(t *testing.T) {
 
 // A turn's marks describe the board before a new row, so they must go when it comes.
 func TestMarksGoWhenANewRowMovesTheBoard(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	recording := s.Play("bubbletrouble", 1)
 	s.Upload(recording)
@@ -164,6 +168,7 @@ func TestMarksGoWhenANewRowMovesTheBoard(t *testing.T) {
 }
 
 func TestWithoutScriptsLinksStepThroughFrames(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	v := signIn(t, s, laptop)
 	browsertest.Call(v.Page, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})

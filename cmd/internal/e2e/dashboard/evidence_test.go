@@ -12,6 +12,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -90,6 +91,7 @@ func TestATapIsNoSlip(t *testing.T) {
 }
 
 func TestADroppedFileOpensAndIsNotStored(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	recording := s.Play("chimpchain", 1)
 	turnLine(recording, 5).Claim.Score += 10
@@ -123,6 +125,7 @@ func TestADroppedFileOpensAndIsNotStored(t *testing.T) {
 }
 
 func TestPagesAreAccessibleAndFit(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	troubled := troubledGame(t, s)
 	for seed, game := range []string{"rail", "chimpchain", "bubbletrouble"} {

@@ -7,12 +7,14 @@ import (
 
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 // A chain moves between a shot and its last pop, so the spot of a pop holds another
 // piece in the frame that stands for the turn.
 func TestMarksOnAChainAreOnThePiecesThatPop(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	v := signIn(t, s, browsertest.Landscape)
 	for _, game := range []string{"chimpchain", "rail"} {

@@ -14,6 +14,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -167,6 +168,7 @@ func TestALostGameShowsTheCellsThatThePlayerSaw(t *testing.T) {
 }
 
 func TestEachGameIsPlayedAndFoundVerified(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	v := signIn(t, s, laptop)
 	for game, overlays := range map[string][]string{
@@ -204,6 +206,7 @@ func TestEachGameIsPlayedAndFoundVerified(t *testing.T) {
 }
 
 func TestAReportLeadsToItsFrameAndToATest(t *testing.T) {
+	testenv.Slow(t)
 	const text = `<img src=x onerror="window.ran = true"> these </script> should have popped`
 	s := start(t)
 	player := browsertest.Open(t, browsertest.Phone)
@@ -243,6 +246,7 @@ func TestAReportLeadsToItsFrameAndToATest(t *testing.T) {
 }
 
 func TestTakingOverPlaysOnFromTheFrame(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	recording := s.Play("marshfall", 5)
 	s.Upload(recording)

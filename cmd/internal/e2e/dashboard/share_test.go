@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -34,6 +35,7 @@ func privateGame(t *testing.T, s *servertest.Server) *replay.Recording {
 }
 
 func TestAShareLinkPlaysWithoutATokenUntilRevoked(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	recording := privateGame(t, s)
 	v := signIn(t, s, laptop)

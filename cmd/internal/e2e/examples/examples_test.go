@@ -13,12 +13,14 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/exampletest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 func pause(p *browsertest.Page, length time.Duration) { p.Advance(length, length) }
 
 func TestSweepInGo(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "sweep", exampletest.Folder(t, "sweep"), exampletest.Go(t))
 	p := s.open()
 	for _, target := range []string{"#field :nth-child(41)", "#flagging", "#field .covered", "#flagging", "#field .covered"} {
@@ -43,6 +45,7 @@ func TestSweepInGo(t *testing.T) {
 }
 
 func TestMergeInC(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "merge", exampletest.Folder(t, "merge"), exampletest.C(t))
 	p := s.open()
 	p.Wait(`document.querySelector("#level").length`)

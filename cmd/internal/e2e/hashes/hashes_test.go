@@ -54,6 +54,7 @@ func corpus(t *testing.T) (recordings []*replay.Recording, text string) {
 }
 
 func TestOtherProcessors(t *testing.T) {
+	testenv.Slow(t)
 	recordings, text := corpus(t)
 	for _, target := range []struct{ name, arch, level, emulator string }{
 		{"amd64", "amd64", "v1", "qemu-x86_64"},

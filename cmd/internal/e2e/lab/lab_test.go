@@ -9,6 +9,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 )
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
@@ -118,6 +119,7 @@ func TestAFileIsOpenedEvenWithAnErrorButNotIfItIsNoText(t *testing.T) {
 }
 
 func TestTheBotsCompareADraftWithItsOriginalAndALossCanBeTakenOver(t *testing.T) {
+	testenv.Slow(t)
 	s, p := open(t, browsertest.Desktop, "game=chimpchain&level=horseshoe")
 	edit(p, `"speed": `, `"speed": 1`)
 	runBots(p)
@@ -137,6 +139,7 @@ func TestTheBotsCompareADraftWithItsOriginalAndALossCanBeTakenOver(t *testing.T)
 }
 
 func TestADraftIsPlayedInASandbox(t *testing.T) {
+	testenv.Slow(t)
 	s, p := open(t, browsertest.Phone, "game=bubbletrouble")
 	edit(p, `"endless"`, `"mine"`)
 	p.HoldClock()
@@ -164,6 +167,7 @@ func firstRecording(t *testing.T, s *servertest.Server) (r store.Summary) {
 }
 
 func TestTheLabIsAccessibleAndFitsEachScreen(t *testing.T) {
+	testenv.Slow(t)
 	for name, c := range map[string]struct {
 		screen       browsertest.Screen
 		scheme, game string

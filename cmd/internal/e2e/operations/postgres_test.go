@@ -21,7 +21,10 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/testenv"
 )
 
-func TestOnPostgreSQL(t *testing.T) { dbtest.RerunOnPostgreSQL(t, "^TestDeliveryOverABadNetwork$") }
+func TestOnPostgreSQL(t *testing.T) {
+	testenv.Slow(t)
+	dbtest.RerunOnPostgreSQL(t, "^TestDeliveryOverABadNetwork$")
+}
 
 // balancer gives each request to the next server, and if that fails to the one after,
 // as a client's retries would.
@@ -51,6 +54,7 @@ func (b *balancer) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func TestThreeServersOutliveAKillAndARestartOfPostgreSQL(t *testing.T) {
+	testenv.Slow(t)
 	rounds := 1
 	if testenv.Long() {
 		rounds = 20
@@ -130,6 +134,7 @@ func TestThreeServersOutliveAKillAndARestartOfPostgreSQL(t *testing.T) {
 }
 
 func TestAMovedDemoIsTheSame(t *testing.T) {
+	testenv.Slow(t)
 	in, address := install(t), dbtest.StartPostgreSQL(t).Address()
 	onDatabase := func(db string) servertest.Option { return func(c *server.Config) { c.DB = db } }
 	s := servertest.Start(t, onDatabase(in.path("tidemark.db")))

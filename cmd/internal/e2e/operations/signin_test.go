@@ -5,9 +5,11 @@ import (
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 )
 
 func TestALinkFromAColleagueAsksForTheTokenAndGoesOn(t *testing.T) {
+	testenv.Slow(t)
 	s := servertest.Start(t)
 	page := browsertest.Open(t, browsertest.Phone)
 	page.AllowErrors("401")

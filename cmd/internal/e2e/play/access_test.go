@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 )
 
 // tour shows every player's page and dialog, and calls look at each.
@@ -64,6 +65,7 @@ func tour(w *world, look func(name string)) {
 var fullRows = strings.TrimSuffix(strings.Repeat(`"0 0 0 0 0 0 0 0 0 0","1 1 1 1 1 1 1 1 1",`, 6), ",")
 
 func TestEveryPageAndDialogIsAccessible(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Landscape)
 	tour(w, func(string) { w.page.CheckAccessibility() })
 }
@@ -79,6 +81,7 @@ const brokenWords = `[...document.querySelectorAll("button, a")].flatMap((elemen
 	}).map(String))`
 
 func TestEveryPageAndDialogFitsTheSmallestScreens(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	tour(w, func(name string) {
 		for _, size := range [][2]int64{{568, 320}, {320, 568}} {

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -99,6 +100,7 @@ func TestKeysAndTheirButtonsPlay(t *testing.T) {
 }
 
 func TestAHeldArrowSweepsAndTheAimIsSampled(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.open("bubbletrouble?seed=3")
 	p.Keys("s")

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -96,6 +97,7 @@ func TestALostAcknowledgementLeavesOneCopy(t *testing.T) {
 }
 
 func TestAJumpOfTheClockChangesNothing(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.open("marshfall?seed=4")
 	for _, days := range []int{1, -2} {
@@ -111,6 +113,7 @@ func TestAJumpOfTheClockChangesNothing(t *testing.T) {
 }
 
 func TestPlayGoesOnWhenUploadsAreBlockedAndStorageThrows(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.page
 	p.AllowErrors(failedRequest)

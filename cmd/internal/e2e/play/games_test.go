@@ -12,10 +12,12 @@ import (
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 func TestEachGameIsPlayedAndVerifiedWithoutASecureContext(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	for i, game := range allGames {
 		p := w.open(game + "?seed=18446744073709551615")
@@ -40,6 +42,7 @@ func TestEachGameIsPlayedAndVerifiedWithoutASecureContext(t *testing.T) {
 }
 
 func TestAGameGoesFromHomeToViewerBehindNginx(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	w := around(t, servertest.StartBehindNginx(t))
 	p := browsertest.Open(t, browsertest.Phone)
@@ -59,6 +62,7 @@ func TestAGameGoesFromHomeToViewerBehindNginx(t *testing.T) {
 }
 
 func TestEachGameWorksInFirefox(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	w := around(t, servertest.Start(t))
 	firefox := browsertest.OpenFirefox(t)
@@ -76,6 +80,7 @@ func TestEachGameWorksInFirefox(t *testing.T) {
 }
 
 func TestFramesSoundAndMotionDoNotChangeTheGame(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Screen{Width: 320, Height: 320, PixelRatio: 1})
 	var first []string
 	for i, way := range []struct {
@@ -110,6 +115,7 @@ func TestFramesSoundAndMotionDoNotChangeTheGame(t *testing.T) {
 }
 
 func TestOneFrameAdvancesAQuarterSecondAtMost(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.open("marshfall?seed=1")
 	p.Advance(time.Minute, time.Minute)
@@ -122,6 +128,7 @@ func TestOneFrameAdvancesAQuarterSecondAtMost(t *testing.T) {
 // The piece is found by the pixels that it changes, so the page's own mapping is
 // not what checks it.
 func TestOneBoardPointGivesOneAngleOnEveryScreen(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	w.page.Prefer("prefers-reduced-motion", "reduce")
 	const pixels = `((canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height))(document.querySelector("#board"))`

@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 	"github.com/tidemark-replay/tidemark/web"
 )
@@ -25,6 +26,7 @@ func waitKept(p *browsertest.Page) {
 }
 
 func TestAGameStartsOfflineAndArrivesOnALaterVisit(t *testing.T) {
+	testenv.Slow(t)
 	w := newSecureWorld(t, browsertest.Phone)
 	w.page.AllowErrors(failedRequest)
 	waitKept(w.open("rail"))
@@ -44,6 +46,7 @@ func TestAGameStartsOfflineAndArrivesOnALaterVisit(t *testing.T) {
 }
 
 func TestTheServiceWorkerLeavesTheRestOfTheServerAlone(t *testing.T) {
+	testenv.Slow(t)
 	w := newSecureWorld(t, browsertest.Phone)
 	p := w.open("rail")
 	p.AllowErrors(failedRequest)
@@ -57,6 +60,7 @@ func TestTheServiceWorkerLeavesTheRestOfTheServerAlone(t *testing.T) {
 }
 
 func TestADeployIsOfferedBetweenGamesAndOldTabsStillVerify(t *testing.T) {
+	testenv.Slow(t)
 	w := newSecureWorld(t, browsertest.Phone)
 	w.page.AllowErrors(failedRequest)
 	p := w.open("bubbletrouble?seed=42")

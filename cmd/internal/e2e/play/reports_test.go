@@ -13,6 +13,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -59,6 +60,7 @@ func TestAReportIsQueuedOfflineAndThenSent(t *testing.T) {
 }
 
 func TestWithUploadsOffOnlyAReportedGameIsSent(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.page
 	p.HoldClock()
@@ -101,6 +103,7 @@ const sabotage = `{
 }`
 
 func TestFaultsInPlayReportThemselvesAndOfferARestart(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.page
 	p.Inject(sabotage)
@@ -148,6 +151,7 @@ func TestFaultsInPlayReportThemselvesAndOfferARestart(t *testing.T) {
 }
 
 func TestAFailureToLoadReportsItself(t *testing.T) {
+	testenv.Slow(t)
 	missing := func(w http.ResponseWriter, r *http.Request, _ http.Handler) { http.NotFound(w, r) }
 	cutOff := func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 		whole := httptest.NewRecorder()

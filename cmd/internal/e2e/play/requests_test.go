@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -27,6 +28,7 @@ func dropLevel(p *browsertest.Page, text string) {
 }
 
 func TestABadAddressIsExplained(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	for address, want := range map[string]string{
 		"rail?seed=18446744073709551616":                         `"18446744073709551616" is not a whole number from 0 to 18446744073709551615`,
@@ -48,6 +50,7 @@ func TestABadAddressIsExplained(t *testing.T) {
 }
 
 func TestALevelFileOpensHoweverItWasSaved(t *testing.T) {
+	testenv.Slow(t)
 	const level = "{\r\n \"name\": \"<i>Étang\",\r\n \"tide\": {\"first\": 7.0000000005, \"step\": 1e-1}\r\n}"
 	wide := func(order binary.AppendByteOrder, text string) (data []byte) {
 		for _, unit := range utf16.Encode([]rune(text)) {
@@ -95,6 +98,7 @@ func TestALevelFileOpensHoweverItWasSaved(t *testing.T) {
 }
 
 func TestAHandedOverGameGoesOnAsASandbox(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.open("marshfall?seed=18446744073709551615")
 	p.Shoot(3)

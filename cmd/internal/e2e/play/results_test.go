@@ -12,10 +12,12 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 func TestALostGameShowsItsResultReplayAndBestScore(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.open("bubbletrouble?seed=42")
 	p.PlayToEnd()
@@ -59,6 +61,7 @@ func TestALostGameShowsItsResultReplayAndBestScore(t *testing.T) {
 }
 
 func TestAWinLeadsToTheNextLevel(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	next := replay.Describe(builtin.Native(), "chimpchain").Levels[1].Get("name").Text()
 	p := w.openWithBot("chimpchain", 1, nil)
@@ -84,6 +87,7 @@ func TestAWinLeadsToTheNextLevel(t *testing.T) {
 }
 
 func TestTheHomePagePlaysItselfUnrecorded(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Landscape)
 	p := w.page
 	p.HoldClock()

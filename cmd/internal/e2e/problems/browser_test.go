@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/tidemark-replay/tidemark/internal/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 func TestTriageInABrowser(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	first := s.diverged()
 	s.add(first, with(s.game(), replay.ErrorLine, "kind", "script", "message", "oops"), with(s.game(), replay.ReportLine, "text", "it landed oddly"))
@@ -55,6 +57,7 @@ func TestTriageInABrowser(t *testing.T) {
 }
 
 func TestEveryPageIsAccessibleAndFitsTheScreen(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	p := s.signIn(browsertest.Desktop, s.Token)
 	look := func(name, path string) {

@@ -21,6 +21,7 @@ import (
 )
 
 func TestFromTheReportButtonToAGoTest(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	player := browsertest.Open(t, browsertest.Phone)
 	player.OpenGame(s.URL + "/play/marshfall?seed=42")
