@@ -87,7 +87,7 @@ func Load(value field.Value, mostKinds int, fed bool) (*Level, error) {
 
 // readLayout reads where the chain lies.
 func (l *Level) readLayout(top level.Node, fed bool) {
-	low, high := -maxListed*maxDiameter, int64(maxTrackLength)
+	low, high := -maxListed*maxDiameter, maxTrackLength
 	if fed {
 		if low = 0; l.Balls > 0 {
 			high = l.Diameter - 1
