@@ -16,6 +16,8 @@ type judge struct {
 	paired        int
 	lastClaimTick int64
 	expected      []Line
+	// places is room for where the given turns landed.
+	places []int
 
 	wording        wording
 	first, visible *Finding
@@ -30,7 +32,11 @@ func (j *judge) claimed(line *Line) {
 
 func (j *judge) settled(turn *Turn) {
 	if j.visible == nil {
-		j.given = append(j.given, turn.Line())
+		if len(j.places) < len(turn.Landed) {
+			j.places = make([]int, 32*len(turn.Landed))
+		}
+		n := copy(j.places, turn.Landed)
+		j.given, j.places = append(j.given, turn.lineWith(j.places[:n:n])), j.places[n:]
 		j.pair()
 	}
 }

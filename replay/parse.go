@@ -1,12 +1,14 @@
 package replay
 
 import (
-	"encoding/json"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
@@ -54,9 +56,40 @@ func (m *members) start(raw string) Start {
 		m.wrong(keyGame, "a game's name")
 	}
 	if m.has(keyClient) {
-		_ = json.Unmarshal([]byte(m.raw[keyClient]), &start.Client) // fills what it can
+		start.Client = readClient(m.raw[keyClient])
 	}
 	return start
+}
+
+// readClient passes over any field of the wrong type.
+func readClient(raw string) (c Client) {
+	gjson.Parse(raw).ForEach(func(name, v gjson.Result) bool {
+		switch strings.ToLower(name.Str) {
+		case "browser":
+			c.Browser = v.Str
+		case "os":
+			c.OS = v.Str
+		case "device":
+			c.Device = v.Str
+		case "width":
+			c.Width = wholeOrZero(v.Raw)
+		case "height":
+			c.Height = wholeOrZero(v.Raw)
+		case "pixel_ratio":
+			if !math.IsInf(v.Num, 0) {
+				c.PixelRatio = v.Num
+			}
+		}
+		return true
+	})
+	return c
+}
+
+func wholeOrZero(raw string) int {
+	if n, err := strconv.Atoi(raw); err == nil {
+		return n
+	}
+	return 0
 }
 
 func (m *members) seed() uint64 {

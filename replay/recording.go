@@ -176,9 +176,11 @@ type Turn struct {
 }
 
 // Line returns the turn as a line with no number.
-func (t *Turn) Line() Line {
+func (t *Turn) Line() Line { return t.lineWith(append([]int(nil), t.Landed...)) }
+
+func (t *Turn) lineWith(landed []int) Line {
 	return Line{Type: TurnLine, Tick: t.Tick, Claim: Claim{
-		Has: turnFields, Turn: t.Number, Piece: t.Piece, Landed: append([]int(nil), t.Landed...),
+		Has: turnFields, Turn: t.Number, Piece: t.Piece, Landed: landed,
 		Popped: t.Popped, Fallen: t.Fallen, Score: t.Score, Hash: t.Hash,
 	}}
 }

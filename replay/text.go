@@ -18,8 +18,12 @@ const byteOrderMark = "\ufeff"
 
 // plainText undoes what editors and archivers do to a text file: gzip and
 // UTF-16. A byte-order mark is left for the caller to pass over.
-func plainText(r io.Reader) (io.Reader, error) {
-	in := bufio.NewReaderSize(r, bufferBytes)
+func plainText(r io.Reader) (*bufio.Reader, error) {
+	size := bufferBytes
+	if whole, ok := r.(interface{ Len() int }); ok {
+		size = min(size, whole.Len())
+	}
+	in := bufio.NewReaderSize(r, size)
 	if head, _ := in.Peek(2); bytes.Equal(head, []byte{0x1f, 0x8b}) {
 		unzipped, err := gzip.NewReader(in)
 		if err != nil {
@@ -32,9 +36,9 @@ func plainText(r io.Reader) (io.Reader, error) {
 	switch head, _ := in.Peek(2); {
 	case len(head) < 2:
 	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Reader(in), nil
+		return bufio.NewReader(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Reader(in)), nil
 	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder().Reader(in), nil
+		return bufio.NewReader(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder().Reader(in)), nil
 	}
 	return in, nil
 }

@@ -21,15 +21,7 @@ type usualLines struct {
 func (u *usualLines) read(s *scanner, line *Line) bool {
 	text, _ := s.in.Peek(s.in.Buffered())
 	c := cursor{text: text}
-	switch {
-	case c.skip("\n" + `{"type":"input","n":`):
-		u.input(&c, line)
-	case c.skip("\n" + `{"type":"turn","n":`):
-		u.turn(&c, line)
-	default:
-		return false
-	}
-	if c.want("}"); c.failed || line.N < 1 || line.Tick < 0 || line.Tick > MaxTick {
+	if !c.skip("\n") || !u.line(&c, line) {
 		return false
 	}
 	if u.texts.Cap()-u.texts.Len() < c.at {
@@ -44,8 +36,24 @@ func (u *usualLines) read(s *scanner, line *Line) bool {
 	return true
 }
 
+// line reads all of a line but its Raw and Source, if it is a usual one.
+func (u *usualLines) line(c *cursor, line *Line) bool {
+	switch {
+	case c.skip(`{"type":"input","n":`):
+		u.input(c, line)
+	case c.skip(`{"type":"turn","n":`):
+		u.turn(c, line)
+	default:
+		return false
+	}
+	return !c.want("}").failed && line.N >= 1 && 0 <= line.Tick && line.Tick <= MaxTick
+}
+
+// input and turn name each member in a call that is inlined, so that the compiler
+// compares whole words with constants.
 func (u *usualLines) input(c *cursor, line *Line) {
-	*line = Line{Type: InputLine, N: int(c.number()), Tick: c.member(`,"tick":`)}
+	*line = Line{Type: InputLine, N: int(c.number())}
+	line.Tick = c.want(`,"tick":`).number()
 	c.want(`,"action":`)
 	line.Input.Action = u.action(c.word())
 	if c.skip(`,"args":`) {
@@ -72,15 +80,19 @@ func (u *usualLines) action(name []byte) string {
 }
 
 func (u *usualLines) turn(c *cursor, line *Line) {
-	*line = Line{Type: TurnLine, N: int(c.number()), Tick: c.member(`,"tick":`)}
+	*line = Line{Type: TurnLine, N: int(c.number())}
+	line.Tick = c.want(`,"tick":`).number()
 	claim := &line.Claim
-	claim.Has, claim.Turn, claim.Piece = turnFields, int(c.member(`,"turn":`)), int(c.member(`,"piece":`))
+	claim.Has = turnFields
+	claim.Turn = int(c.want(`,"turn":`).number())
+	claim.Piece = int(c.want(`,"piece":`).number())
 	if c.want(`,"landed":`); !c.skip("null") {
 		claim.Landed = numbers(c, &u.places)
 	}
-	claim.Popped, claim.Fallen, claim.Score = int(c.member(`,"popped":`)), int(c.member(`,"fallen":`)), c.member(`,"score":`)
-	c.want(`,"hash":"`)
-	claim.Hash = c.hash()
+	claim.Popped = int(c.want(`,"popped":`).number())
+	claim.Fallen = int(c.want(`,"fallen":`).number())
+	claim.Score = c.want(`,"score":`).number()
+	claim.Hash = c.want(`,"hash":"`).hash()
 	c.want(`"`)
 }
 
@@ -101,15 +113,11 @@ func (c *cursor) skip(s string) bool {
 	return true
 }
 
-func (c *cursor) want(s string) {
+func (c *cursor) want(s string) *cursor {
 	if !c.skip(s) {
 		c.failed = true
 	}
-}
-
-func (c *cursor) member(name string) int64 {
-	c.want(name)
-	return c.number()
+	return c
 }
 
 func (c *cursor) number() int64 {
@@ -144,7 +152,7 @@ func numbers[T int | int64](c *cursor, room *[]T) []T {
 		return nil
 	}
 	if len(*room) < most {
-		*room = make([]T, 16*most)
+		*room = make([]T, 8*most)
 	}
 	list := (*room)[:1]
 	list[0] = T(c.number())

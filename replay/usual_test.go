@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -75,5 +76,49 @@ func TestUsualLinesShareTheirMemory(t *testing.T) {
 		}
 	}); n > turns/3 {
 		t.Errorf("%v allocations for %d turns", n, turns)
+	}
+}
+
+func TestParsingALineAloneIsAsReadingIt(t *testing.T) {
+	start, rest, _ := strings.Cut(usualGame(7), "\n")
+	lines := append(strings.Fields(rest), `{"type":"end","n":1,"tick":9,"outcome":"crashed"}`, `{"type":"perf","n":1}`)
+	dice := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		text := lines[dice.IntN(len(lines))]
+		if at := 1 + dice.IntN(2*len(text)); at < len(text)-3 {
+			text = text[:at] + strings.TrimSpace(slips[dice.IntN(len(slips))]) + text[at+dice.IntN(3):]
+		}
+		got, err := replay.ParseLine([]byte(text))
+		want, wantErr := replay.ReadUpload(iotest.OneByteReader(strings.NewReader(start + "\n" + text)))
+		// Numbering is left to the caller.
+		if got.Source = 2; err == nil && (got.N == 0 || got.N > replay.MaxLines) {
+			continue
+		}
+		if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(got, want.Lines[0]) {
+			t.Fatalf("%s\ngave %+v, %v; want %+v, %v", text, got, err, want, wantErr)
+		}
+	}
+}
+
+func TestAClientIsReadAsEncodingJSONReadsIt(t *testing.T) {
+	values := []string{`"Chrome"`, `"é\n"`, `390`, `-1`, `2.63`, `1e999`, `99999999999999999999`, `null`, `true`, `[1]`, `{"os":"x"}`}
+	dice := rand.New(rand.NewPCG(3, 4))
+	for range 2000 {
+		var members []string
+		for _, name := range []string{"browser", "OS", "device", "width", "Height", "pixel_ratio", "other"} {
+			if dice.IntN(4) > 0 {
+				members = append(members, fmt.Sprintf("%q:%s", name, values[dice.IntN(len(values))]))
+			}
+		}
+		client := "{" + strings.Join(members, ",") + "}"
+		if dice.IntN(10) == 0 {
+			client = values[dice.IntN(len(values))]
+		}
+		var want replay.Client
+		_ = json.Unmarshal([]byte(client), &want) // fills what it can
+		got, err := replay.Read(strings.NewReader(`{"type":"start","game":"rail","seed":"1","client":` + client + "}"))
+		if err != nil || got.Start.Client != want {
+			t.Fatalf("%s gave %+v, %v; want %+v", client, got, err, want)
+		}
 	}
 }
