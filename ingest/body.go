@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tidemark-replay/tidemark/internal/reply"
@@ -54,11 +55,19 @@ type body struct {
 	text    []byte
 	held    *atomic.Int64
 	charged int64
+	// small is where the text begins, if it is borrowed from smallBodies.
+	small *[smallBodyBytes]byte
 }
+
+var smallBodies = sync.Pool{New: func() any { return new([smallBodyBytes]byte) }}
 
 func (b *body) reader() io.Reader { return bytes.NewReader(b.text) }
 
-func (b *body) release() { b.held.Add(-b.charged) }
+func (b *body) release() {
+	if b.held.Add(-b.charged); b.small != nil {
+		smallBodies.Put(b.small)
+	}
+}
 
 func (b *body) read(r *http.Request) *refusal {
 	encoding := strings.ToLower(strings.TrimSpace(r.Header.Get("Content-Encoding")))
@@ -95,7 +104,12 @@ func (b *body) fill(from io.Reader, length int64, over *refusal) (*refusal, erro
 	if length >= 0 {
 		most = int(length) + 1
 	}
-	b.text = make([]byte, 0, min(most, smallBodyBytes))
+	if b.small == nil {
+		b.small = smallBodies.Get().(*[smallBodyBytes]byte)
+		b.text = b.small[:0:min(most, smallBodyBytes)]
+	} else {
+		b.text = make([]byte, 0, smallBodyBytes) // from is reading the first
+	}
 	for {
 		n, err := from.Read(b.text[len(b.text):cap(b.text)])
 		b.text = b.text[:len(b.text)+n]

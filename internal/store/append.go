@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
@@ -164,12 +165,19 @@ var unknownGame *engine.Info
 
 func (h *head) insert(ctx context.Context, tx *Tx, p *part, progress []any) error {
 	start := &p.Start
-	args := append(progress, nameBytes(start.ID), p.keyHash, int64(start.Seed), nameBytes(start.Build), nameBytes(start.Player), p.packedStart) //nolint:gocritic // progress is not used again
+	args := append(slices.Grow(progress, 13), nameBytes(start.ID), p.keyHash, int64(start.Seed), nameBytes(start.Build), nameBytes(start.Player), p.packedStart)
 	for _, text := range []string{start.Game, unknownGame.LevelName(start.Level), start.Bot, start.Release, start.Sandbox, start.Client.Device, start.Client.Browser} {
 		args = append(args, label(text, maxLabelBytes))
 	}
-	return tx.QueryRowContext(ctx, `INSERT INTO recordings (received, updated, lines, bytes, reports, last_tick, ended, tail, loose,
+	const insert = `INSERT INTO recordings (received, updated, lines, bytes, reports, last_tick, ended, tail, loose,
 		id, key_hash, seed, build, player, start, game, level, bot, release, sandbox, device, browser)
-		VALUES ($1, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
-		RETURNING seq`, args...).Scan(&h.seq)
+		VALUES ($1, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)`
+	if !tx.traits.tellsLastInsert {
+		return tx.QueryRowContext(ctx, insert+` RETURNING seq`, args...).Scan(&h.seq)
+	}
+	result, err := tx.run(insert, args...)
+	if err == nil {
+		h.seq, err = result.LastInsertId()
+	}
+	return err
 }

@@ -30,6 +30,9 @@ type dialect interface {
 type traits struct {
 	// sharesUploads says that several processes can store uploads at one time.
 	sharesUploads bool
+	// tellsLastInsert says that a new row's key can be had without RETURNING, for which
+	// SQLite makes a temporary table.
+	tellsLastInsert bool
 	// tables lists the tables' names, size gives the bytes in use, and commit ends
 	// a write.
 	tables, size, commit string

@@ -25,9 +25,10 @@ type sqliteFile string
 const driverName = "sqlite"
 
 var sqliteTraits = traits{
-	tables: `SELECT name FROM sqlite_schema WHERE type = 'table'`,
-	size:   `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`,
-	commit: `COMMIT`,
+	tellsLastInsert: true,
+	tables:          `SELECT name FROM sqlite_schema WHERE type = 'table'`,
+	size:            `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`,
+	commit:          `COMMIT`,
 }
 
 func (sqliteFile) traits() *traits       { return &sqliteTraits }

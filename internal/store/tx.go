@@ -8,7 +8,8 @@ import (
 // Tx is the writer's transaction, valid only during the function that is given it.
 // It is shared with other writes, so no caller's context can interrupt it.
 type Tx struct {
-	conn *sql.Conn
+	conn   *sql.Conn
+	traits *traits
 	// ctx ends a wait for a database that does not answer.
 	ctx context.Context
 	// statements are kept because SQLite's driver has no cache of its own.

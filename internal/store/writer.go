@@ -162,7 +162,7 @@ func (w *writer) commitGroup(first *write) {
 		}
 	}
 	if err == nil {
-		err = w.tx.exec(w.dialect.traits().commit)
+		err = w.tx.exec(w.tx.traits.commit)
 	}
 	if err = classify(err); err != nil {
 		if w.failure.Swap(&err) == nil {
@@ -189,7 +189,7 @@ func (w *writer) begin(ctx context.Context, ids []string) error {
 		if err != nil {
 			return err
 		}
-		w.tx = &Tx{conn: conn, statements: map[string]*sql.Stmt{}}
+		w.tx = &Tx{conn: conn, traits: w.dialect.traits(), statements: map[string]*sql.Stmt{}}
 	}
 	w.tx.ctx, w.tx.committed, w.tx.changed = ctx, nil, false
 	var err error

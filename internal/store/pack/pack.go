@@ -13,7 +13,6 @@ import (
 	"compress/flate"
 	"encoding/binary"
 	"encoding/hex"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -63,20 +62,25 @@ type encoder struct {
 	last             history
 	own              map[string]int
 	template, values []byte
-	// used lists the built-in templates met so far. To try a line against them is much
-	// quicker than to split it, and gives the same bytes.
-	used []int
 }
 
 func (e *encoder) appendLine(out []byte, line string) []byte {
 	if len(line) > maxTemplateBytes {
 		return appendSized(append(out, codeDeflated), deflate(line))
 	}
-	for _, number := range e.used {
-		if packed, ok := builtIn[number].pack(binary.AppendUvarint(out, uint64(codeTemplates+number)), line, &e.last); ok {
-			return packed
+	// To try a line against a template is much quicker than to split it, and gives the
+	// same bytes.
+	for number := range builtIn {
+		if t := &builtIn[number]; t.mayFit(line) {
+			if packed, ok := t.pack(append(out, byte(codeTemplates+number)), line, &e.last); ok {
+				return packed
+			}
 		}
 	}
+	return e.appendSplit(out, line)
+}
+
+func (e *encoder) appendSplit(out []byte, line string) []byte {
 	for i := range len(line) {
 		if line[i] < slotKinds {
 			return appendSized(append(out, codeRaw), []byte(line))
@@ -84,9 +88,7 @@ func (e *encoder) appendLine(out []byte, line string) []byte {
 	}
 	e.split(line)
 	number, known := builtInNumbers[string(e.template)]
-	if known && !slices.Contains(e.used, number) {
-		e.used = append(e.used, number)
-	} else if !known {
+	if !known {
 		number, known = e.own[string(e.template)]
 	}
 	if known {

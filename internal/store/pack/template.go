@@ -28,6 +28,12 @@ func newTemplate(text string) template {
 	return t
 }
 
+// mayFit rules out most built-in templates by a line's type and its last few bytes.
+func (t *template) mayFit(line string) bool {
+	const typeAt = len(`{"type":"`)
+	return len(line) >= len(t.text) && line[typeAt] == t.text[typeAt] && strings.HasSuffix(line, t.end)
+}
+
 // pack appends a line's values and notes them in the history, if the line fits the
 // template.
 func (t *template) pack(out []byte, line string, kept *history) (_ []byte, fits bool) {

@@ -14,8 +14,7 @@ func plainLines(lines []string) []byte {
 	out := []byte{version}
 	var e encoder
 	for _, line := range lines {
-		e.used = nil
-		out = e.appendLine(out, line)
+		out = e.appendSplit(out, line)
 	}
 	return out
 }

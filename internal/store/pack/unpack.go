@@ -15,58 +15,59 @@ var errDamaged = errors.New("the stored lines are damaged, or come from a newer 
 
 // AppendText appends the lines of a chunk that [Lines] made, each with a newline.
 func AppendText(text, chunk []byte) ([]byte, error) {
-	if len(chunk) == 0 || chunk[0] != version {
-		return nil, errDamaged
-	}
 	const usualGain = 10
 	text = slices.Grow(text, min(usualGain*len(chunk), 256<<10))
-	d := decoder{rest: chunk[1:]}
-	templates := slices.Clip(builtIn)
-	for len(d.rest) > 0 {
-		switch code := d.uvarint(); {
-		case code == codeRaw:
-			text = append(text, d.take(d.uvarint())...)
-		case code == codeDeflated:
-			line, err := io.ReadAll(flate.NewReader(bytes.NewReader(d.take(d.uvarint()))))
-			text, d.damaged = append(text, line...), d.damaged || err != nil
-		case code == codeNewTemplate:
-			templates = append(templates, newTemplate(string(d.take(d.uvarint()))))
-			text = d.fill(text, &templates[len(templates)-1])
-		case code-codeTemplates < uint64(len(templates)):
-			text = d.fill(text, &templates[code-codeTemplates])
-		default:
-			d.damaged = true
-		}
-		if d.damaged {
-			return nil, errDamaged
-		}
-		text = append(text, '\n')
+	d := newDecoder(chunk)
+	for d.more() {
+		text = append(d.appendLine(text, d.uvarint()), '\n')
+	}
+	if d.damaged {
+		return nil, errDamaged
 	}
 	return text, nil
 }
 
 type decoder struct {
-	rest    []byte
-	last    history
-	damaged bool
+	rest      []byte
+	templates []template
+	last      history
+	damaged   bool
+}
+
+func newDecoder(chunk []byte) decoder {
+	if len(chunk) == 0 || chunk[0] != version {
+		return decoder{damaged: true}
+	}
+	return decoder{rest: chunk[1:], templates: slices.Clip(builtIn)}
+}
+
+func (d *decoder) more() bool { return len(d.rest) > 0 && !d.damaged }
+
+// appendLine appends the text of the line that a code has opened.
+func (d *decoder) appendLine(text []byte, code uint64) []byte {
+	switch {
+	case code == codeRaw:
+		return append(text, d.take(d.uvarint())...)
+	case code == codeDeflated:
+		line, err := io.ReadAll(flate.NewReader(bytes.NewReader(d.take(d.uvarint()))))
+		d.damaged = d.damaged || err != nil
+		return append(text, line...)
+	case code == codeNewTemplate:
+		d.templates = append(d.templates, newTemplate(string(d.take(d.uvarint()))))
+		return d.fill(text, &d.templates[len(d.templates)-1])
+	case code-codeTemplates < uint64(len(d.templates)):
+		return d.fill(text, &d.templates[code-codeTemplates])
+	}
+	d.damaged = true
+	return text
 }
 
 func (d *decoder) fill(text []byte, t *template) []byte {
 	for _, part := range t.parts {
-		slot := part.slot
 		text = append(text, part.before...)
-		switch {
-		case slot == slotHash:
+		if part.slot == slotHash {
 			text = hex.AppendEncode(text, d.take(8))
-			continue
-		case slot == slotTick || slot == slotScore:
-			d.last[slot] += d.varint()
-		case slot == slotNumber || d.last[slot] == 0:
-			d.last[slot] = d.varint()
-		default:
-			d.last[slot]++
-		}
-		if n := d.last[slot]; 0 <= n && n <= 9 {
+		} else if n := d.number(part.slot); 0 <= n && n <= 9 {
 			text = append(text, '0'+byte(n))
 		} else {
 			text = strconv.AppendInt(text, n, 10)
@@ -75,7 +76,24 @@ func (d *decoder) fill(text []byte, t *template) []byte {
 	return append(text, t.end...)
 }
 
+func (d *decoder) number(slot byte) int64 {
+	switch {
+	case slot == slotTick || slot == slotScore:
+		d.last[slot] += d.varint()
+	case slot == slotNumber || d.last[slot] == 0:
+		d.last[slot] = d.varint()
+	default:
+		d.last[slot]++
+	}
+	return d.last[slot]
+}
+
 func (d *decoder) uvarint() uint64 {
+	if len(d.rest) > 0 && d.rest[0] < 0x80 {
+		n := d.rest[0]
+		d.rest = d.rest[1:]
+		return uint64(n)
+	}
 	n, size := binary.Uvarint(d.rest)
 	d.rest, d.damaged = d.rest[max(size, 0):], d.damaged || size <= 0
 	return n
