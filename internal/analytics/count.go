@@ -18,7 +18,8 @@ func (t tally) count(e *entry, device string, p *played, words *dictionary, time
 	game[gameTicks], game[gameScore], game[gamePeakDanger] = p.ticks, p.score, p.peak
 
 	names := words.idsOf(p)
-	var cells []cell
+	// There is room for the cells that countFacts appends.
+	cells := make([]cell, 0, fixedTurnColumns+2*len(p.facts))
 	for i := range p.turns {
 		turn, last := &p.turns[i], p.isLast(i, e.state)
 		cells = turn.appendCells(cells[:0], last)

@@ -21,6 +21,8 @@ type played struct {
 	// The turns' slices are cut from these.
 	values []factValue
 	hits   []hit
+	// factPlaces holds where each fact last stood among a turn's.
+	factPlaces []int
 }
 
 type turn struct {
@@ -104,14 +106,30 @@ func (p *played) addFacts(from *replay.Turn) []factValue {
 	}
 	first, piece := len(p.values), len(p.facts)-1
 	for i := range piece {
-		if fact, ok := from.Fact(p.facts[i].Name); ok && fact.Text != "" {
+		if fact := p.fact(from, i); fact != nil && fact.Text != "" {
 			p.values = append(p.values, factValue{fact: int16(i), text: p.textIndex(factText{int16(i), fact.Text})})
-		} else if ok {
+		} else if fact != nil {
 			p.values = append(p.values, factValue{int16(i), notText, fact.Value})
 		}
 	}
 	p.values = append(p.values, factValue{int16(piece), notText, int64(from.Piece)})
 	return p.values[first:]
+}
+
+// fact returns a turn's value of the level's fact with an index, or nil. It looks first
+// where the last turn had it.
+func (p *played) fact(from *replay.Turn, i int) *engine.Fact {
+	if p.factPlaces == nil {
+		p.factPlaces = make([]int, len(p.facts))
+	}
+	name, place := p.facts[i].Name, p.factPlaces[i]
+	if place >= len(from.Facts) || from.Facts[place].Name != name {
+		if place = slices.IndexFunc(from.Facts, func(f engine.Fact) bool { return f.Name == name }); place < 0 {
+			return nil
+		}
+		p.factPlaces[i] = place
+	}
+	return &from.Facts[place]
 }
 
 func (p *played) textIndex(text factText) int16 {

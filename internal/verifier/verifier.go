@@ -20,7 +20,7 @@ const DefaultTimeLimit = 30 * time.Second
 const (
 	// A batch shares one claim and one commit. It ends early if its reruns are
 	// slow, so that their verdicts are not held back.
-	maxBatch     = 64
+	maxBatch     = 128
 	maxBatchTime = 500 * time.Millisecond
 	// pollInterval finds the reruns that fall due later, or that another process
 	// has queued.
@@ -70,7 +70,8 @@ func (v *Verifier) Run(ctx context.Context) {
 
 func (v *Verifier) work(ctx context.Context, failed func(error)) {
 	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
+	// The one more keeps the cores busy while another waits for its commit.
+	for range runtime.GOMAXPROCS(0) + 1 {
 		workers.Go(func() {
 			for ctx.Err() == nil {
 				queued := v.config.Store.Queued()

@@ -63,6 +63,7 @@ the first start. LOG=true prints a line for each turn that is played.`,
 }
 
 func serve(cmd *cobra.Command, f *serveFlags) error {
+	coverForCommits()
 	ctx := cmd.Context()
 	if err := f.logs.install(cmd); err != nil {
 		return err
