@@ -37,7 +37,8 @@ func (c *connection) get(path string, body io.Writer) error {
 // upload sends a start line and some lines after it.
 func (c *connection) upload(start, lines []byte) error {
 	c.request = fmt.Appendf(c.request[:0], "POST /api/v1/recordings HTTP/1.1\r\nHost: bench\r\nContent-Type: application/x-ndjson\r\n"+
-		"X-Recording-Key: 0123456789abcdef0123456789abcdef\r\nContent-Length: %d\r\n\r\n%s%s", len(start)+len(lines), start, lines)
+		"X-Recording-Key: 0123456789abcdef0123456789abcdef\r\nContent-Length: %d\r\n\r\n", len(start)+len(lines))
+	c.request = append(append(c.request, start...), lines...)
 	return c.exchange(io.Discard)
 }
 

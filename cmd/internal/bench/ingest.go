@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -28,13 +29,17 @@ const (
 // load is how a server took a stream of games.
 type load struct {
 	usage
-	games     int
-	perSecond float64
-	p99       time.Duration
+	games int
+	took  time.Duration
+	// times are those of the answers.
+	times []time.Duration
 }
 
-func (l load) String() string {
-	return fmt.Sprintf("%.0f games a second, p99 %.0f ms, %.0f µs of CPU a game", l.perSecond, ms(l.p99), 1000*ms(l.cpu)/float64(l.games))
+func (l *load) perSecond() float64 { return float64(l.games) / l.took.Seconds() }
+func (l *load) p99() time.Duration { return percentile(l.times, 99) }
+
+func (l *load) String() string {
+	return fmt.Sprintf("%.0f games a second, p99 %.0f ms, %.0f µs of CPU a game", l.perSecond(), ms(l.p99()), 1000*ms(l.cpu)/float64(l.games))
 }
 
 func (b *bench) ingest(ctx context.Context) (result, error) {
@@ -43,25 +48,32 @@ func (b *bench) ingest(ctx context.Context) (result, error) {
 		return result{}, err
 	}
 	var plain, tuned load
-	if err := b.withServer(ctx, true, &plain.usage, func(s *service) error {
-		return plain.send(ctx, s, games, b.lasting(15*time.Second), false)
+	if err := b.withServer(ctx, true, &plain.usage, func(baseline *service) error {
+		return b.withServer(ctx, false, &tuned.usage, func(tidemark *service) (err error) {
+			// They take turns, so that both meet the same changes in the machine's speed.
+			const turns = 4
+			length := b.lasting(6 * time.Second)
+			for i := 0; i < turns && err == nil; i++ {
+				if err = plain.send(ctx, baseline, games, length, false); err == nil {
+					err = tuned.send(ctx, tidemark, games, length, true)
+				}
+			}
+			return err
+		})
 	}); err != nil {
 		return result{}, err
 	}
-	if err := b.withServer(ctx, false, &tuned.usage, func(s *service) error {
-		return tuned.send(ctx, s, games, b.lasting(15*time.Second), true)
-	}); err != nil {
-		return result{}, err
-	}
-	ratio := tuned.perSecond / plain.perSecond
-	return result{fmt.Sprintf("**%.2fx**: %v, %.0f MB; against %v", ratio, tuned, tuned.peakMB, plain),
-		ratio >= 2 && tuned.p99 <= plain.p99 && tuned.peakMB < 200}, nil
+	ratio := tuned.perSecond() / plain.perSecond()
+	return result{fmt.Sprintf("**%.2fx**: %v, %.0f MB; against %v", ratio, &tuned, tuned.peakMB, &plain),
+		ratio >= 2 && tuned.p99() <= plain.p99() && tuned.peakMB < 200}, nil
 }
 
 // send uploads whole games over every connection for a time. If the server verifies,
 // the clock runs until the last verdict, which is stored with its rollups.
 func (l *load) send(ctx context.Context, s *service, games []game, length time.Duration, verifies bool) error {
-	var sent, verified atomic.Int64
+	var sent atomic.Int64
+	sent.Store(int64(l.games))
+	verified, room := int64(l.games), semaphore.NewWeighted(maxWaiting)
 	times := make([][]time.Duration, connections)
 	began := time.Now()
 	senders, ctx := errgroup.WithContext(ctx)
@@ -73,9 +85,8 @@ func (l *load) send(ctx context.Context, s *service, games []game, length time.D
 			}
 			defer c.Close()
 			for err == nil && ctx.Err() == nil && (time.Since(began) < length || times[i] == nil) {
-				if verifies && sent.Load()-verified.Load() >= maxWaiting {
-					time.Sleep(10 * time.Millisecond)
-					continue
+				if verifies && room.Acquire(ctx, 1) != nil {
+					break
 				}
 				n := int(sent.Add(1))
 				g := &games[n%len(games)]
@@ -88,7 +99,7 @@ func (l *load) send(ctx context.Context, s *service, games []game, length time.D
 	}
 	done := make(chan error, 1)
 	go func() { done <- senders.Wait() }()
-	for sending := true; sending || verifies && verified.Load() < sent.Load(); {
+	for sending := true; sending || verifies && verified < sent.Load(); {
 		quiet := !sending
 		select {
 		case err := <-done:
@@ -104,13 +115,14 @@ func (l *load) send(ctx context.Context, s *service, games []game, length time.D
 		if err != nil {
 			return err
 		}
-		now := int64(metrics[verifiedMetric])
-		if before := verified.Swap(now); quiet && now == before && metrics[waitingMetric] == 0 {
-			return fmt.Errorf("only %d of %d games were verified", now, sent.Load())
+		more := int64(metrics[verifiedMetric]) - verified
+		if more == 0 && metrics[waitingMetric] == 0 && (quiet || sent.Load()-verified == maxWaiting) {
+			return fmt.Errorf("only %d of %d games were verified", verified, sent.Load())
 		}
+		verified += more
+		room.Release(more)
 	}
-	l.games = int(sent.Load())
-	l.perSecond, l.p99 = float64(l.games)/time.Since(began).Seconds(), percentile(slices.Concat(times...), 99)
+	l.games, l.took, l.times = int(sent.Load()), l.took+time.Since(began), append(l.times, slices.Concat(times...)...)
 	return nil
 }
 
