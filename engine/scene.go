@@ -17,6 +17,17 @@ type View struct {
 	// Aim, in place of the last angle that the game was given.
 	Aiming bool
 	Aim    int64
+	// Room, unless it is nil, is memory that the scene may use for its pieces. A module
+	// gives the same for every frame, so that it seldom has garbage to collect.
+	Room *[]Piece
+}
+
+// NoPieces returns an empty list to append a scene's pieces to.
+func (v *View) NoPieces() []Piece {
+	if v.Room == nil {
+		return nil
+	}
+	return (*v.Room)[:0]
 }
 
 // Scene is one frame as plain data. It is a function of the game's state and

@@ -174,6 +174,9 @@ func (d *decoder) value(depth int) Value {
 			if name.kind != KindString {
 				d.fail("a field's name is not a string")
 			}
+			if fields == nil && depth == 0 {
+				fields = make([]Field, 0, 5) // a request in every frame has about so many
+			}
 			fields = append(fields, Field{name.text, d.value(depth + 1)})
 		}
 		return ObjectValue(fields...)

@@ -80,6 +80,30 @@ func (c *Codec) put(name string) []byte {
 	return appendString(c.out, name)
 }
 
+// putNumber writes most of every state and scene. It calls nothing, since calls and
+// even copies are slow in a module.
+func (c *Codec) putNumber(name string, digits int64, places uint8) {
+	const mostBesideName = 2 + 1 + 10 + 1
+	if len(name) >= 0x80 || cap(c.out)-len(c.out) < len(name)+mostBesideName {
+		c.out = Value{kind: KindNumber, digits: digits, places: places}.Append(c.put(name))
+		return
+	}
+	room, at := c.out[len(c.out):cap(c.out)], 0
+	if name != "" {
+		room[0], room[1], at = tagString, byte(len(name)), 2+len(name)
+		for i := range len(name) {
+			room[2+i] = name[i]
+		}
+	}
+	room[at] = tagInt + min(places, tagDecimal-tagInt)
+	n := uint64(digits<<1) ^ uint64(digits>>63)
+	for at++; n >= 0x80; at, n = at+1, n>>7 {
+		room[at] = byte(n) | 0x80
+	}
+	room[at], room[at+1] = byte(n), places
+	c.out = c.out[:len(c.out)+at+1+int(min(places, 1))]
+}
+
 func (c *Codec) lookUp(name string) Value {
 	if name == "" {
 		return c.in

@@ -1,8 +1,11 @@
 package field_test
 
 import (
+	"bytes"
 	"errors"
 	"math"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -121,5 +124,28 @@ func TestWritingDoesNotAllocate(t *testing.T) {
 	visit := ada.fields
 	if n := testing.AllocsPerRun(10, func() { c.Write(visit) }); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestNumbersAreWrittenAsTheirValuesAre(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	numbers := []int64{0, 63, 64, -64, -65, math.MaxInt64, math.MinInt64}
+	for range 5000 {
+		numbers = append(numbers, int64(r.Uint64())>>r.IntN(64)*[]int64{1, 10, 100}[r.IntN(3)])
+	}
+	var c field.Codec
+	for _, n := range numbers {
+		got := c.Write(func(c *field.Codec) {
+			field.Int(c, "whole", &n)
+			field.IntIn(c, "bounded", &n, 0, 1)
+			field.Hundredths(c, "hundredths", &n)
+			field.Ints(c, "list", &[]int64{n, 1})
+			field.Int(c, strings.Repeat("long", 32), &n)
+		})
+		want := field.Value{}.With("whole", field.IntValue(n)).With("bounded", field.IntValue(n)).With("hundredths", field.DecimalValue(n, 2)).
+			With("list", field.ListValue(field.IntValue(n), field.IntValue(1))).With(strings.Repeat("long", 32), field.IntValue(n))
+		if !bytes.Equal(got, want.Append(nil)) {
+			t.Fatalf("%d is written as %x, want %x", n, got, want.Append(nil))
+		}
 	}
 }

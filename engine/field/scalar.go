@@ -11,7 +11,7 @@ type Integer interface {
 // Int visits a whole number.
 func Int[T Integer](c *Codec, name string, p *T) {
 	if !c.reading {
-		c.out = appendInt(c.put(name), int64(*p))
+		c.putNumber(name, int64(*p), 0)
 	} else if v, ok := c.get(name, KindNumber); ok {
 		if n, whole := v.Int(); whole && int64(T(n)) == n {
 			*p = T(n)
@@ -23,20 +23,36 @@ func Int[T Integer](c *Codec, name string, p *T) {
 
 // IntIn visits a whole number, and refuses to read one outside low to high.
 func IntIn[T Integer](c *Codec, name string, p *T, low, high T) {
-	Int(c, name, p)
-	if c.Reading() && (*p < low || *p > high) {
+	if !c.reading {
+		c.putNumber(name, int64(*p), 0)
+	} else if Int(c, name, p); c.Reading() && (*p < low || *p > high) {
 		c.Fail(name, IntValue(int64(*p)).String()+" is outside "+
 			IntValue(int64(low)).String()+" to "+IntValue(int64(high)).String())
 	}
 }
 
 // Ints visits a list of whole numbers.
-func Ints[T Integer](c *Codec, name string, p *[]T) { List(c, name, p, Int[T]) }
+func Ints[T Integer](c *Codec, name string, p *[]T) {
+	if c.reading {
+		List(c, name, p, Int[T])
+		return
+	}
+	c.openList(name)
+	out := c.out
+	for _, n := range *p {
+		out = appendInt(out, int64(n))
+	}
+	c.out = append(out, tagEnd)
+}
 
 // Hundredths visits a number held in hundredths: 1234 is written as 12.34.
 func Hundredths[T ~int64](c *Codec, name string, p *T) {
 	if !c.reading {
-		c.out = DecimalValue(int64(*p), 2).Append(c.put(name))
+		digits, places := int64(*p), uint8(2)
+		for ; places > 0 && digits%10 == 0; places-- {
+			digits /= 10
+		}
+		c.putNumber(name, digits, places)
 	} else if v, ok := c.get(name, KindNumber); ok {
 		n, fits := v.Scaled(100)
 		if *p = T(n); !fits {

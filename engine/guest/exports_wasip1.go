@@ -27,6 +27,7 @@ var (
 	request, answer []byte
 	codec           = field.Codec{Lenient: true}
 	log             engine.Log
+	pieces          lastPieces
 )
 
 func serve(games []*engine.Definition) {
@@ -95,12 +96,30 @@ func restore(size uint32) *byte {
 
 //go:wasmexport tidemark_scene
 func scene(size uint32) *byte {
-	var view engine.View
-	if err := read(size, view.Fields); err != nil {
+	view := engine.View{Room: &pieces.room}
+	var flat, kept bool
+	if err := read(size, func(c *field.Codec) {
+		view.Fields(c)
+		field.Bool(c, "flat", &flat)
+		field.Bool(c, "kept", &kept)
+	}); err != nil {
 		return frame(nil, err)
 	}
 	scene, err := machine.Scene(view)
-	return reply(err, scene.Fields)
+	if err != nil {
+		return frame(nil, err)
+	}
+	same := pieces.take(scene.Pieces) && kept
+	if same || flat {
+		scene.Pieces = nil
+	}
+	return reply(nil, func(c *field.Codec) {
+		if scene.Fields(c); same {
+			field.Bool(c, "same_pieces", &same)
+		} else if flat {
+			field.Ints(c, "flat_pieces", &pieces.flat)
+		}
+	})
 }
 
 //go:wasmexport tidemark_check

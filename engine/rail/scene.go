@@ -6,7 +6,7 @@ import (
 )
 
 func (g *game) Scene(view engine.View) engine.Scene {
-	var balls []engine.Piece
+	balls := view.NoPieces()
 	for i, p := range g.parts {
 		balls = g.AppendPieces(balls, g.onTrack(i), p.head)
 	}

@@ -175,8 +175,7 @@ func (b *board) anchor(kind func() int) (n int) {
 func (b *board) text() []string {
 	lines := make([]string, b.height)
 	for row := range lines {
-		pieces := b.row(row)
-		lines[row] = string(pieces.text(new(rowText), b.width(row)))
+		lines[row] = string(b.kinds[row].text(new(rowText), b.width(row), b.filled[row]))
 	}
 	return lines
 }

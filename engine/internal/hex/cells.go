@@ -23,8 +23,8 @@ type cells [maxRows]uint16
 func (s *cells) has(c cell) bool { return s[c.row]&c.bit() != 0 }
 
 func (s *cells) count() (n int) {
-	for _, mask := range s {
-		n += bits.OnesCount16(mask)
+	for row := 0; row < maxRows; row += 2 {
+		n += bits.OnesCount32(uint32(s[row]) | uint32(s[row+1])<<16)
 	}
 	return n
 }

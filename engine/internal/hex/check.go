@@ -35,8 +35,8 @@ func (g *Game) Check() []engine.Violation {
 	g.checkLimit(&f)
 	unlessPassed(&f, &g.passed.row, &g.witness.rowWitness, g.checkNewRow)
 	if g.flying {
-		r := g.board.ray(g.shot.angle)
-		g.board.checkFlight(&f, r.path(g.shot.steps), g.shot.steps, g.shot.cell)
+		var room [usualPathPoints]engine.Point
+		g.board.checkFlight(&f, g.shot.ray.appendPath(room[:0], g.shot.steps), g.shot.steps, g.shot.cell)
 	} else if g.tally.landed > 0 {
 		unlessPassed(&f, &g.passed.shot, &g.witness.shotWitness, g.checkLanding)
 	}
@@ -105,22 +105,24 @@ func (g *Game) checkLanding() (f findings) {
 		f.add("moved-landing", "the shot was committed to "+w.committed.String()+", but landed at "+w.landed.String(), committed, landed)
 	}
 
-	var shot, alike cells
-	shot[w.landed.row] = w.landed.bit()
-	for row := range alike {
-		alike[row] = w.alike[row] & w.landing.filled[row]
+	var sameKind picture
+	for row, mask := range w.landing.filled {
+		sameKind[row] = then.pictureRow(row, mask&w.alike[row])
 	}
-	sameKind := then.picture(&alike)
-	group := sameKind.joined(then.picture(&shot))
-	if set := group.cells(); set.count() < 3 {
+	group := sameKind.joined(w.landed.row, then.pictureRow(w.landed.row, w.landed.bit()))
+	if group.count() < 3 {
+		if w.gone.popped == (cells{}) && w.gone.fallen == (cells{}) {
+			return f
+		}
 		group = picture{}
 	}
-	popped, fallen := then.picture(&w.gone.popped), then.picture(&w.gone.fallen)
-	f.addPieces("wrong-pop", then, group.without(&popped), "stayed, though the shot made it one of three or more alike")
-	f.addPieces("wrong-pop", then, popped.without(&group), "popped, though the shot did not make it one of three or more alike")
-
-	if fallen != (picture{}) {
-		all := then.picture(&w.landing.filled)
+	popped := then.picture(&w.gone.popped)
+	if popped != group {
+		f.addPieces("wrong-pop", then, group.without(&popped), "stayed, though the shot made it one of three or more alike")
+		f.addPieces("wrong-pop", then, popped.without(&group), "popped, though the shot did not make it one of three or more alike")
+	}
+	if w.gone.fallen != (cells{}) {
+		all, fallen := then.picture(&w.landing.filled), then.picture(&w.gone.fallen)
 		rest := all.without(&popped)
 		unheld := rest.unheld()
 		f.addPieces("wrong-fall", then, fallen.without(&unheld), "fell, though it was still joined to the top row")
@@ -132,8 +134,9 @@ func (g *Game) checkBoard() (f findings) {
 	b := &g.board
 	pieces := b.picture(&b.filled)
 	var outside picture
-	for row, xs := range pieces {
-		outside[row] = xs &^ (1<<(b.rightWallX()/radius) - 1)
+	inside := uint64(1)<<(b.rightWallX()/radius) - 1
+	for row := range pieces {
+		outside[row] = pieces[row] &^ inside
 	}
 	f.addPieces("outside-walls", b.grid, outside, "sticks out through the wall")
 	f.addPieces("loose-piece", b.grid, pieces.unheld(), "hangs from nothing")

@@ -30,8 +30,10 @@ type ray struct {
 	leftwards  bool
 }
 
-func (g grid) ray(angle int64) ray {
-	step := fixed.Heading(angle, stepLength)
+func (g grid) ray(angle int64) ray { return g.rayBy(angle, fixed.Heading(angle, stepLength)) }
+
+// rayBy is ray for an angle whose step is known.
+func (g grid) rayBy(angle int64, step fixed.Point) ray {
 	return ray{g.shooter(), g.rightWallX() - diameter, fixed.Abs(step.X), -step.Y, angle < 0}
 }
 
@@ -57,9 +59,15 @@ func (r *ray) bounces(steps int64) int64 { return (r.unfolded(steps) - 1) / r.la
 // path runs from the shooter through each bounce to where the shot is after so
 // many steps.
 func (r *ray) path(steps int64) []engine.Point {
-	bounces := r.bounces(steps)
-	path := append(make([]engine.Point, 0, bounces+2), r.from.Scene())
-	for i := range bounces {
+	return r.appendPath(make([]engine.Point, 0, r.bounces(steps)+2), steps)
+}
+
+// usualPathPoints is more than most paths have.
+const usualPathPoints = 8
+
+func (r *ray) appendPath(path []engine.Point, steps int64) []engine.Point {
+	path = append(path, r.from.Scene())
+	for i := range r.bounces(steps) {
 		wall := (i + 1) * r.lane
 		y := r.from.Y - fixed.Div((wall-r.lane/2)*r.up, r.across)
 		path = append(path, fixed.Point{X: radius + r.fold(wall), Y: y}.Scene())
@@ -84,7 +92,12 @@ type flight struct {
 // neighbour is.
 func (b *board) resolve(angle int64) flight {
 	r := b.ray(angle)
-	steps, hitRow := b.contact(&r)
+	return b.follow(angle, &r)
+}
+
+// follow is resolve for an angle whose ray is known.
+func (b *board) follow(angle int64, r *ray) flight {
+	steps, hitRow := b.contact(r)
 	return flight{angle, steps, hitRow, b.nearest(r.at(steps))}
 }
 

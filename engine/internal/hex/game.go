@@ -32,6 +32,7 @@ type Game struct {
 	pose    pose
 	witness witness
 	passed  passed
+	shown   shown
 }
 
 // shot is the piece in flight. Its cell was committed when it was fired.
@@ -39,6 +40,8 @@ type shot struct {
 	flight
 	kind  int
 	began int64
+	// ray follows from the angle, and is kept because sines are slow.
+	ray ray
 }
 
 // tally counts what has come and gone, for the invariants to add up.
@@ -101,7 +104,8 @@ func (g *Game) Input(in engine.Input, log *engine.Log) {
 }
 
 func (g *Game) fire(angle int64, log *engine.Log) {
-	g.flying, g.shot = true, shot{g.board.resolve(angle), g.loaded, g.tick}
+	r := g.board.ray(angle)
+	g.flying, g.shot = true, shot{g.board.follow(angle, &r), g.loaded, g.tick, r}
 	g.loaded, g.next = g.next, g.draw()
 	g.pose.aim, g.pose.shotID = angle, g.pose.newID()
 	g.witness.committed = g.shot.cell

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/internal/fixed"
 )
 
 const (
@@ -15,6 +16,15 @@ const (
 	// hits. A move with a narrower one is worth less.
 	safeWidth = 10
 )
+
+// sweep holds one step of each shot tried, from the left.
+var sweep = func() []fixed.Point {
+	steps := make([]fixed.Point, 2*maxAngle/sweepStep+1)
+	for i := range steps {
+		steps[i] = fixed.Heading(int64(i)*sweepStep-maxAngle, stepLength)
+	}
+	return steps
+}()
 
 // window is a run of angles that all land in one cell.
 type window struct {
@@ -48,11 +58,11 @@ func (g *Game) Moves() []engine.Move {
 // windows returns the widest window into each cell, from left to right.
 func (b *board) windows() []window {
 	windows := make([]window, 0, 4*maxColumns)
-	first, target := int64(-maxAngle), b.resolve(-maxAngle).cell
+	first, target := int64(-maxAngle), b.swept(-maxAngle).cell
 	for angle := first + sweepStep; first <= maxAngle; angle += sweepStep {
 		next := cell{row: -1}
 		if angle <= maxAngle {
-			next = b.resolve(angle).cell
+			next = b.swept(angle).cell
 		}
 		if next == target {
 			continue
@@ -63,11 +73,20 @@ func (b *board) windows() []window {
 			i, windows = len(windows), append(windows, window{})
 		}
 		if width > windows[i].width {
-			windows[i] = window{b.resolve(first + width/2*sweepStep), width}
+			windows[i] = window{flight{angle: first + width/2*sweepStep, cell: target}, width}
 		}
 		first, target = angle, next
 	}
+	for i := range windows {
+		windows[i].flight = b.swept(windows[i].angle)
+	}
 	return windows
+}
+
+// swept is resolve for one of the angles tried.
+func (b *board) swept(angle int64) flight {
+	r := b.rayBy(angle, sweep[(angle+maxAngle)/sweepStep])
+	return b.follow(angle, &r)
 }
 
 // move weighs a shot. Any pop is worth more than any shot without one; those

@@ -1,6 +1,7 @@
 package hex
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -25,12 +26,23 @@ type Row [maxColumns]int8
 // rowText has room for any row.
 type rowText [2 * maxColumns]byte
 
-func (r *Row) text(room *rowText, width int) []byte {
+// text writes the columns that are not in a mask as gaps. Every hash needs every row,
+// so it does without a branch that could be guessed wrong.
+func (r *Row) text(room *rowText, width int, mask uint16) []byte {
 	for column, kind := range r[:width] {
-		room[2*column], room[2*column+1] = letters[kind-Gap], ' '
+		pair := spaced[uint8(kind-Gap)&-uint8(mask&1)&15]
+		room[2*column], room[2*column+1], mask = byte(pair), byte(pair>>8), mask>>1
 	}
 	return room[:2*width-1]
 }
+
+// spaced holds each of the letters, and a space in the high byte.
+var spaced = func() (pairs [16]uint16) {
+	for i := range letters {
+		pairs[i] = uint16(letters[i]) | ' '<<8
+	}
+	return pairs
+}()
 
 // parse reads a row as a level writes it, and says what is wrong, if anything.
 // The advice is added if that is its length.
@@ -55,7 +67,7 @@ func (r *Row) parse(text string, width int, advice string) (cause string) {
 
 // Field visits the row as text.
 func (r *Row) Field(c *field.Codec, name string, width int) {
-	text := r.text(new(rowText), width)
+	text := r.text(new(rowText), width, math.MaxUint16)
 	if field.Bytes(c, name, &text); c.Reading() {
 		if cause := r.parse(string(text), width, ""); cause != "" {
 			c.Fail(name, cause)

@@ -33,8 +33,7 @@ func (g *Game) Draw(view engine.View, gauge engine.Gauge) engine.Scene {
 	}
 	scene.Effects = g.effects()
 	if g.flying {
-		r := b.ray(g.shot.angle)
-		piece := engine.Piece{ID: int(g.pose.shotID), Kind: g.shot.kind, At: r.at(g.tick - g.shot.began).Scene(), Radius: sceneRadius}
+		piece := engine.Piece{ID: int(g.pose.shotID), Kind: g.shot.kind, At: g.shot.ray.at(g.tick - g.shot.began).Scene(), Radius: sceneRadius}
 		scene.Shots = []engine.Shot{{Piece: piece, Course: b.course(g.shot.flight)}}
 	} else {
 		scene.Guide = b.course(b.resolve(aim))
@@ -42,7 +41,22 @@ func (g *Game) Draw(view engine.View, gauge engine.Gauge) engine.Scene {
 	return scene
 }
 
+// shown is the pieces of the latest scene, and all that they depend on. Any piece that
+// comes or goes changes the tally.
+type shown struct {
+	outline
+	tally
+	pieces []engine.Piece
+}
+
 func (g *Game) pieces() []engine.Piece {
+	if last, now := &g.shown, g.board.outline(); last.pieces == nil || last.outline != now || last.tally != g.tally {
+		*last = shown{now, g.tally, g.listPieces()}
+	}
+	return g.shown.pieces
+}
+
+func (g *Game) listPieces() []engine.Piece {
 	b := &g.board
 	n := b.filled.count()
 	pieces, places := make([]engine.Piece, 0, n), make([][2]int, n)

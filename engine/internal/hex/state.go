@@ -41,8 +41,14 @@ func (b *board) fields(c *field.Codec, rams bool) {
 	if c.Reading() {
 		*b = board{grid: b.grid}
 	}
+	var room rowText
 	Each(c, "rows", b.height, b.rows, func(row int) {
-		pieces := b.row(row)
+		if !c.Reading() {
+			text := b.kinds[row].text(&room, b.width(row), b.filled[row])
+			field.Bytes(c, "", &text)
+			return
+		}
+		var pieces Row
 		if pieces.Field(c, "", b.width(row)); c.Reading() {
 			b.putRow(row, &pieces)
 		}
@@ -63,6 +69,9 @@ func (g *Game) shotFields(c *field.Codec) {
 	field.IntIn(c, "column", &s.cell.column, 0, g.board.width(s.cell.row)-1)
 	if g.lost {
 		c.Fail("", "a game that is over has no shot in the air")
+	}
+	if c.Reading() {
+		s.ray = g.board.ray(s.angle)
 	}
 }
 

@@ -48,7 +48,7 @@ func (g *Game) land(at cell, log *engine.Log) Landing {
 	g.account(at, gone, log)
 	g.judge(log)
 
-	r := b.ray(g.shot.angle)
+	r := &g.shot.ray
 	landing := Landing{log.Settle(), g.shot.hitRow, r.bounces(g.shot.steps), wedged}
 	turn := landing.Turn
 	turn.Began, turn.Tick, turn.Piece, turn.Score = g.shot.began, g.tick, kind, g.score

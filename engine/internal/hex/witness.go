@@ -64,12 +64,14 @@ type picture [maxRows]uint64
 
 func (g grid) picture(set *cells) (p picture) {
 	for row, mask := range set {
-		if mask != 0 {
-			xs := uint64(spread[mask&0xff]) | uint64(spread[mask>>8])<<16
-			p[row] = xs << (uint64(g.centre(cell{row, 0}).X) / radius & 63)
-		}
+		p[row] = g.pictureRow(row, mask)
 	}
 	return p
+}
+
+func (g grid) pictureRow(row int, mask uint16) uint64 {
+	xs := uint64(spread[mask&0xff]) | uint64(spread[mask>>8])<<16
+	return xs << (uint64(g.centre(cell{row, 0}).X) / radius & 63)
 }
 
 // spread holds each byte with a zero between its bits, since columns are two radii
@@ -89,6 +91,15 @@ func (p *picture) cells() (set cells) {
 		}
 	}
 	return set
+}
+
+func (p *picture) count() (n int) {
+	for _, xs := range p {
+		if xs != 0 {
+			n += bits.OnesCount64(xs)
+		}
+	}
+	return n
 }
 
 // without returns the pieces that are not in q.
@@ -112,22 +123,36 @@ func (p *picture) touching(row int) uint64 {
 	return p[row]<<2 | p[row]>>2 | beside<<1 | beside>>1
 }
 
-// joined returns the pieces that a chain of touching pieces joins to the seeds.
-func (p *picture) joined(seeds picture) picture {
-	for grew := true; grew; {
-		grew = false
-		for row, xs := range p {
-			for xs&^seeds[row] != 0 && xs&^seeds[row]&seeds.touching(row) != 0 {
-				seeds[row] |= xs & seeds.touching(row)
-				grew = true
-			}
+// joined returns the pieces that a chain of touching pieces joins to some in one
+// row.
+func (p *picture) joined(row int, xs uint64) (group picture) {
+	group[row] = xs
+	// Bit r of due says that row r may have more to add.
+	for due := uint32(7) << row >> 1 & (1<<maxRows - 1); due != 0; {
+		row := bits.TrailingZeros32(due)
+		due &= due - 1
+		had := group[row]
+		for more := p[row] &^ had & group.touching(row); more != 0; more = p[row] &^ group[row] & (more<<2 | more>>2) {
+			group[row] |= more
+		}
+		if group[row] == had {
+			continue
+		}
+		if row > 0 && p[row-1]&^group[row-1] != 0 {
+			due |= 1 << (row - 1)
+		}
+		if row+1 < maxRows {
+			due |= 1 << (row + 1)
 		}
 	}
-	return seeds
+	return group
 }
 
 // unheld returns the pieces that are not joined to the ceiling.
 func (p *picture) unheld() picture {
-	held := p.joined(picture{p[0]})
+	held := p.joined(0, p[0])
+	if held == *p {
+		return picture{}
+	}
 	return p.without(&held)
 }

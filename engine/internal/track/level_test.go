@@ -114,3 +114,17 @@ func TestRoundedCornersAreCircular(t *testing.T) {
 	}
 	want(t, "length", Pixels(track.Length), "557 px")
 }
+
+func TestHeadingsAreThoseOfTheDirections(t *testing.T) {
+	for _, fields := range []string{
+		`"track":{"spiral":{"center":[400,300],"outer":280,"inner":80,"turns":2.5}}`,
+		`"track":{"points":[[0,100],[0,100],[800,100],[800,100],[790,500],[10,300]]}`,
+	} {
+		track := mustLoad(t, fields).Track
+		for distance := -Pixel; distance <= track.Length+Pixel; distance += 37 {
+			if got, want := track.heading(distance), track.Direction(distance).Angle(); got != want {
+				t.Fatalf("%s: the heading at %d is %d, want %d", fields, distance, got, want)
+			}
+		}
+	}
+}

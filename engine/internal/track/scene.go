@@ -38,7 +38,7 @@ func (l *Level) radius() engine.Length { return engine.Length(l.Diameter / 2) }
 func (l *Level) piece(id int32, kind uint8, distance int64) engine.Piece {
 	return engine.Piece{
 		ID: int(id), Kind: int(kind), At: l.Track.ScenePoint(distance), Radius: l.radius(),
-		Angle: l.Track.Direction(distance).Angle(), Distance: engine.Length(distance),
+		Angle: l.Track.heading(distance), Distance: engine.Length(distance),
 	}
 }
 

@@ -31,6 +31,8 @@ type Track struct {
 type corner struct {
 	at       fixed.Point
 	distance int64
+	// heading is the segment's, as an angle.
+	heading int64
 }
 
 // newTrack measures a list of points. The result has no length unless two of
@@ -46,9 +48,10 @@ func newTrack(points []fixed.Point) *Track {
 				continue
 			}
 			sum += fixed.Sqrt(step.Dot(step) * fine * fine)
+			t.corners[len(t.corners)-1].heading = step.Angle()
 		}
 		t.Length = fixed.Div(sum, fine)
-		t.corners = append(t.corners, corner{p, t.Length})
+		t.corners = append(t.corners, corner{at: p, distance: t.Length})
 	}
 	t.bucketLength = t.Length/int64(2*len(t.corners)+1) + 1
 	for i, distance := 0, int64(0); distance <= t.Length; distance += t.bucketLength {
@@ -85,6 +88,9 @@ func (t *Track) Direction(distance int64) fixed.Point {
 	i := t.segment(t.clamp(distance))
 	return t.corners[i+1].at.Sub(t.corners[i].at)
 }
+
+// heading returns the angle of [Track.Direction].
+func (t *Track) heading(distance int64) int64 { return t.corners[t.segment(t.clamp(distance))].heading }
 
 // Beside returns the point a length to the right of the track at a distance,
 // or to the left for a negative length. Past either end it goes straight on.

@@ -12,6 +12,10 @@ const OBJECT = 8;
 
 const MAX_PLACES = 9;
 const MAX_DEPTH = 32;
+const TENS = Array.from({ length: MAX_PLACES + 1 }, (_, places) => 10 ** places);
+
+const MIX_HIGH = 0x9e3779b9;
+const MIX_LOW = 0x7f4a7c15;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -37,8 +41,12 @@ function put(out, value, depth) {
     putNumber(out, value);
   } else if (typeof value === "string") {
     // Each frame's requests are a few ASCII names, for which a TextEncoder call is slow.
-    const bytes = /^\w*$/.test(value) ? Array.from(value, (letter) => letter.charCodeAt(0)) : encoder.encode(value);
-    out.push(STRING);
+    const start = out.push(STRING, value.length);
+    let bits = value.length;
+    for (let i = 0; i < value.length && bits < 0x80; i++) bits |= out[out.push(value.charCodeAt(i)) - 1];
+    if (bits < 0x80) return;
+    const bytes = encoder.encode(value);
+    out.length = start - 1;
     putUnsigned(out, BigInt(bytes.length));
     for (const byte of bytes) out.push(byte);
   } else if (Array.isArray(value)) {
@@ -63,6 +71,13 @@ function put(out, value, depth) {
  * @param {number[]} out @param {number} value
  */
 function putNumber(out, value) {
+  if (Number.isInteger(value) && Math.abs(value) < 2 ** 30) {
+    out.push(INT);
+    let n = (value << 1) ^ (value >> 31);
+    for (; n >= 0x80; n >>= 7) out.push((n & 0x7f) | 0x80);
+    out.push(n);
+    return;
+  }
   if (!(Math.abs(value) < 2 ** 63)) throw new RangeError(`the number ${value} is too large`);
   const [mantissa, exponent = "0"] = String(Math.abs(value)).split("e");
   const [whole, fraction = ""] = mantissa.split(".");
@@ -155,7 +170,7 @@ export function decode(bytes) {
         const digits = signed();
         const places = byte();
         if (places > MAX_PLACES) throw fault(`a number has more than ${MAX_PLACES} decimal places`);
-        return digits / 10 ** places;
+        return digits / TENS[places];
       }
       case STRING: {
         const length = unsigned();
@@ -197,13 +212,16 @@ export function decode(bytes) {
  * @param {Uint8Array} state
  */
 export function hash(state) {
-  const padded = new Uint8Array(Math.ceil(state.length / 8) * 8);
-  padded.set(state);
-  const words = new DataView(padded.buffer);
-  let h = BigInt(state.length);
-  for (let i = 0; i < padded.length; i += 8) {
-    h = BigInt.asUintN(64, (h ^ words.getBigUint64(i, true)) * 0x9e3779b97f4a7c15n);
-    h ^= h >> 32n;
+  const words = new DataView(new ArrayBuffer(Math.ceil(state.length / 8) * 8));
+  new Uint8Array(words.buffer).set(state);
+  // The halves are kept apart, since BigInts would take a good part of a frame.
+  let [high, low] = [0, state.length];
+  for (let i = 0; i < words.byteLength; i += 8) {
+    const a = (low ^ words.getUint32(i, true)) >>> 0;
+    const b = high ^ words.getUint32(i + 4, true);
+    const carry = Math.floor(((a >>> 16) * MIX_LOW + Math.floor(((a & 0xffff) * MIX_LOW) / 2 ** 16)) / 2 ** 16);
+    high = (carry + Math.imul(a, MIX_HIGH) + Math.imul(b, MIX_LOW)) >>> 0;
+    low = (Math.imul(a, MIX_LOW) ^ high) >>> 0;
   }
-  return h.toString(16).padStart(16, "0");
+  return high.toString(16).padStart(8, "0") + low.toString(16).padStart(8, "0");
 }

@@ -2,9 +2,10 @@
 
 import { complete } from "./complete.js";
 import { decode, encode, hash } from "./field.js";
+import { unflatten } from "./flat.js";
 import { createWasi } from "./wasi.js";
 
-/** @import { Detail, Info, Level, Move, Progress, Scene, View, Violation } from "./types.js" */
+/** @import { Detail, Info, Level, Move, Piece, Progress, Scene, View, Violation } from "./types.js" */
 
 const ABI_VERSION = 1;
 const HEADER_BYTES = 8;
@@ -75,6 +76,8 @@ export class Machine {
   #output;
   /** The game last started. @type {Info | undefined} */
   #info;
+  /** Those of the last scene. @type {Piece[] | undefined} */
+  #pieces;
 
   /** @param {Record<string, any>} exports @param {() => string} output */
   constructor(exports, output) {
@@ -149,9 +152,21 @@ export class Machine {
     return answer && complete.restore(decode(answer));
   }
 
-  /** @param {View} [view] @returns {Scene | null} */
+  /**
+   * Scenes share their list of pieces for as long as it stays the same, so it must not be changed.
+   * @param {View} [view] @returns {Scene | null}
+   */
   scene(view = {}) {
-    return this.#ask("scene", view);
+    const kept = this.#pieces;
+    // If the answer cannot be read, the next must not refer to it.
+    this.#pieces = undefined;
+    const answer = this.#ask("scene", { flat: true, kept: Boolean(kept), ...view });
+    if (!answer) return null;
+    const { flat_pieces: flat, same_pieces: same, ...scene } = answer;
+    if (flat) scene.pieces = unflatten(flat);
+    else if (same && kept) scene.pieces = kept;
+    this.#pieces = scene.pieces;
+    return scene;
   }
 
   /** @returns {Violation[] | null} */
