@@ -7,7 +7,7 @@
  * @typedef {{id: string, key: string, at: number, size: number, count: number, have: number, reported: number,
  *   held?: boolean, ended?: boolean, refused?: boolean}} Head
  * @typedef {{head: Head, lines: string[], saved: number, busy?: boolean, lost?: boolean, forked?: boolean,
- *   most?: number}} Entry
+ *   open?: boolean, most?: number}} Entry
  */
 
 const VERSION = 1;
@@ -68,10 +68,11 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
   let failures = 0;
   let notBefore = 0;
   let sending = false;
+  // The player's choice is read by each scan, since localStorage is too slow to ask at every line.
+  let allowed = true;
 
-  const allowed = () => setting("uploads") !== "off";
   /** @param {Head} h */
-  const last = (h) => (h.held || !allowed() ? h.reported : h.count - 1);
+  const last = (h) => (h.held || !allowed ? h.reported : h.count - 1);
   /** @param {Head} h */
   const waiting = (h) => !h.refused && h.have < last(h);
 
@@ -122,6 +123,8 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
   async function save(e) {
     if (e.busy) return;
     e.busy = true;
+    // Lines that are added together are stored together.
+    await 0;
     while (e.saved < e.head.count) {
       const head = { ...e.head };
       let taken = false;
@@ -130,7 +133,8 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
         (await update(head, (old, heads, lines) => {
           taken = !!old && old.count !== e.saved;
           if (taken) return;
-          for (let n = old?.count ?? 0; n < head.count; n++) lines.put(e.lines[n], [head.id, n]);
+          const from = old?.count ?? 0;
+          lines.put(e.lines.slice(from, head.count).join("\n"), [head.id, from]);
           heads.put(head, head.id);
         }));
       if (head.id !== e.head.id) continue;
@@ -152,12 +156,15 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
 
   /** @param {Head} head @returns {Promise<Entry>} */
   async function load(head) {
-    const lines = (await transact((_, store) => store.getAll(range(head), head.count))) ?? [];
+    /** @type {string[]} */
+    const runs = (await transact((_, store) => store.getAll(range(head)))) ?? [];
+    const lines = runs.flatMap((run) => run.split("\n")).slice(0, head.count);
     return { head: { ...head, count: lines.length }, lines, saved: lines.length };
   }
 
   /** Takes up what other pages left, and keeps within bounds, sparing unsent lines first. */
   async function scan() {
+    allowed = setting("uploads") !== "off";
     /** @type {Head[]} */
     const stored = (await transact((heads) => heads.getAll())) ?? [];
     /** @param {Head} h */
@@ -189,6 +196,9 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
 
   async function drain() {
     timer = 0;
+    const saves = [...entries].filter((e) => e.saved < e.head.count).map(save);
+    // A hidden page may be closed at any moment.
+    if (saves.length > 0 && !document.hidden) await Promise.all(saves);
     // Only saved lines go, so that a resumed game never contradicts the server.
     const e = [...entries].find((e) => waiting(e.head) && e.head.have < e.saved - 1);
     if (sending || !e) return;
@@ -238,7 +248,10 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
       else h.refused = true;
     } else return;
     const refused = h.refused || forked;
-    update(h, (old, heads) => old && heads.put({ ...old, have: Math.min(h.have, old.count - 1), refused }, h.id));
+    // In a game that goes on, the next save notes what the server has.
+    if (refused || !e.open || h.ended || document.hidden) {
+      update(h, (old, heads) => old && heads.put({ ...old, have: Math.min(h.have, old.count - 1), refused }, h.id));
+    }
     if (forked && e.head === h) fork(e);
     return h.have < ready;
   }
@@ -246,6 +259,7 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
   /** @type {(e: Entry, lastTick: number, turns: number) => T.Recording} */
   function open(e, lastTick, turns) {
     let errors = 0;
+    e.open = true;
     /** @type {T.Recording["add"]} */
     function add(type, tick, fields) {
       const h = e.head;
@@ -254,12 +268,15 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
       const line = JSON.stringify({ type, n: h.count, tick: lastTick, ...fields });
       if (type === "report") h.reported = h.count;
       h.ended ||= type === "end";
-      h.held ||= !allowed();
+      h.held ||= !allowed;
       h.count = e.lines.push(line);
       h.size += line.length;
       h.at = Date.now();
       entries.add(e);
-      save(e);
+      // A rerun gives a turn again and does without an aim, so these can wait for the next save.
+      const canWait = type === "turn" || (type === "input" && Object(fields).action === "aim");
+      if (!canWait || document.hidden) save(e);
+      else if (!timer || h.have === h.count - 2) schedule(BATCH_MS);
     }
     return {
       get id() {
@@ -302,16 +319,18 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
   function flush() {
     clearTimeout(timer);
     timer = 0;
-    if (notBefore > performance.now()) schedule(0);
-    else drain();
+    if (notBefore <= performance.now()) return drain();
+    for (const e of entries) save(e);
+    schedule(0);
   }
 
+  addEventListener("storage", ({ key }) => key === "tidemark.uploads" && scan());
   addEventListener("online", () => scan().then(flush));
   document.addEventListener("visibilitychange", () => (document.hidden ? flush() : scan()));
   scan();
 
   Object.defineProperty(events, "uploads", {
-    get: allowed,
+    get: () => allowed,
     set(on) {
       setting("uploads", on ? "on" : "off");
       scan();
@@ -334,7 +353,7 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
       const heads = (await transact((store) => store.getAll())) ?? [];
       for (const h of heads.filter((h) => !h.ended && !h.refused).sort((a, b) => b.at - a.at)) {
         const first = await transact((_, lines) => lines.get([h.id, 0]));
-        if (!first || !matches(JSON.parse(first))) continue;
+        if (!first || !matches(JSON.parse(first.split("\n")[0]))) continue;
         const e = await load(h);
         const lines = e.lines.map((line) => JSON.parse(line));
         if (e.saved) return open(e, lines.at(-1).tick, lines.filter((line) => line.type === "turn").length);

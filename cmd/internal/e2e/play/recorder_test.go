@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -156,4 +157,50 @@ func TestTheOutboxIsBounded(t *testing.T) {
 	}
 	e.page.Do(`record(0)`)
 	e.page.Wait(`stored().then((heads) => heads.map(({at}) => at).sort().join() === "2,3,4")`)
+}
+
+func TestAimsAndTurnsWaitForTheNextSave(t *testing.T) {
+	e := newElsewhere(t)
+	e.set(onUploads(offline))
+	e.page.Do(`window.puts = [];
+		const {put} = IDBObjectStore.prototype;
+		IDBObjectStore.prototype.put = function (value, key) {
+			if (this.name === "lines") puts.push(value.split("\n").length);
+			return put.call(this, value, key);
+		};
+		window.timer = setTimeout;
+		window.setTimeout = () => 1;
+		window.game = record(0);
+		window.aim = async (times) => {
+			for (let i = 0; i < times; i++) await new Promise((go) => { game.input(0, "aim", [i]); timer(go, 5); });
+		};
+		aim(4).then(() => game.input(0, "swap"))`)
+	waitStored(e.page, `"n":5,`)
+	e.page.Do(`aim(2).then(() => game.turn({tick: 0, score: 0}, "0123456789abcdef"))`)
+	e.page.SetHidden(true)
+	waitStored(e.page, `"n":8,`)
+	if puts := browsertest.Eval[[]int](e.page, `puts`); !slices.Equal(puts, []int{6, 3}) {
+		t.Errorf("the lines were stored in runs of %v, want 6 and 3", puts)
+	}
+	played := browsertest.Eval[string](e.page, `JSON.stringify(game.lines())`)
+	e.page.SetHidden(false)
+	e.set(nil)
+	e.visit()
+	if resumed := browsertest.Eval[string](e.page, `recorder.resume(() => true).then((game) => JSON.stringify((window.game = game).lines()))`); resumed != played {
+		t.Errorf("resumed\n%s, want\n%s", resumed, played)
+	}
+	// With nothing after it, an aim is stored and sent on the timer.
+	e.wantLines(browsertest.Eval[string](e.page, `game.input(1, "aim", [7]), game.id`), 9)
+}
+
+func TestAChoiceOfUploadsInAnotherTabIsFollowed(t *testing.T) {
+	e := newElsewhere(t)
+	first := e.page
+	e.page = first.NewTab()
+	e.visit()
+	e.page.Do(`recorder.uploads = false`)
+	first.Wait(`!recorder.uploads`)
+	if status := browsertest.Eval[string](first, `record(1).status`); status != "held" {
+		t.Errorf("a game in the first tab is %s, want held", status)
+	}
 }
