@@ -17,11 +17,9 @@ export const clamp = (value, low = 0, high = 1) => Math.min(high, Math.max(low, 
  * @type {(colour: string, light: number, alpha?: number) => string}
  */
 export function shade(colour, light, alpha = 1) {
-  const channels = [1, 3, 5].map((i) => {
-    const value = Number.parseInt(colour.slice(i, i + 2), 16);
-    return Math.round(value + (light > 0 ? 255 - value : value) * light);
-  });
-  return `rgba(${channels},${alpha})`;
+  const rgb = Number.parseInt(colour.slice(1, 7), 16);
+  const mixed = (/** @type {number} */ value) => Math.round(value + (light > 0 ? 255 - value : value) * light);
+  return `rgba(${mixed(rgb >> 16)},${mixed((rgb >> 8) & 255)},${mixed(rgb & 255)},${alpha})`;
 }
 
 /** @type {(gradient: CanvasGradient, colours: string[]) => CanvasGradient} */
@@ -36,6 +34,15 @@ export const linear = (ctx, x0, y0, x1, y1, ...colours) => spread(ctx.createLine
 /** @type {(ctx: Context, x: number, y: number, inner: number, outer: number, ...colours: string[]) => CanvasGradient} */
 export const radial = (ctx, x, y, inner, outer, ...colours) =>
   spread(ctx.createRadialGradient(x, y, inner, x, y, outer), colours);
+
+/**
+ * Readies a context that is new, or whose canvas has changed size.
+ * @param {Context} ctx
+ */
+export function prime(ctx) {
+  ctx.lineCap = ctx.lineJoin = "round";
+  return ctx;
+}
 
 /**
  * Fills the current path, or the shape if one is given.
@@ -54,7 +61,6 @@ export function fill(ctx, ink, shape) {
 export function stroke(ctx, ink, width, shape) {
   ctx.strokeStyle = ink;
   ctx.lineWidth = width;
-  ctx.lineCap = ctx.lineJoin = "round";
   if (shape) ctx.stroke(shape);
   else ctx.stroke();
 }
@@ -95,9 +101,8 @@ export function trace(ctx, points) {
  */
 export function placed(ctx, x, y, size, turn, paint) {
   ctx.save();
-  ctx.translate(x, y);
-  ctx.rotate(turn);
-  ctx.scale(size, size);
+  const [cos, sin] = [size * Math.cos(turn), size * Math.sin(turn)];
+  ctx.transform(cos, sin, -sin, cos, x, y);
   paint();
   ctx.restore();
 }
@@ -112,7 +117,6 @@ export function write(ctx, text, ink, x, y, size) {
     ctx.font = `800 32px ${FONT}`;
     ctx.textAlign = "center";
     ctx.textBaseline = "middle";
-    ctx.lineJoin = "round";
     ctx.lineWidth = 8;
     ctx.strokeStyle = "#0b1020";
     ctx.strokeText(text, 0, 1);

@@ -33,10 +33,17 @@ export const restPose = ({ id, kind, x, y, radius, angle, distance }) => ({
   distance,
 });
 
+/** A lag too small to see, in scene pixels. */
+const AT_REST = 0.02;
+
 export class Easing {
-  /** @type {Map<number, Trail>} */
-  #trails = new Map();
+  /** Of the last scene's pieces, in their order. @type {Trail[]} */
+  #trails = [];
+  /** @type {Piece[]} */
+  #shots = [];
   #tick = 0;
+  /** A board's pieces and their poses, once none of them lags. @type {{pieces: Piece[], poses: Pose[]} | null} */
+  #still = null;
 
   /**
    * Returns where to draw each of the scene's pieces.
@@ -45,29 +52,31 @@ export class Easing {
    * @param {number} tick
    * @param {number} seconds since the last call
    */
-  follow(scene, track, tick, seconds) {
+  follow({ pieces, shots }, track, tick, seconds) {
+    const [ticks, flying] = [tick - this.#tick, this.#shots];
+    [this.#tick, this.#shots] = [tick, shots];
+    if (pieces === this.#still?.pieces) return this.#still.poses;
+
     const before = this.#trails;
-    const ticks = tick - this.#tick;
-    const keep = Math.exp(-seconds / LAG_SECONDS);
-    const stayed = scene.pieces.filter(({ id }) => before.get(id)?.flying === false).length;
-    const resting = [...before.values()].filter(({ flying }) => !flying).length;
+    const same = pieces.length === before.length && pieces.every(({ id }, i) => id === before[i].piece.id);
+    const known = same ? before : trailsOf(pieces, before, flying);
+    const stayed = same ? pieces.length : known.filter((trail) => trail?.flying === false).length;
     // A chain jumps only when it gains or loses a piece. Any other movement,
     // however fast or sudden, is the chain rolling.
-    const changed = stayed !== scene.pieces.length || stayed !== resting;
-    this.#trails = new Map();
-    this.#tick = tick;
+    const changed = stayed !== pieces.length || stayed !== before.length;
+    const [keep, keepAlong] = [Math.exp(-seconds / LAG_SECONDS), Math.exp(-seconds / CHAIN_LAG_SECONDS)];
 
     let drop = 0;
-    const trails = scene.pieces.map((piece) => {
-      const trail = before.get(piece.id) ?? fresh(piece, false);
+    this.#trails = pieces.map((piece, i) => {
+      const trail = known[i] ?? fresh(piece, false);
       const { x, y, distance } = trail.piece;
-      trail.along *= Math.exp(-seconds / CHAIN_LAG_SECONDS);
+      trail.along *= keepAlong;
       trail.dx *= keep;
       trail.dy *= keep;
       if (track && !trail.flying) {
         const jump = piece.distance - distance - trail.speed * ticks;
         if (changed && Math.abs(jump) > piece.radius) trail.along -= jump;
-        else if (ticks > 0 && before.has(piece.id)) trail.speed = (piece.distance - distance) / ticks;
+        else if (ticks > 0 && known[i]) trail.speed = (piece.distance - distance) / ticks;
       } else if (track || !trail.flying) {
         trail.dx += x - piece.x;
         trail.dy += y - piece.y;
@@ -75,16 +84,30 @@ export class Easing {
       }
       trail.piece = piece;
       trail.flying = false;
-      this.#trails.set(piece.id, trail);
       return trail;
     });
     // A new row slides in with the rows that it pushed down, and a board that
     // is filled afresh comes down as one.
-    if (!track && resting > 0 && stayed === 0) drop = -Math.max(...scene.pieces.map(({ y, radius }) => y + radius));
-    for (const trail of trails) if (!before.has(trail.piece.id)) trail.dy = drop;
-    for (const shot of scene.shots) this.#trails.set(shot.id, fresh(shot, true));
-    return trails.map((trail) => lagged(trail, track));
+    if (!track && before.length > 0 && stayed === 0) drop = -Math.max(...pieces.map(({ y, radius }) => y + radius));
+    if (!same) for (const [i, trail] of this.#trails.entries()) if (!known[i]) trail.dy = drop;
+
+    const poses = this.#trails.map((trail) => lagged(trail, track));
+    const still = !track && this.#trails.every(({ dx, dy }) => Math.abs(dx) + Math.abs(dy) < AT_REST);
+    this.#still = still ? { pieces, poses } : null;
+    return poses;
   }
+}
+
+/**
+ * Finds each piece's trail, if it was at rest or in flight a frame ago.
+ * @type {(pieces: Piece[], resting: Trail[], shots: Piece[]) => (Trail | undefined)[]}
+ */
+function trailsOf(pieces, resting, shots) {
+  /** @type {Map<number, Trail>} */
+  const byId = new Map();
+  for (const trail of resting) byId.set(trail.piece.id, trail);
+  for (const shot of shots) byId.set(shot.id, fresh(shot, true));
+  return pieces.map(({ id }) => byId.get(id));
 }
 
 /** @type {(piece: Piece, flying: boolean) => Trail} */
@@ -95,7 +118,7 @@ function lagged({ piece, along, dx, dy }, track) {
   const pose = restPose(piece);
   if (track && Math.abs(along) > 0.05) {
     pose.distance += along;
-    Object.assign(pose, track.at(pose.distance));
+    ({ x: pose.x, y: pose.y, heading: pose.heading } = track.at(pose.distance));
   }
   pose.x += dx;
   pose.y += dy;

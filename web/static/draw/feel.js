@@ -2,9 +2,10 @@
 // pieces, floating points, recoil and shake. It runs on the page's seconds, so
 // it plays out even when the game has ended and its ticks have stopped.
 
-import { clamp, linear, placed, ring, shade, shape, TAU, write } from "./brush.js";
+import { clamp, placed, TAU } from "./brush.js";
 import { Easing } from "./easing.js";
-import { glow, scatter } from "./scenery.js";
+import { drawPop, drawSparks, drawStreak, drawWords } from "./flourishes.js";
+import { scatter } from "./scenery.js";
 
 /** @import { Effect, Event, Piece, Scene } from "../engine/types.js" */
 /** @import { Sprites } from "./sprites.js" */
@@ -80,15 +81,12 @@ export class Feel {
     return this.#front;
   }
 
-  /**
-   * How much wider and flatter than round a piece is: it squashes, then rebounds.
-   * @param {number} id
-   */
-  squash(id) {
-    const when = this.#landed.get(id);
-    if (when === undefined) return 0;
-    const done = (this.clock - when) / SQUASH_SECONDS;
-    return 0.3 * Math.cos(done * 1.75 * TAU) * (1 - done) ** 2;
+  /** How much wider and flatter than round each piece is that has just landed: it squashes, then rebounds. */
+  squashes() {
+    return Array.from(this.#landed, ([id, when]) => {
+      const done = (this.clock - when) / SQUASH_SECONDS;
+      return { id, squash: 0.3 * Math.cos(done * 1.75 * TAU) * (1 - done) ** 2 };
+    });
   }
 
   /**
@@ -99,16 +97,12 @@ export class Feel {
     const from = this.#before.shots.find((shot) => shot.id === id);
     if (!from) return;
     const length = Math.min(6, (4 * Math.hypot(x - from.x, y - from.y)) / radius);
-    const colour = sprites.skin.colour(kind);
-    placed(ctx, x, y, radius, Math.atan2(x - from.x, from.y - y), () => {
-      const fading = linear(ctx, 0, 0, 0, length, shade(colour, 0.5, 0.8), shade(colour, 0.2, 0));
-      shape(ctx, fading, `M-.8 0L0 ${length}L.8 0Z`);
-    });
+    placed(ctx, x, y, radius, Math.atan2(x - from.x, from.y - y), () => drawStreak(ctx, kind, radius, length, sprites));
   }
 
   /** @type {(ctx: Context, sprites: Sprites) => void} */
   draw(ctx, sprites) {
-    for (const { born, life, draw } of [...this.#flourishes, ...this.#captions]) {
+    for (const { born, life, draw } of this.#flourishes.concat(this.#captions)) {
       if (this.clock >= born) draw(ctx, (this.clock - born) / life, sprites);
     }
     ctx.globalAlpha = 1;
@@ -125,46 +119,15 @@ export class Feel {
     if (effect.type === "fall") this.#tumble(effect, layout);
     if (effect.type !== "pop") return;
     const { kind, x, y, radius } = effect;
-    this.#add(0.3, (ctx, done, sprites) => {
-      const colour = sprites.skin.colour(kind);
-      ctx.globalAlpha = 1 - done * done;
-      const flash = sprites.get(`flash ${kind}`, radius, 1, (fresh) => {
-        glow(fresh, colour, 0, 0, 1, 1);
-        glow(fresh, "#ffffff", 0, 0, 0.7, 1);
-      });
-      const reach = radius * (1.6 + done);
-      ring(ctx, shade(colour, 0.55), x, y, radius * (0.8 + Math.sqrt(done)), radius * 0.3 * (1 - done));
-      ctx.drawImage(flash, x - reach, y - reach, 2 * reach, 2 * reach);
-      if (done < 0.6) sprites.piece(ctx, kind, x, y, radius, Math.max(0, 1 + 3 * done - 7.8 * done * done));
-    });
+    this.#add(0.3, (ctx, done, sprites) => drawPop(ctx, effect, done, sprites));
     this.#burst(kind, x, y, radius, 0);
   }
 
   /** @type {(kind: number, x: number, y: number, radius: number, delay: number) => void} */
   #burst(kind, x, y, radius, delay) {
-    const random = this.#random;
-    const sparks = Array.from({ length: 7 }, (_, i) => {
-      const way = ((i + random()) / 7) * TAU;
-      const far = radius * (1.6 + 2.4 * random());
-      return { dx: Math.cos(way) * far, dy: Math.sin(way) * far, size: radius * (0.25 + 0.3 * random()) };
-    });
+    const pattern = this.#random();
     /** @type {Flourish["draw"]} */
-    const draw = (ctx, done, sprites) => {
-      const out = 1 - (1 - done) ** 3;
-      const sag = 2 * radius * done * done;
-      // One path for all the sparks: a combo has hundreds.
-      ctx.beginPath();
-      for (const { dx, dy, size } of sparks) {
-        const [sx, sy, arm] = [x + dx * out, y + dy * out + sag, size * (1 - done * done)];
-        ctx.moveTo(sx, sy - arm);
-        ctx.lineTo(sx + arm * 0.6, sy);
-        ctx.lineTo(sx, sy + arm);
-        ctx.lineTo(sx - arm * 0.6, sy);
-      }
-      ctx.globalAlpha = 1;
-      ctx.fillStyle = shade(sprites.skin.colour(kind), 0.25);
-      ctx.fill();
-    };
+    const draw = (ctx, done, sprites) => drawSparks(ctx, { kind, x, y, radius }, pattern, done, sprites);
     this.#add(0.6, draw, delay);
   }
 
@@ -219,12 +182,12 @@ export class Feel {
     // Captions that come together queue up, in place and in time, so that each can be read.
     const born = Math.min(this.clock + 1.2, Math.max(this.clock, (last?.born ?? -1) + 0.3));
     /** @type {Flourish["draw"]} */
-    const draw = (ctx, done) => {
+    const draw = (ctx, done, sprites) => {
       const swell = Math.min(1, 0.5 + done * 6) + 0.25 * Math.sin(Math.PI * clamp(done * 4));
       const top = y - 2.4 * size * Math.sqrt(done);
       ctx.globalAlpha = clamp(4 * (1 - done));
-      write(ctx, points, combo ? "#ffe14d" : "#fff", x, top, size * swell);
-      if (combo) write(ctx, combo, "#fff", x, top - size * 0.9, size * 0.6 * swell);
+      drawWords(ctx, points, combo ? "#ffe14d" : "#fff", { x, y: top, size, swell }, sprites);
+      if (combo) drawWords(ctx, combo, "#fff", { x, y: top - size * 0.9, size: size * 0.6, swell }, sprites);
     };
     this.#captions.push({ born, life: 0.9, draw, x, y });
   }

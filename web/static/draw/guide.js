@@ -1,6 +1,6 @@
 // The aim guide: a dotted course, and a ghost of the piece where it would land.
 
-import { fill, placed, ring, shade, stroke, TAU, trace } from "./brush.js";
+import { placed, ring, shade, stroke, TAU, trace } from "./brush.js";
 import { Track } from "./track.js";
 
 /** @import { Course, Piece, Point } from "../engine/types.js" */
@@ -20,21 +20,26 @@ export function drawGuide(ctx, skin, { scene, sprites, layout, clock }) {
 
   // On a chain the ghost stands off, so that it does not hide what it will hit.
   let stop = course.length;
-  /** @type {(point: Point) => boolean} */
-  const covers = ({ x, y }) => pieces.some((piece) => Math.hypot(piece.x - x, piece.y - y) < 1.9 * radius);
   const chain = lands ? layout.track : null;
-  while (chain && stop > course.length - 4 * radius && covers(course.at(stop))) stop -= radius / 8;
-
-  ctx.beginPath();
-  const last = Math.min(stop - (lands ? radius : 0), MAX_DOTS * gap);
-  for (let distance = radius * 2 + ((clock * 1.5) % 1) * gap; distance < last; distance += gap) {
-    const { x, y } = course.at(distance);
-    ctx.moveTo(x + dot, y);
-    ctx.arc(x, y, dot, 0, TAU);
+  if (chain) {
+    /** @type {(a: Point, b: Point, radii: number) => boolean} */
+    const within = (a, b, radii) => (a.x - b.x) ** 2 + (a.y - b.y) ** 2 < (radii * radius) ** 2;
+    const end = course.at(stop);
+    const near = pieces.filter((piece) => within(piece, end, 6));
+    const covers = (/** @type {Point} */ ghost) => near.some((piece) => within(piece, ghost, 1.9));
+    while (stop > course.length - 4 * radius && covers(course.at(stop))) stop -= radius / 8;
   }
+
+  // A dash of no length, with round ends, is a dot.
+  trace(
+    ctx,
+    course.between(radius * 2 + ((clock * 1.5) % 1) * gap, Math.min(stop - (lands ? radius : 0), MAX_DOTS * gap)),
+  );
   ctx.globalAlpha = lands ? 1 : 0.7;
-  stroke(ctx, "#0b102099", dot * 0.8);
-  fill(ctx, shade(shooter ? skin.colour(shooter.loaded) : "#ffffff", 0.5));
+  ctx.setLineDash([gap / 1000, gap - gap / 1000]);
+  stroke(ctx, "#0b102099", dot * 2.8);
+  stroke(ctx, shade(shooter ? skin.colour(shooter.loaded) : "#ffffff", 0.5), dot * 2);
+  ctx.setLineDash([]);
   ctx.globalAlpha = 1;
   if (!lands) return;
 
@@ -45,12 +50,12 @@ export function drawGuide(ctx, skin, { scene, sprites, layout, clock }) {
     sprites.piece(ctx, shooter.loaded, x, y, radius, 0.78);
     ctx.globalAlpha = 1;
   }
-  ring(ctx, "#0b102088", x, y, radius * 0.96, dot * 1.2);
-  ctx.setLineDash([(radius * 0.96 * TAU) / 16]);
-  ctx.lineDashOffset = -clock * radius;
-  stroke(ctx, "#fff", dot * 0.6);
-  ctx.setLineDash([]);
-  ctx.lineDashOffset = 0;
+  const halo = (/** @type {Context} */ fresh) => {
+    ring(fresh, "#0b102088", 0, 0, radius * 0.96, dot * 1.2);
+    fresh.setLineDash([(radius * 0.96 * TAU) / 16]);
+    stroke(fresh, "#fff", dot * 0.6);
+  };
+  placed(ctx, x, y, 1, clock, () => sprites.stamp(ctx, `halo ${radius}`, 1, radius + dot, halo));
 }
 
 /**

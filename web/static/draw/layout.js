@@ -40,6 +40,15 @@ export function fit(skin, stage, shooter, { width, height, ratio }) {
 }
 
 /**
+ * Wraps a function so that it is called once for each layout, not for each frame.
+ * @type {<T, A extends unknown[]>(make: (layout: Layout, ...args: A) => T) => (layout: Layout, ...args: A) => T}
+ */
+export function perLayout(make) {
+  const made = new WeakMap();
+  return (layout, ...args) => made.get(layout) ?? made.set(layout, make(layout, ...args)).get(layout);
+}
+
+/**
  * Makes a context that covers the canvas draw in scene pixels.
  * @type {(ctx: Context, layout: Layout) => void}
  */

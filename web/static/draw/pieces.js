@@ -13,32 +13,32 @@ const NEXT_SIZE = 0.74;
  * @param {Context} ctx
  * @param {Pose[]} poses
  * @param {Sprites} sprites
- * @param {(id: number) => number} squashOf how much wider and flatter than round a piece is
+ * @param {{id: number, squash: number}[]} squashes how much wider and flatter than round a few pieces are
  */
-export function drawPieces(ctx, poses, sprites, squashOf) {
+export function drawPieces(ctx, poses, sprites, squashes) {
   const { rolling } = sprites.skin;
-  rolling?.(
-    ctx,
-    poses.filter(({ id }) => !squashOf(id)),
-    sprites,
-  );
-  for (const { id, kind, x, y, radius } of poses) {
-    const squash = squashOf(id);
-    if (squash || !rolling) sprites.piece(ctx, kind, x, y, radius, 1 + squash, 1 - squash);
+  const round = squashes.length > 0 ? poses.filter((pose) => squashes.every(({ id }) => id !== pose.id)) : poses;
+  if (rolling) rolling(ctx, round, sprites);
+  else for (const { kind, x, y, radius } of round) sprites.piece(ctx, kind, x, y, radius);
+  for (const { id, squash } of squashes) {
+    const pose = poses.find((each) => each.id === id);
+    if (pose) sprites.piece(ctx, pose.kind, pose.x, pose.y, pose.radius, 1 + squash, 1 - squash);
   }
 }
 
 /**
  * Clips the context while a new row slides in, so that it comes from under the
- * ceiling.
- * @type {(ctx: Context, poses: Pose[], layout: Layout) => void}
+ * ceiling. It says whether it has, and so must be restored.
+ * @type {(ctx: Context, poses: Pose[], layout: Layout) => boolean}
  */
 export function hideAboveStage(ctx, poses, { stage, view }) {
   const top = stage.min.y;
-  if (poses.every(({ y, radius }) => y > top + 0.9 * radius)) return;
+  if (poses.every(({ y, radius }) => y > top + 0.9 * radius)) return false;
+  ctx.save();
   ctx.beginPath();
   ctx.rect(view.left, top, view.right - view.left, view.bottom - top);
   ctx.clip();
+  return true;
 }
 
 /**

@@ -1,7 +1,7 @@
 // Draws scenes on a canvas, for the player's page and the viewer alike. It
 // decides nothing about the game. docs/skins.md describes the layers.
 
-import { clamp } from "./brush.js";
+import { clamp, prime } from "./brush.js";
 import { restPose } from "./easing.js";
 import { Feel } from "./feel.js";
 import { drawGuide } from "./guide.js";
@@ -86,7 +86,8 @@ export class Renderer {
     const { layout, sprites, backdrop } = fitted;
     const ctx = this.#ctx;
     const feel = this.#feel;
-    const front = scene.pieces.reduce((lowest, { y, radius }) => Math.max(lowest, y + radius), stage.min.y);
+    let front = stage.min.y;
+    for (const { y, radius } of scene.pieces) front = Math.max(front, y + radius);
     feel?.step(scene, events, seconds, layout);
 
     ctx.resetTransform();
@@ -156,10 +157,9 @@ export class Renderer {
     const poses = feel?.easing.follow(scene, layout.track, status?.tick ?? 0, seconds) ?? scene.pieces.map(restPose);
 
     skin.under?.(ctx, moment);
-    ctx.save();
-    if (feel && !layout.track) hideAboveStage(ctx, poses, layout);
-    drawPieces(ctx, poses, sprites, (id) => feel?.squash(id) ?? 0);
-    ctx.restore();
+    const clipped = feel && !layout.track && hideAboveStage(ctx, poses, layout);
+    drawPieces(ctx, poses, sprites, feel?.squashes() ?? []);
+    if (clipped) ctx.restore();
     skin.over?.(ctx, moment);
     if (!moment.outcome) drawGuide(ctx, skin, moment);
     if (scene.shooter) drawShooter(ctx, scene.shooter, moment, feel ?? { load: 0, swap: 0 });
@@ -192,6 +192,7 @@ export class Renderer {
     }
     canvas.width = width;
     canvas.height = height;
+    prime(this.#ctx);
     const layout = fit(this.#skin, stage, shooter, { width, height, ratio });
     const sprites = new Sprites(this.#skin, layout.scale);
     const paint = (/** @type {Context} */ ctx) => {

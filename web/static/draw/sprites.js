@@ -1,6 +1,6 @@
 // Pictures that are painted once at the device's resolution and then stamped.
 
-import { placed } from "./brush.js";
+import { placed, prime, write } from "./brush.js";
 
 /** @import { Context, Skin } from "./types.js" */
 
@@ -9,6 +9,7 @@ const PIECE_REACH = 1.25;
 
 /** Bounds the memory that a scene with pieces of ever-changing sizes can take. */
 const MAX_SPRITES = 600;
+const MAX_WORDS = 40;
 const MAX_SIDE = 2048;
 
 /**
@@ -18,7 +19,7 @@ const MAX_SIDE = 2048;
  */
 export function picture(width, height, paint, options) {
   const canvas = new OffscreenCanvas(width, height);
-  paint(/** @type {Context} */ (canvas.getContext("2d", options)));
+  paint(prime(/** @type {Context} */ (canvas.getContext("2d", options))));
   return canvas.transferToImageBitmap();
 }
 
@@ -26,6 +27,10 @@ export class Sprites {
   /** @type {Map<number, Map<string | number, ImageBitmap>>} by unit, then by name */
   #cache = new Map();
   #count = 0;
+  /** @type {Map<string, ImageBitmap>} */
+  #words = new Map();
+  /** The pieces of the size last drawn, by kind. @type {{radius: number, sprites: ImageBitmap[]}} */
+  #usual = { radius: 0, sprites: [] };
 
   /**
    * @param {Skin} skin
@@ -54,6 +59,22 @@ export class Sprites {
   }
 
   /**
+   * Returns a picture of some text, which is far quicker to draw than the text.
+   * @type {(text: string, ink: string, size: number) => ImageBitmap}
+   */
+  words(text, ink, size) {
+    const name = `${size} ${ink} ${text}`;
+    const known = this.#words.get(name);
+    if (known) return known;
+    // No letter is as wide as it is tall.
+    const [width, height] = [0.8 * text.length + 0.6, 1.6].map((side) => Math.ceil(side * size * this.scale));
+    const words = picture(width, height, (ctx) => write(ctx, text, ink, width / 2, height / 2, size * this.scale));
+    if (this.#words.size === MAX_WORDS) this.#words.clear();
+    this.#words.set(name, words);
+    return words;
+  }
+
+  /**
    * Draws a picture at the origin, in a context already scaled to its units.
    * @type {(ctx: Context, name: string, unit: number, reach: number, paint: (ctx: Context) => void) => void}
    */
@@ -66,8 +87,16 @@ export class Sprites {
    * @type {(ctx: Context, kind: number, x: number, y: number, radius: number, wide?: number, tall?: number) => void}
    */
   piece(ctx, kind, x, y, radius, wide = 1, tall = wide) {
-    const sprite = this.get(kind, radius, PIECE_REACH, (fresh) => this.skin.piece(fresh, kind));
+    if (radius !== this.#usual.radius) this.#usual = { radius, sprites: [] };
+    const sprite = this.#usual.sprites[kind] ?? this.#findPiece(kind, radius);
     const reach = radius * PIECE_REACH;
     ctx.drawImage(sprite, x - reach * wide, y - reach * tall, 2 * reach * wide, 2 * reach * tall);
+  }
+
+  /** @param {number} kind @param {number} radius */
+  #findPiece(kind, radius) {
+    const sprite = this.get(kind, radius, PIECE_REACH, (fresh) => this.skin.piece(fresh, kind));
+    this.#usual.sprites[kind] = sprite;
+    return sprite;
   }
 }

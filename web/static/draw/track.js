@@ -44,6 +44,21 @@ export class Track {
   }
 
   /**
+   * The points of the line from one distance to another.
+   * @param {number} from
+   * @param {number} to
+   * @returns {Point[]}
+   */
+  between(from, to) {
+    if (from >= to) return [];
+    return [
+      this.at(from),
+      ...this.path.filter((_, i) => from < this.#distances[i] && this.#distances[i] < to),
+      this.at(to),
+    ];
+  }
+
+  /**
    * How far a point is from the nearest part of the line.
    * @param {Point} point
    */

@@ -45,7 +45,22 @@ export function write(element, text) {
 /** Like `write`, it leaves alone what has not changed. @param {Element} element @param {boolean} hidden */
 export const hide = (element, hidden) => element.toggleAttribute("hidden", hidden);
 
-export const figure = new Intl.NumberFormat("en-GB").format;
+/**
+ * Wraps a change to the page so that it is made only with arguments other than the last. Even to look at an element
+ * takes time that a frame can do without.
+ * @type {<A extends unknown[]>(change: (...args: A) => unknown) => (...args: A) => void}
+ */
+export function onChange(change) {
+  /** @type {unknown[]} */
+  let last = [];
+  return (...args) => {
+    if (args.some((arg, i) => arg !== last[i])) change(...args);
+    last = args;
+  };
+}
+
+/** Writes a whole number with commas. Intl is too slow for a frame. @param {number} n */
+export const figure = (n) => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** Makes an error's message a sentence. @param {unknown} error */
 export function sentence(error) {

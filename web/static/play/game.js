@@ -71,12 +71,18 @@ export class Game extends Run {
     super.input({ action, args });
   }
 
-  /** Records where the player is aiming, if it is time to. @param {number} angle */
+  /**
+   * Records where the player is aiming, if it is time to. The engine need not be told: an aim changes only the scene,
+   * and each scene is asked for with the aim of the moment.
+   * @param {number} angle
+   */
   sampleAim(angle) {
     const { tick } = this.status;
-    if (!this.begun || angle === this.#lastAim.angle || tick < this.#lastAim.tick + AIM_SAMPLE_TICKS) return;
+    if (!this.begun || this.ended || angle === this.#lastAim.angle || tick < this.#lastAim.tick + AIM_SAMPLE_TICKS)
+      return;
     this.#lastAim = { tick, angle };
-    this.input({ action: "aim", args: [angle] });
+    this.recording.input(tick, "aim", [angle]);
+    this.inputs.push({ tick, action: "aim", args: [angle] });
   }
 
   /** @param {Progress} progress @param {boolean} byInput */

@@ -1,7 +1,7 @@
 // What stands round the board: the score, the gauges, warnings, and what screen readers are told.
 
 import { TICKS_PER_SECOND } from "../engine/types.js";
-import { figure, find, hide, write } from "../page/page.js";
+import { figure, find, hide, onChange, write } from "../page/page.js";
 
 /** @import { Event, Gauge, Info, Scene, Status } from "../engine/types.js" */
 
@@ -22,39 +22,47 @@ const GAUGES = {
 const score = find("#score");
 const best = find("#best");
 const warning = find("#warning");
-/** @type {Map<string, HTMLElement>} */
+/** @type {Map<string, (gauge: Gauge | undefined) => void>} */
 const gauges = new Map();
+
+const showScore = onChange((/** @type {number} */ points, /** @type {number} */ most, /** @type {number} */ beat) => {
+  write(score, figure(points));
+  if (beat && points <= beat) write(best, `Beat ${figure(beat)}`);
+  else if (most === 0) write(best, "No best yet");
+  else write(best, points > most ? "New best!" : `Best ${figure(most)}`);
+});
+
+const warn = onChange((/** @type {boolean} */ on) => hide(warning, !on));
 
 /** @param {{scene: Scene, status: Status}} picture @param {{best: number, beat?: number}} goals */
 export function showHud({ scene, status }, goals) {
-  write(score, figure(status.score));
-  if (goals.beat && status.score <= goals.beat) write(best, `Beat ${figure(goals.beat)}`);
-  else if (goals.best === 0) write(best, "No best yet");
-  else write(best, status.score > goals.best ? "New best!" : `Best ${figure(goals.best)}`);
-  hide(warning, status.danger < WARNING_DANGER || Boolean(status.outcome));
-  for (const gauge of scene.gauges) showGauge(gauge);
-  for (const [name, element] of gauges) {
-    if (!scene.gauges.some((gauge) => gauge.name === name)) hide(element, true);
-  }
+  showScore(status.score, goals.best, goals.beat ?? 0);
+  warn(status.danger >= WARNING_DANGER && !status.outcome);
+  for (const { name } of scene.gauges) if (!gauges.has(name)) gauges.set(name, makeGauge(name));
+  for (const [name, show] of gauges) show(scene.gauges.find((gauge) => gauge.name === name));
 }
 
-/** @param {Gauge} gauge */
-function showGauge({ name, value, max }) {
-  const { label = name, text = figure, isRun = false } = GAUGES[name] ?? {};
-  let element = gauges.get(name);
-  if (!element) {
-    const template = /** @type {HTMLTemplateElement} */ (find("#gauge"));
-    element = /** @type {HTMLElement} */ (find("div", template.content).cloneNode(true));
-    element.dataset.gauge = name;
-    write(find("span", element), label);
-    find(isRun ? "#runs" : "#gauges").append(element);
-    gauges.set(name, element);
-  }
-  hide(element, isRun && value < 2);
-  write(find("b", element), text(value));
-  const bar = find("i", element);
-  hide(bar, max <= 0);
-  if (max > 0) bar.style.setProperty("--share", (value / max).toFixed(2));
+/** Adds a gauge to the page, and gives the function that shows its value or hides it. @param {string} name */
+function makeGauge(name) {
+  const { label = name, text, isRun = false } = GAUGES[name] ?? {};
+  const template = /** @type {HTMLTemplateElement} */ (find("#gauge"));
+  const element = /** @type {HTMLElement} */ (find("div", template.content).cloneNode(true));
+  const [words, bar] = [find("b", element), find("i", element)];
+  element.dataset.gauge = name;
+  write(find("span", element), label);
+  find(isRun ? "#runs" : "#gauges").append(element);
+  const showWords = onChange((/** @type {boolean} */ hidden, /** @type {string | number} */ value) => {
+    hide(element, hidden);
+    write(words, typeof value === "number" ? figure(value) : value);
+  });
+  const hideBar = onChange((/** @type {boolean} */ hidden) => hide(bar, hidden));
+  const fillBar = onChange((/** @type {number} */ share) => bar.style.setProperty("--share", String(share)));
+  return (/** @type {Gauge | undefined} */ gauge) => {
+    const { value = 0, max = 0 } = gauge ?? {};
+    showWords(!gauge || (isRun && value < 2), text?.(value) ?? value);
+    hideBar(max <= 0);
+    if (max > 0) fillBar(Math.round((100 * value) / max) / 100);
+  };
 }
 
 /** Flashes a line over the board. @param {string} text */
@@ -66,6 +74,7 @@ export function banner(text) {
 
 /** Tells screen readers what has just happened. @param {Info} info @param {{scene: Scene, status: Status, events: Event[]}} picture */
 export function announce(info, { scene, status, events }) {
+  if (events.length === 0) return;
   const has = (/** @type {string[]} */ ...types) => events.some(({ type }) => types.includes(type));
   const kind = (/** @type {number} */ index) => info.kinds[index]?.name ?? "nothing";
   const parts = [];

@@ -4,7 +4,7 @@ import { EnginePanic, loadMachine } from "../engine/machine.js";
 import { everyFrame } from "../page/frames.js";
 import { playLink } from "../page/links.js";
 import { recall, remember } from "../page/memory.js";
-import { closeDialogs, find, hide, show, site } from "../page/page.js";
+import { closeDialogs, find, hide, onChange, show, site } from "../page/page.js";
 import { createSound } from "../sound/sound.js";
 import { Controls } from "./controls.js";
 import { BrokenInvariant, showFault } from "./fault.js";
@@ -36,7 +36,8 @@ const AFTERGLOW_SECONDS = 3;
  * @property {Rewatch} [rewatch]
  */
 
-const inMenu = () => Boolean(document.querySelector("dialog[open]"));
+const dialogs = [...document.querySelectorAll("dialog")];
+const inMenu = () => dialogs.some(({ open }) => open);
 
 export class Table {
   sound = createSound();
@@ -46,6 +47,7 @@ export class Table {
   #canvas;
   #renderer;
   #controls;
+  #showCancelling = onChange((/** @type {boolean} */ on) => hide(find("#cancelling"), !on));
 
   /** @param {WebAssembly.Module} module @param {Info} info @param {HTMLCanvasElement} canvas @param {Renderer} renderer */
   constructor(module, info, canvas, renderer) {
@@ -211,7 +213,7 @@ export class Table {
     const picture = round.game.picture(seconds, { aiming: true, aim });
     const { scene, status } = picture;
     if (cancelling) scene.guide = null;
-    hide(find("#cancelling"), !cancelling);
+    this.#showCancelling(cancelling);
     const { guide, shooter } = scene;
     round.guide = guide ? { tick: status.tick, angle: aim, place: guide.place, x: guide.x, y: guide.y } : undefined;
     this.#controls.shooter = shooter;

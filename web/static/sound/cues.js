@@ -46,14 +46,25 @@ const CUES = {
 };
 
 /**
- * Schedules the sounds of one frame's events. Of several of one type only the
- * last plays: for pops that is the deepest step of the combo.
- * @param {BaseAudioContext} audio
+ * Picks the events of one frame that are heard. Of several of one type only the
+ * last is: for pops that is the deepest step of the combo.
  * @param {Event[]} events
  */
-export function playCues(audio, events) {
+export const heard = (events) =>
+  events.filter(
+    ({ type }, i) => Object.hasOwn(CUES, type) && events.every((later, j) => j <= i || later.type !== type),
+  );
+
+/** Events with the same name sound the same. @param {Event} event */
+export const cueName = ({ type, combo }) => (type === "pop" ? type + Math.min(MAX_NOTES, 3 + combo) : type);
+
+/**
+ * Schedules the sound of an event that is heard, and gives its length in seconds.
+ * @param {BaseAudioContext} audio
+ * @param {Event} event
+ */
+export function playCue(audio, event) {
   const synth = new Synth(audio);
-  for (const [type, event] of new Map(events.map((each) => [each.type, each]))) {
-    if (Object.hasOwn(CUES, type)) CUES[type](synth, event);
-  }
+  CUES[event.type](synth, event);
+  return synth.seconds;
 }

@@ -1,6 +1,6 @@
 // Plays the engine's events as sounds. Where there is no audio it does nothing.
 
-import { playCues } from "./cues.js";
+import { cueName, heard, playCue } from "./cues.js";
 
 /** @import { Event } from "../engine/types.js" */
 
@@ -19,6 +19,32 @@ export function createSound() {
     }
   };
 
+  /** Each cue that has been heard, or null while it is being rendered. @type {Map<string, AudioBuffer | null>} */
+  const samples = new Map();
+
+  /**
+   * To make a cue's voices takes a good part of a frame, so from its second time on it is played as a sample.
+   * @param {AudioContext} output @param {Event} event
+   */
+  function sound(output, event) {
+    const name = cueName(event);
+    const buffer = samples.get(name);
+    if (buffer) {
+      const source = output.createBufferSource();
+      source.buffer = buffer;
+      source.connect(output.destination);
+      return source.start();
+    }
+    const seconds = playCue(output, event);
+    if (samples.has(name)) return;
+    samples.set(name, null);
+    // Where that fails, the cue is made afresh each time.
+    render(event, seconds, output.sampleRate).then(
+      (sample) => samples.set(name, sample),
+      () => {},
+    );
+  }
+
   return {
     /** Starts the audio. Browsers allow that only during a user's gesture. */
     unlock() {
@@ -33,7 +59,8 @@ export function createSound() {
     /** @param {Event[]} events those of one frame */
     play(events) {
       // A suspended context would save the sounds up and play them all at once.
-      if (!muted && audio?.state === "running" && events.length > 0) playCues(audio, events);
+      if (events.length === 0 || muted || audio?.state !== "running") return;
+      for (const event of heard(events)) sound(audio, event);
     },
 
     /** @param {boolean} on */
@@ -42,4 +69,13 @@ export function createSound() {
       follow();
     },
   };
+}
+
+/** @param {Event} event @param {number} seconds @param {number} rate Samples a second. */
+async function render(event, seconds, rate) {
+  // The frame in which the cue is first heard has done enough.
+  await new Promise((resume) => setTimeout(resume));
+  const studio = new OfflineAudioContext(1, Math.ceil(seconds * rate), rate);
+  playCue(studio, event);
+  return studio.startRendering();
 }

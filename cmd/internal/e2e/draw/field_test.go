@@ -2,10 +2,12 @@ package draw
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tidemark-replay/tidemark/engine/field"
@@ -63,6 +65,14 @@ func TestTheBrowserReadsAndWritesFieldsAsGoDoes(t *testing.T) {
 	}
 
 	encodings := append(damaged(sound), sound)
+	// Short ASCII text and small whole numbers are written by a way of their own.
+	for _, text := range []string{`""`, `"é"`, `"frog é"`, `"` + strings.Repeat("a", 127) + `"`, `"` + strings.Repeat("a", 128) + `"`,
+		`[0,-0,63,64,-64,-65,8191,8192,1073741823,1073741824,-1073741823,-1073741824,2147483648]`} {
+		want, err := field.ParseJSON(text)
+		if got := browsertest.Eval[string](p, `probes.encode(%s)`, text); err != nil || got != base64.StdEncoding.EncodeToString(want.Append(nil)) {
+			t.Errorf("the browser writes %s as %s in base 64, and Go as %x, %v", text, got, want.Append(nil), err)
+		}
+	}
 	for i, got := range browsertest.Eval[[]struct{ JSON, Error string }](p, `probes.decode(%s)`, encodings) {
 		want, err := field.Decode(encodings[i])
 		if err != nil || got.Error != "" {

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -54,7 +55,10 @@ func TestSounds(t *testing.T) {
 func TestSoundWaitsForAGestureObeysMuteAndCanBeMissing(t *testing.T) {
 	p := open(t, browsertest.Phone)
 	p.Do(`window.AudioContext = class extends AudioContext { constructor() { super(); window.audio = this; } };
-		window.OscillatorNode = class extends OscillatorNode { start(when) { super.start(when); window.tones++; } };
+		for (const {prototype} of [AudioScheduledSourceNode, AudioBufferSourceNode]) {
+			const {start} = prototype;
+			prototype.start = function (when) { start.call(this, when); window.tones++; window.sample = this.buffer; };
+		}
 		window.speaker = probes.createSound();
 		window.hear = () => { window.tones = 0; speaker.play([{type: "pop", combo: 0}]); return tones; };
 		onclick = () => speaker.unlock()`)
@@ -68,12 +72,18 @@ func TestSoundWaitsForAGestureObeysMuteAndCanBeMissing(t *testing.T) {
 	p.Tap(browsertest.Point{X: 50, Y: 50})
 	p.Wait(`audio.state === "running"`)
 	expect("after a gesture", 3)
+	p.Wait(`hear() === 1`)
+	got, want := browsertest.Eval[[]float64](p, `probes.levels(sample)`), listen(p, event{Type: engine.EventPop})
+	if len(got) < 4 || slices.Max(want[len(got):]) > 0.002 ||
+		!slices.EqualFunc(got, want[:len(got)], func(a, b float64) bool { return math.Abs(a-b) < 0.02 }) {
+		t.Errorf("the sample has the levels %.3f, and the cue %.3f", got, want)
+	}
 	p.Do(`speaker.setMuted(true)`)
 	expect("muted", 0)
 	p.Wait(`audio.state === "suspended"`)
 	p.Do(`speaker.setMuted(false)`)
 	p.Wait(`audio.state === "running"`)
-	expect("unmuted", 3)
+	expect("unmuted", 1)
 
 	p.Do(`delete window.AudioContext;
 		speaker = probes.createSound();

@@ -16,6 +16,7 @@ import (
 
 const (
 	frameMS     = 1000.0 / 60
+	timedGames  = 2
 	timedFrames = 180
 	warmFrames  = 900
 )
@@ -28,7 +29,7 @@ const (
 //
 // p50-ms and p95-ms are a frame's whole script time while pops play out.
 // recording-% is the mean share of a frame that goes on hashes, lines, the outbox
-// and uploads, in or between frames, by a profile of a second such game.
+// and uploads, in or between frames, by a profile of one more such game.
 func BenchmarkFrames(b *testing.B) {
 	for _, c := range []struct {
 		game  string
@@ -54,8 +55,10 @@ func BenchmarkFrames(b *testing.B) {
 			}
 			var times, shares []float64
 			for b.Loop() {
-				fill()
-				times = append(times, browsertest.Eval[[]float64](p, `bot.time(%s)`, timedFrames)...)
+				for range timedGames {
+					fill()
+					times = append(times, browsertest.Eval[[]float64](p, `bot.time(%s)`, timedFrames)...)
+				}
 				fill()
 				browsertest.Call(p, profiler.Enable, cdp.Empty{})
 				browsertest.Call(p, profiler.Start, cdp.Empty{})

@@ -1,6 +1,7 @@
 // What the skins of the hex games share: the board's measures and its limit.
 
-import { clamp, linear, shade, stroke, trace } from "../brush.js";
+import { clamp, linear, stroke } from "../brush.js";
+import { perLayout } from "../layout.js";
 import { cover } from "../scenery.js";
 
 /** @import { Shooter, Stage } from "../../engine/types.js" */
@@ -35,35 +36,34 @@ export function boardBounds(stage, shooter) {
   return { left: left - 9, top: top - 10, right: right + 9, bottom };
 }
 
+/** {@link boardBox} for what is drawn in every frame. */
+export const boxOf = perLayout(({ stage }) => boardBox(stage));
+
+const limitOf = perLayout((layout, /** @type {Context} */ ctx) => {
+  const { left, right, bottom } = boxOf(layout);
+  const top = bottom - 5 * UNIT;
+  let dashes = "";
+  for (let x = left + 3; x < right - 3; x += 17) dashes += `M${x} ${bottom}H${Math.min(x + 9, right - 3)}`;
+  return {
+    box: { left, top, right, bottom },
+    red: linear(ctx, 0, top, 0, bottom, "#ff2a3c00", "#ff2a3c40", "#ff2a3c"),
+    dashes: new Path2D(dashes),
+  };
+});
+
 /**
  * Draws the line at which the game is lost. It reddens and throbs as the
  * pieces come near.
  * @type {(ctx: Context, moment: Moment, colour: string) => void}
  */
 export function drawLimit(ctx, { layout, danger, clock }, colour) {
-  const { left, right, bottom } = boardBox(layout.stage);
+  const { box, red, dashes } = limitOf(layout, ctx);
   const alarm = clamp((danger - 0.62) / 0.3);
   if (alarm > 0) {
-    const top = bottom - 5 * UNIT;
-    const strength = alarm * (0.75 + 0.15 * Math.sin(clock * 6));
-    const red = linear(
-      ctx,
-      0,
-      top,
-      0,
-      bottom,
-      "#ff2a3c00",
-      shade("#ff2a3c", 0, strength / 4),
-      shade("#ff2a3c", 0, strength),
-    );
-    cover(ctx, red, { left, top, right, bottom });
+    ctx.globalAlpha = alarm * (0.75 + 0.15 * Math.sin(clock * 6));
+    cover(ctx, red, box);
+    ctx.globalAlpha = 1;
   }
-  trace(ctx, [
-    { x: left + 3, y: bottom },
-    { x: right - 3, y: bottom },
-  ]);
-  ctx.setLineDash([9, 8]);
-  stroke(ctx, "#0b102066", 5);
-  stroke(ctx, alarm > 0 ? "#ffe0d6" : colour, 2.5);
-  ctx.setLineDash([]);
+  stroke(ctx, "#0b102066", 5, dashes);
+  stroke(ctx, alarm > 0 ? "#ffe0d6" : colour, 2.5, dashes);
 }

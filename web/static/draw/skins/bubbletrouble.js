@@ -3,7 +3,7 @@
 import { line, linear, oval, placed, radial, radians, ring, shape, slab, stroke } from "../brush.js";
 import { kindColour } from "../palette.js";
 import { cover, glow, scatter, strew } from "../scenery.js";
-import { boardBounds, boardBox, drawLimit, UNIT } from "./board.js";
+import { boardBounds, boardBox, boxOf, drawLimit, UNIT } from "./board.js";
 import { drawSphere } from "./spheres.js";
 
 /** @import { Box, Context, Layout, Skin } from "../types.js" */
@@ -108,7 +108,7 @@ export const skin = {
     const { shooter, gauges } = moment.scene;
     const shots = gauges.find(({ name }) => name === "shots");
     if (!shooter || !shots || shots.max > 12) return;
-    const { right } = boardBox(moment.layout.stage);
+    const { right } = boxOf(moment.layout);
     const start = shooter.x + 2.9 * UNIT;
     const gap = Math.min(13, (right - start - 4) / shots.max);
     for (let i = 0; i < shots.max; i++) {

@@ -1,7 +1,8 @@
 // Marshfall: creatures ride up a creek on the tide, towards a wooden cannon.
 
 import { clamp, fill, line, linear, oval, placed, radians, ring, shape, slab, stroke } from "../brush.js";
-import { boardBounds, boardBox, drawLimit, UNIT } from "./board.js";
+import { perLayout } from "../layout.js";
+import { boardBounds, boxOf, drawLimit, UNIT } from "./board.js";
 import { CREATURES } from "./creatures.js";
 import { drawMarsh } from "./marsh.js";
 
@@ -12,30 +13,41 @@ const NEXT = { x: -3.3, y: 0.7 };
 /** @param {number} kind */
 const creature = (kind) => CREATURES[kind] ?? CREATURES[0];
 
+const sea = perLayout((_, /** @type {Context} */ ctx) =>
+  linear(ctx, 0, -9 * UNIT, 0, 0, "#0f3d78", "#145a9c", "#35a8d8e6"),
+);
+
 /**
  * The sea reaches as far as the creatures do. It creeps on as the next tide
  * nears, and its waves grow.
  * @type {(ctx: Context, moment: Moment) => void}
  */
 function drawTide(ctx, { layout, scene, front, clock }) {
-  const { left, top, right, bottom } = boardBox(layout.stage);
+  const { left, top, right, bottom } = boxOf(layout);
   const gauge = scene.gauges.find(({ name }) => name === "tide");
   const due = gauge?.max ? clamp(1 - gauge.value / gauge.max) : 0;
   const reach = Math.min(bottom, Math.max(top, front) + UNIT * (0.7 + 1.2 * due * due));
   const swell = 2.5 + 2.5 * due ** 4;
+  const step = (right - left) / Math.ceil((right - left) / (2 * UNIT));
+  ctx.translate(0, reach);
   for (const wave of [1, 0]) {
+    const [quick, slow] = [clock * (1.6 - 2.8 * wave), 2 * wave - clock];
+    const height = (/** @type {number} */ x) =>
+      wave * 11 + swell * (Math.sin(x / 17 + quick) + 0.6 * Math.sin(x / 41 + slow));
+    const rise = (/** @type {number} */ x) => ((height(x + 1) - height(x - 1)) * step) / 6;
     ctx.beginPath();
-    for (let i = 0; i <= 48; i++) {
-      const x = left + ((right - left) * i) / 48;
-      const ripple = Math.sin(x / 17 + clock * (1.6 - 2.8 * wave)) + 0.6 * Math.sin(x / 41 - clock + 2 * wave);
-      ctx.lineTo(x, reach + wave * 11 + swell * ripple);
+    ctx.moveTo(left, height(left));
+    for (let x = left + step; x < right + 1; x += step) {
+      const [from, y] = [x - step, height(x)];
+      ctx.bezierCurveTo(from + step / 3, height(from) + rise(from), x - step / 3, y - rise(x), x, y);
     }
     if (wave === 0) stroke(ctx, "#c9f6ff55", 13);
     stroke(ctx, wave ? "#e6fdff66" : "#f2feff", wave ? 2 : 5);
-    ctx.lineTo(right, top);
-    ctx.lineTo(left, top);
-    if (wave === 0) fill(ctx, linear(ctx, 0, reach - 9 * UNIT, 0, reach, "#0f3d78", "#145a9c", "#35a8d8e6"));
   }
+  ctx.lineTo(right, top - reach);
+  ctx.lineTo(left, top - reach);
+  fill(ctx, sea(layout, ctx));
+  ctx.translate(0, -reach);
 }
 
 /** @param {Context} ctx */

@@ -1,6 +1,7 @@
 // What the skins of the track games share: measures, and the warning at the end.
 
-import { clamp, oval, placed, ring, stroke, TAU, trace } from "../brush.js";
+import { clamp, line, oval, placed, ring, TAU } from "../brush.js";
+import { perLayout } from "../layout.js";
 import { glow } from "../scenery.js";
 
 /** @import { Shooter, Stage } from "../../engine/types.js" */
@@ -50,28 +51,22 @@ export const sceneryUnit = ({ stage: { min, max } }) => Math.max(max.x - min.x, 
 export const shooterSize = (shooter, { track, room }) =>
   clamp((room - (track?.width ?? 0) * 1.1) / (3 * shooter.radius), 0.85, 1.5);
 
-/** @type {WeakMap<Layout, {x: number, y: number}>} */
-const nextPlaces = new WeakMap();
+const nextPlace = perLayout((layout, /** @type {Shooter} */ shooter) => {
+  const out = 3.2 * shooterSize(shooter, layout);
+  const ways = [3, 5, 2, 6, 4, 1, 7, 0].map((eighth) => {
+    const [x, y] = [out * Math.sin((eighth / 8) * TAU), -out * Math.cos((eighth / 8) * TAU)];
+    const point = { x: shooter.x + x * shooter.radius, y: shooter.y + y * shooter.radius };
+    return { x, y, clear: Math.min(4.5 * shooter.radius, layout.track?.distanceTo(point) ?? 0) };
+  });
+  return ways.reduce((best, way) => (way.clear > best.clear ? way : best));
+});
 
 /**
  * Where the next piece waits: on the shooter's rim, on the side furthest from
  * the track. It does not turn with the aim, or a mouse could never reach it.
  * @type {(shooter: Shooter, layout: Layout) => {x: number, y: number}}
  */
-export function nextBeside(shooter, layout) {
-  let place = nextPlaces.get(layout);
-  if (!place) {
-    const out = 3.2 * shooterSize(shooter, layout);
-    const ways = [3, 5, 2, 6, 4, 1, 7, 0].map((eighth) => {
-      const [x, y] = [out * Math.sin((eighth / 8) * TAU), -out * Math.cos((eighth / 8) * TAU)];
-      const point = { x: shooter.x + x * shooter.radius, y: shooter.y + y * shooter.radius };
-      return { x, y, clear: Math.min(4.5 * shooter.radius, layout.track?.distanceTo(point) ?? 0) };
-    });
-    place = ways.reduce((best, way) => (way.clear > best.clear ? way : best));
-    nextPlaces.set(layout, place);
-  }
-  return place;
-}
+export const nextBeside = (shooter, layout) => nextPlace(layout, shooter);
 
 /**
  * Draws the cup that holds the next piece, in the shooter's units.
@@ -101,6 +96,9 @@ export function at(ctx, track, distance, paint) {
   placed(ctx, x, y, track.width, heading, paint);
 }
 
+/** @param {Context} ctx */
+const arrow = (ctx) => line(ctx, "#ff5a3c", "M-.24 .12L0-.12L.24 .12", 0.18);
+
 /**
  * Lights the end of the track in red as the chain nears it, with arrows that
  * run towards it.
@@ -117,14 +115,7 @@ export function drawAlarm(ctx, { layout: { track }, danger, clock, sprites }) {
     const back = (i + 2 - ((clock * 2) % 1)) * track.width * 0.8;
     if (back > track.length) break;
     ctx.globalAlpha = alarm * (1 - i / 9);
-    at(ctx, track, track.length - back, () => {
-      trace(ctx, [
-        { x: -0.24, y: 0.12 },
-        { x: 0, y: -0.12 },
-        { x: 0.24, y: 0.12 },
-      ]);
-      stroke(ctx, "#ff5a3c", 0.18);
-    });
+    at(ctx, track, track.length - back, () => sprites.stamp(ctx, "arrow", track.width, 0.4, arrow));
   }
   ctx.globalAlpha = 1;
 }

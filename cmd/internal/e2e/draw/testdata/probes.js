@@ -5,10 +5,11 @@ import { kindColour, markColour } from "/static/draw/palette.js";
 import { createRenderer } from "/static/draw/renderer.js";
 import { loadSkin } from "/static/draw/skins/index.js";
 import { Track } from "/static/draw/track.js";
-import { decode, encode } from "/static/engine/field.js";
-import { playCues } from "/static/sound/cues.js";
+import { decode, encode, hash } from "/static/engine/field.js";
+import { heard, playCue } from "/static/sound/cues.js";
 import { createSound } from "/static/sound/sound.js";
 import { Game, machine } from "./game.js";
+import { playBothWays } from "./plain.js";
 
 const differing = (a, b) => a.filter((pixel, i) => pixel !== b[i]).length;
 const hex = (pixel) => `#${[0, 8, 16].map((shift) => ((pixel >>> shift) & 255).toString(16).padStart(2, "0")).join("")}`;
@@ -22,6 +23,7 @@ window.probes = {
   kindColour,
   markColour,
   createSound,
+  playBothWays,
 
   /** Gives the JSON that each encoding in base 64 decodes to, or the error's message. */
   decode: (encodings) =>
@@ -34,6 +36,8 @@ window.probes = {
     }),
 
   encode: (json) => btoa(String.fromCharCode(...encode(JSON.parse(json)))),
+
+  hash: (states) => states.map((text) => hash(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)))),
 
   /** Each kind's outline, as a string of 0 and 1, and its commonest colours. */
   async pieces(name) {
@@ -157,9 +161,13 @@ window.probes = {
   async listen(events) {
     const rate = 22050;
     const audio = new OfflineAudioContext(1, 2 * rate, rate);
-    playCues(audio, events);
-    const samples = (await audio.startRendering()).getChannelData(0);
-    const size = Math.round(0.07 * rate);
+    for (const event of heard(events)) playCue(audio, event);
+    return this.levels(await audio.startRendering());
+  },
+
+  levels(buffer) {
+    const samples = buffer.getChannelData(0);
+    const size = Math.round(0.07 * buffer.sampleRate);
     const windows = [];
     for (let start = 0; start < samples.length; start += size) {
       const part = samples.subarray(start, start + size);
