@@ -74,7 +74,8 @@ async function show({ tick, turn, seconds }) {
   document.getElementById("take-over")?.toggleAttribute("disabled", Boolean(first?.status.outcome));
   showTurn(turn, row);
   showBest(best && turn > 0, first?.best ?? null);
-  table.show(turn);
   transport.show(tick);
   Object.assign(root.dataset, { tick, turn });
+  // It may lay the page out, so it comes last.
+  table.show(turn);
 }

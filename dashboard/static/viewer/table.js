@@ -7,6 +7,8 @@ import { make, one } from "./dom.js";
 /** As inspector.css sets it. */
 const ROW_PIXELS = 28;
 const SPARE_ROWS = 8;
+/** After a jump, few rows are made at first: to lay them out is most of a seek. */
+const SPARE_ROWS_AT_FIRST = 1;
 
 export class TurnTable {
   #rows;
@@ -17,15 +19,18 @@ export class TurnTable {
   /** By turn. @type {Map<number, HTMLElement>} */
   #made = new Map();
   #current = 0;
+  /** The box's own, as last seen. Asking it in the middle of a seek would lay the page out twice. */
+  #scrollTop = 0;
+  #height = 0;
 
   /** @param {Row[]} rows */
   constructor(rows) {
     this.#rows = rows;
     this.#body.replaceChildren(this.#above, this.#below);
     one("table", this.#box).ariaRowCount = String(rows.length + 1);
-    this.#box.addEventListener("scroll", () => this.#fill(), { passive: true });
-    new ResizeObserver(() => this.#reveal()).observe(this.#box);
-    this.#fill();
+    this.#box.addEventListener("scroll", () => this.#scrolled(), { passive: true });
+    new ResizeObserver(() => this.#resized()).observe(this.#box);
+    this.#resized();
   }
 
   /** @param {number} turn */
@@ -35,46 +40,74 @@ export class TurnTable {
     this.#reveal();
   }
 
-  #reveal() {
-    const box = this.#box;
-    // The heading takes the first row's place, and stays in view.
-    const top = (this.#current - 1) * ROW_PIXELS;
-    if (top < box.scrollTop || top + 3 * ROW_PIXELS > box.scrollTop + box.clientHeight) {
-      box.scrollTop = top - Math.floor(box.clientHeight / 3 / ROW_PIXELS) * ROW_PIXELS;
-    }
-    this.#fill();
+  #resized() {
+    [this.#scrollTop, this.#height] = [this.#box.scrollTop, this.#box.clientHeight];
+    this.#reveal();
   }
 
-  #fill() {
-    const { scrollTop, clientHeight } = this.#box;
-    const first = Math.max(1, Math.floor(scrollTop / ROW_PIXELS) - SPARE_ROWS);
-    const last = Math.min(this.#rows.length, Math.ceil((scrollTop + clientHeight) / ROW_PIXELS) + SPARE_ROWS);
-    for (const [turn, row] of this.#made) {
-      if (turn >= first && turn <= last) continue;
-      row.remove();
+  #scrolled() {
+    const { scrollTop } = this.#box;
+    if (scrollTop === this.#scrollTop) return;
+    this.#scrollTop = scrollTop;
+    this.#fill(SPARE_ROWS);
+  }
+
+  #reveal() {
+    // The heading takes the first row's place, and stays in view.
+    const top = (this.#current - 1) * ROW_PIXELS;
+    if (top >= this.#scrollTop && top + 3 * ROW_PIXELS <= this.#scrollTop + this.#height)
+      return this.#fill(SPARE_ROWS_AT_FIRST);
+    const end = (this.#rows.length + 1) * ROW_PIXELS - this.#height;
+    this.#scrollTop = Math.max(0, Math.min(end, top - Math.floor(this.#height / 3 / ROW_PIXELS) * ROW_PIXELS));
+    this.#fill(SPARE_ROWS_AT_FIRST);
+    this.#box.scrollTop = this.#scrollTop;
+  }
+
+  /** @param {number} spare Rows to have beyond each edge. */
+  #fill(spare) {
+    const first = Math.max(1, Math.floor(this.#scrollTop / ROW_PIXELS) + 1 - spare);
+    const last = Math.min(this.#rows.length, Math.ceil((this.#scrollTop + this.#height) / ROW_PIXELS) + spare);
+    const gone = [...this.#made].filter(([turn]) => turn < first || turn > last).sort(([a], [b]) => a - b);
+    // After a jump the rows are written anew where they stand, which is far quicker to lay out than new ones.
+    const jumped = gone.length === this.#made.size;
+    const spent = gone.map(([, row]) => row);
+    for (const [turn, row] of gone) {
       this.#made.delete(turn);
+      if (!jumped || row.contains(document.activeElement)) row.remove();
     }
     // Rows that stay are left in place, so that one with the focus keeps it.
     let previous = this.#above;
     for (let turn = first; turn <= last; turn++) {
-      const row = this.#made.get(turn) ?? this.#make(turn);
+      const row = this.#made.get(turn) ?? this.#write(spent.shift() ?? this.#blank(), turn);
       if (!row.isConnected) previous.after(row);
-      row.ariaCurrent = turn === this.#current ? "true" : null;
+      const current = turn === this.#current ? "true" : null;
+      if (row.ariaCurrent !== current) row.ariaCurrent = current;
       previous = row;
     }
+    for (const row of spent) row.remove();
     this.#above.style.height = `${(first - 1) * ROW_PIXELS}px`;
     this.#below.style.height = `${(this.#rows.length - last) * ROW_PIXELS}px`;
   }
 
-  /** @param {number} turn */
-  #make(turn) {
+  #blank() {
+    const link = make("a", "row-link moment", "");
+    return make("tr", "", make("td", "", link), ...this.#rows[0].cells.map(() => make("td", "", "")));
+  }
+
+  /** @param {HTMLElement} row @param {number} turn */
+  #write(row, turn) {
     const { cells, flag = "" } = this.#rows[turn - 1];
     const address = new URL(location.href);
     address.searchParams.delete("tick");
     address.searchParams.set("turn", String(turn));
-    const link = make("a", "row-link moment", String(turn));
+    const link = one("a", row);
     link.setAttribute("href", address.href);
-    const row = make("tr", flag, make("td", "", link), ...cells.map((text) => make("td", "", text)));
+    const texts = [String(turn), ...cells];
+    for (const [i, holder] of [link, ...[...row.children].slice(1)].entries()) {
+      const words = /** @type {Text} */ (holder.firstChild);
+      if (words.data !== texts[i]) words.data = texts[i];
+    }
+    row.className = flag;
     row.ariaRowIndex = String(turn + 1);
     row.dataset.turn = String(turn);
     this.#made.set(turn, row);

@@ -12,7 +12,8 @@ import (
 )
 
 // timeMoves is a function in JavaScript. It times random seeks, each followed by a
-// step back, from the request until the worker's frame has been drawn.
+// step back, from the request until the worker's frame has been drawn and the page
+// laid out.
 const timeMoves = `(async (count, seed) => {
 	const times = {seek: [], back: []};
 	for (let i = 0; i < count; i++) {
@@ -21,6 +22,7 @@ const timeMoves = `(async (count, seed) => {
 			await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
 			const began = performance.now();
 			await move();
+			document.body.getBoundingClientRect();
 			times[name].push(performance.now() - began);
 		}
 	}
