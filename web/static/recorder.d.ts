@@ -70,6 +70,8 @@ export interface Recording {
   add(type: string, tick: number, fields?: object): void;
   /** Call it before the engine takes the input, so that a panic can be rerun. */
   input(tick: number, action: string, args?: number[], fields?: object): void;
+  /** Adds an input that changes only the scene, such as an aim. It is stored with the next other line or upload. */
+  pose(tick: number, action: string, args?: number[]): void;
   /** The hash is that of the state right after the call that settled the turn. */
   turn(turn: Turn, hash: string): void;
   end(tick: number, outcome: "won" | "lost" | "quit" | "crashed", score?: number, hash?: string): void;

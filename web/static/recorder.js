@@ -10,7 +10,7 @@
  *   open?: boolean, most?: number}} Entry
  */
 
-const VERSION = 1;
+const VERSION = 2;
 const MAX_SIZE = 16e6;
 const MAX_RECORDINGS = 200;
 const KEEP_MS = 7 * 864e5;
@@ -68,11 +68,10 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
   let failures = 0;
   let notBefore = 0;
   let sending = false;
-  // The player's choice is read by each scan, since localStorage is too slow to ask at every line.
-  let allowed = true;
 
+  const allowed = () => setting("uploads") !== "off";
   /** @param {Head} h */
-  const last = (h) => (h.held || !allowed ? h.reported : h.count - 1);
+  const last = (h) => (h.held || !allowed() ? h.reported : h.count - 1);
   /** @param {Head} h */
   const waiting = (h) => !h.refused && h.have < last(h);
 
@@ -86,8 +85,9 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
       setTimeout(reject, 20000);
       database ??= new Promise((opened, failed) => {
         const request = indexedDB.open(`tidemark ${url}`, VERSION);
-        request.onupgradeneeded = () => {
-          for (const name of ["heads", "lines"]) request.result.createObjectStore(name);
+        request.onupgradeneeded = ({ oldVersion }) => {
+          // Version 1 kept each line by itself, which reads as a run of one.
+          if (!oldVersion) for (const name of ["heads", "lines"]) request.result.createObjectStore(name);
         };
         request.onerror = failed;
         request.onsuccess = () => {
@@ -164,7 +164,6 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
 
   /** Takes up what other pages left, and keeps within bounds, sparing unsent lines first. */
   async function scan() {
-    allowed = setting("uploads") !== "off";
     /** @type {Head[]} */
     const stored = (await transact((heads) => heads.getAll())) ?? [];
     /** @param {Head} h */
@@ -198,7 +197,10 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
     timer = 0;
     const saves = [...entries].filter((e) => e.saved < e.head.count).map(save);
     // A hidden page may be closed at any moment.
-    if (saves.length > 0 && !document.hidden) await Promise.all(saves);
+    if (saves.length > 0 && !document.hidden) {
+      await Promise.all(saves);
+      if (notBefore > performance.now()) return schedule(0);
+    }
     // Only saved lines go, so that a resumed game never contradicts the server.
     const e = [...entries].find((e) => waiting(e.head) && e.head.have < e.saved - 1);
     if (sending || !e) return;
@@ -260,23 +262,25 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
   function open(e, lastTick, turns) {
     let errors = 0;
     e.open = true;
-    /** @type {T.Recording["add"]} */
-    function add(type, tick, fields) {
+    /** @type {(type: string, tick: number, fields?: object, pose?: boolean) => void} */
+    function add(type, tick, fields, pose) {
       const h = e.head;
       if (h.size > MAX_SIZE) return;
       lastTick = Math.max(tick, lastTick);
       const line = JSON.stringify({ type, n: h.count, tick: lastTick, ...fields });
       if (type === "report") h.reported = h.count;
       h.ended ||= type === "end";
-      h.held ||= !allowed;
       h.count = e.lines.push(line);
       h.size += line.length;
       h.at = Date.now();
       entries.add(e);
-      // A rerun gives a turn again and does without an aim, so these can wait for the next save.
-      const canWait = type === "turn" || (type === "input" && Object(fields).action === "aim");
-      if (!canWait || document.hidden) save(e);
-      else if (!timer || h.have === h.count - 2) schedule(BATCH_MS);
+      // Poses come ten a second and change nothing in the game, so they wait for the next save.
+      if (pose && e.saved && !document.hidden) {
+        if (!timer || h.have === h.count - 2) schedule(BATCH_MS);
+        return;
+      }
+      h.held ||= !allowed();
+      save(e);
     }
     return {
       get id() {
@@ -290,7 +294,8 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
         return h.refused ? "refused" : waiting(h) ? "queued" : last(h) < 0 ? "held" : "sent";
       },
       lines: () => e.lines.map((line) => JSON.parse(line)),
-      add,
+      add: (type, tick, fields) => add(type, tick, fields),
+      pose: (tick, action, args = []) => add("input", tick, { action, args }, true),
       input: (tick, action, args = [], fields) => add("input", tick, { action, args, ...fields }),
       turn({ tick, piece = 0, landed, popped = 0, fallen = 0, score }, hash) {
         add("turn", tick, {
@@ -324,13 +329,12 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
     schedule(0);
   }
 
-  addEventListener("storage", ({ key }) => key === "tidemark.uploads" && scan());
   addEventListener("online", () => scan().then(flush));
   document.addEventListener("visibilitychange", () => (document.hidden ? flush() : scan()));
   scan();
 
   Object.defineProperty(events, "uploads", {
-    get: () => allowed,
+    get: allowed,
     set(on) {
       setting("uploads", on ? "on" : "off");
       scan();

@@ -81,7 +81,7 @@ export class Game extends Run {
     if (!this.begun || this.ended || angle === this.#lastAim.angle || tick < this.#lastAim.tick + AIM_SAMPLE_TICKS)
       return;
     this.#lastAim = { tick, angle };
-    this.recording.input(tick, "aim", [angle]);
+    this.recording.pose(tick, "aim", [angle]);
     this.inputs.push({ tick, action: "aim", args: [angle] });
   }
 

@@ -147,7 +147,7 @@ func TestTheOutboxIsBounded(t *testing.T) {
 	e := newElsewhere(t)
 	e.set(onUploads(offline))
 	e.page.Do(`window.stored = () => new Promise((resolve) => {
-		indexedDB.open("tidemark " + %s, 1).onsuccess = ({target}) => {
+		indexedDB.open("tidemark " + %s, 2).onsuccess = ({target}) => {
 			target.result.transaction("heads").objectStore("heads").getAll().onsuccess = ({target}) => resolve(target.result);
 		};
 	})`, e.URL+"/api/v1/recordings")
@@ -159,7 +159,7 @@ func TestTheOutboxIsBounded(t *testing.T) {
 	e.page.Wait(`stored().then((heads) => heads.map(({at}) => at).sort().join() === "2,3,4")`)
 }
 
-func TestAimsAndTurnsWaitForTheNextSave(t *testing.T) {
+func TestPosesWaitForTheNextSave(t *testing.T) {
 	e := newElsewhere(t)
 	e.set(onUploads(offline))
 	e.page.Do(`window.puts = [];
@@ -170,17 +170,18 @@ func TestAimsAndTurnsWaitForTheNextSave(t *testing.T) {
 		};
 		window.timer = setTimeout;
 		window.setTimeout = () => 1;
-		window.game = record(0);
+		window.game = record(1);
 		window.aim = async (times) => {
-			for (let i = 0; i < times; i++) await new Promise((go) => { game.input(0, "aim", [i]); timer(go, 5); });
-		};
-		aim(4).then(() => game.input(0, "swap"))`)
-	waitStored(e.page, `"n":5,`)
-	e.page.Do(`aim(2).then(() => game.turn({tick: 0, score: 0}, "0123456789abcdef"))`)
+			for (let i = 0; i < times; i++) await new Promise((go) => { game.pose(0, "aim", [i]); timer(go, 5); });
+		}`)
+	waitStored(e.page, `"n":1,`)
+	e.page.Do(`aim(4).then(() => game.turn({tick: 0, score: 0}, "0123456789abcdef"))`)
+	waitStored(e.page, `"n":6,`)
+	e.page.Do(`aim(2)`)
 	e.page.SetHidden(true)
 	waitStored(e.page, `"n":8,`)
-	if puts := browsertest.Eval[[]int](e.page, `puts`); !slices.Equal(puts, []int{6, 3}) {
-		t.Errorf("the lines were stored in runs of %v, want 6 and 3", puts)
+	if puts := browsertest.Eval[[]int](e.page, `puts`); !slices.Equal(puts, []int{2, 5, 2}) {
+		t.Errorf("the lines were stored in runs of %v, want 2, 5 and 2", puts)
 	}
 	played := browsertest.Eval[string](e.page, `JSON.stringify(game.lines())`)
 	e.page.SetHidden(false)
@@ -190,7 +191,7 @@ func TestAimsAndTurnsWaitForTheNextSave(t *testing.T) {
 		t.Errorf("resumed\n%s, want\n%s", resumed, played)
 	}
 	// With nothing after it, an aim is stored and sent on the timer.
-	e.wantLines(browsertest.Eval[string](e.page, `game.input(1, "aim", [7]), game.id`), 9)
+	e.wantLines(browsertest.Eval[string](e.page, `game.pose(1, "aim", [7]), game.id`), 9)
 }
 
 func TestAChoiceOfUploadsInAnotherTabIsFollowed(t *testing.T) {

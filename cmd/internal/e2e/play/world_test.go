@@ -161,7 +161,7 @@ func waitStored(p *browsertest.Page, part string) {
 	p.Wait(`(async () => {
 		const done = (request) => new Promise((resolve) => { request.onsuccess = () => resolve(request.result); });
 		const [{name}] = await indexedDB.databases();
-		const db = await done(indexedDB.open(name, 1));
+		const db = await done(indexedDB.open(name));
 		const lines = await done(db.transaction("lines").objectStore("lines").getAll());
 		db.close();
 		return lines.some((line) => line.includes(%s));
