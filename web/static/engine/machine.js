@@ -153,7 +153,7 @@ export class Machine {
   }
 
   /**
-   * Scenes share their list of pieces for as long as it stays the same, so it must not be changed.
+   * Scenes share their list of pieces while it stays the same, so it must not be changed unless `kept` is false.
    * @param {View} [view] @returns {Scene | null}
    */
   scene(view = {}) {

@@ -55,7 +55,7 @@
 
 /** The costly parts of each turn to fill in. @typedef {{marks?: boolean, board?: boolean}} Detail */
 
-/** @typedef {{stage?: boolean, aiming?: boolean, aim?: number}} View */
+/** @typedef {{stage?: boolean, aiming?: boolean, aim?: number, flat?: boolean, kept?: boolean}} View */
 
 /**
  * @typedef {object} Scene

@@ -86,7 +86,8 @@ class RecordedGame {
 
   /** @param {View} [view] */
   scene(view) {
-    return this.machine.scene(view);
+    // A game's own page may change what it is given.
+    return this.machine.scene({ ...view, kept: false });
   }
 
   state() {
