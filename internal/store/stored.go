@@ -72,7 +72,8 @@ func (s *lineStream) all(yield func(*replay.Line, error) bool) {
 			err = s.admit(line)
 		}
 		if s.failed = err != nil; s.failed {
-			yield(nil, &replay.LineError{Source: s.count + 1, Cause: err})
+			// Every line was sound when it was stored, so this is no fault of the recording's.
+			yield(nil, fmt.Errorf("stored line %d: %w", s.count, err))
 		} else if !yield(line, nil) {
 			return
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -69,7 +70,9 @@ func TestDamagedLinesAreRefusedOrKeepTheirOrder(t *testing.T) {
 		damaged.chunks[0] = slices.Clone(whole.chunks[0])
 		damaged.chunks[0][at] ^= 0x81
 		recording, err := damaged.Recording()
-		if err != nil {
+		if _, blamed := errors.AsType[*replay.LineError](err); blamed {
+			t.Fatalf("with byte %d damaged, the recording is blamed: %v", at, err)
+		} else if err != nil {
 			refused++
 			continue
 		}
