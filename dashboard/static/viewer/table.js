@@ -9,6 +9,7 @@ const ROW_PIXELS = 28;
 const SPARE_ROWS = 8;
 /** After a jump, few rows are made at first: to lay them out is most of a seek. */
 const SPARE_ROWS_AT_FIRST = 1;
+const TOP_UP_MS = 200;
 
 export class TurnTable {
   #rows;
@@ -22,6 +23,7 @@ export class TurnTable {
   /** The box's own, as last seen. Asking it in the middle of a seek would lay the page out twice. */
   #scrollTop = 0;
   #height = 0;
+  #timer = 0;
 
   /** @param {Row[]} rows */
   constructor(rows) {
@@ -55,12 +57,13 @@ export class TurnTable {
   #reveal() {
     // The heading takes the first row's place, and stays in view.
     const top = (this.#current - 1) * ROW_PIXELS;
-    if (top >= this.#scrollTop && top + 3 * ROW_PIXELS <= this.#scrollTop + this.#height)
-      return this.#fill(SPARE_ROWS_AT_FIRST);
+    if (top >= this.#scrollTop && top + 3 * ROW_PIXELS <= this.#scrollTop + this.#height) return this.#fill(SPARE_ROWS);
     const end = (this.#rows.length + 1) * ROW_PIXELS - this.#height;
     this.#scrollTop = Math.max(0, Math.min(end, top - Math.floor(this.#height / 3 / ROW_PIXELS) * ROW_PIXELS));
     this.#fill(SPARE_ROWS_AT_FIRST);
     this.#box.scrollTop = this.#scrollTop;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#fill(SPARE_ROWS), TOP_UP_MS);
   }
 
   /** @param {number} spare Rows to have beyond each edge. */

@@ -59,5 +59,8 @@ func TestTheTableShowsItsTurnsHoweverItGotThere(t *testing.T) {
 	for _, fault := range browsertest.Eval[[]string](v.Page, wander, 80) {
 		t.Error(fault)
 	}
+	// The keyboard needs rows beyond the edge to move on to.
+	v.Do(`playhead.seekTurn(1).then(() => playhead.seekTurn(80))`)
+	v.Wait(`document.querySelector("#turns tr[data-turn]").getBoundingClientRect().bottom < document.querySelector("#turns .table").getBoundingClientRect().top - 100`)
 	v.Screenshot("viewer-table")
 }
