@@ -108,6 +108,19 @@ export function placed(ctx, x, y, size, turn, paint) {
 }
 
 /**
+ * Like {@link placed} and quicker, for a paint that does not move or clip the context.
+ * @type {(ctx: Context, x: number, y: number, size: number, turn: number, paint: () => void) => void}
+ */
+export function moved(ctx, x, y, size, turn, paint) {
+  if (!(size > 0)) return;
+  const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
+  ctx.transform(cos * size, sin * size, -sin * size, cos * size, x, y);
+  paint();
+  const [a, b] = [cos / size, sin / size];
+  ctx.transform(a, -b, b, a, -a * x - b * y, b * x - a * y);
+}
+
+/**
  * Writes centred text with a dark edge. It is set large and scaled down, since
  * browsers round tiny font sizes.
  * @type {(ctx: Context, text: string, ink: Ink, x: number, y: number, size: number) => void}

@@ -2,7 +2,7 @@
 // pieces, floating points, recoil and shake. It runs on the page's seconds, so
 // it plays out even when the game has ended and its ticks have stopped.
 
-import { clamp, placed, TAU } from "./brush.js";
+import { clamp, moved, TAU } from "./brush.js";
 import { Easing } from "./easing.js";
 import { drawPop, drawSparks, drawStreak, drawWords } from "./flourishes.js";
 import { scatter } from "./scenery.js";
@@ -97,7 +97,7 @@ export class Feel {
     const from = this.#before.shots.find((shot) => shot.id === id);
     if (!from) return;
     const length = Math.min(6, (4 * Math.hypot(x - from.x, y - from.y)) / radius);
-    placed(ctx, x, y, radius, Math.atan2(x - from.x, from.y - y), () => drawStreak(ctx, kind, radius, length, sprites));
+    moved(ctx, x, y, radius, Math.atan2(x - from.x, from.y - y), () => drawStreak(ctx, kind, radius, length, sprites));
   }
 
   /** @type {(ctx: Context, sprites: Sprites) => void} */
@@ -143,7 +143,7 @@ export class Feel {
       const seconds = done * life;
       const fallen = ((gravity * seconds) / 2 - hop) * seconds;
       ctx.globalAlpha = 1;
-      placed(ctx, x + (endX - x) * done, y + fallen, 1, (done * drift) / radius, () =>
+      moved(ctx, x + (endX - x) * done, y + fallen, 1, (done * drift) / radius, () =>
         sprites.piece(ctx, kind, 0, 0, radius),
       );
     });

@@ -1,7 +1,7 @@
 // How pops, sparks, streaks and floating points look. A combo has dozens of
 // them in a frame, so each takes only a few calls to the canvas.
 
-import { linear, placed, ring, shade, shape, TAU } from "./brush.js";
+import { linear, moved, ring, shade, shape, TAU } from "./brush.js";
 import { glow, scatter } from "./scenery.js";
 
 /** @import { Sprites } from "./sprites.js" */
@@ -62,7 +62,7 @@ export function drawSparks(ctx, { kind, x, y, radius }, chance, done, sprites) {
   bursts[i] ??= burst(pattern, step / SPARK_STEPS);
   ctx.globalAlpha = 1;
   ctx.fillStyle = shade(sprites.skin.colour(kind), 0.25);
-  placed(ctx, x, y, radius, 0, () => ctx.fill(bursts[i]));
+  moved(ctx, x, y, radius, 0, () => ctx.fill(bursts[i]));
 }
 
 /**

@@ -1,6 +1,6 @@
 // The aim guide: a dotted course, and a ghost of the piece where it would land.
 
-import { placed, ring, shade, stroke, TAU, trace } from "./brush.js";
+import { moved, ring, shade, stroke, TAU, trace } from "./brush.js";
 import { Track } from "./track.js";
 
 /** @import { Course, Piece, Point } from "../engine/types.js" */
@@ -55,7 +55,7 @@ export function drawGuide(ctx, skin, { scene, sprites, layout, clock }) {
     fresh.setLineDash([(radius * 0.96 * TAU) / 16]);
     stroke(fresh, "#fff", dot * 0.6);
   };
-  placed(ctx, x, y, 1, clock, () => sprites.stamp(ctx, `halo ${radius}`, 1, radius + dot, halo));
+  moved(ctx, x, y, 1, clock, () => sprites.stamp(ctx, `halo ${radius}`, 1, radius + dot, halo));
 }
 
 /**
@@ -71,7 +71,7 @@ function drawSeam(ctx, track, pieces, guide, width) {
   if (!beside) return;
   const { radius, distance, place } = beside;
   const { x, y, heading } = track.at(distance + (place[0] === slot ? radius : -radius));
-  placed(ctx, x, y, 1, heading, () => {
+  moved(ctx, x, y, 1, heading, () => {
     trace(ctx, [
       { x: -1.15 * radius, y: 0 },
       { x: 1.15 * radius, y: 0 },

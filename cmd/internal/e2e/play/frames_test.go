@@ -16,7 +16,7 @@ import (
 
 const (
 	frameMS     = 1000.0 / 60
-	timedGames  = 2
+	timedGames  = 3
 	timedFrames = 180
 	warmFrames  = 900
 )
@@ -29,7 +29,7 @@ const (
 //
 // p50-ms and p95-ms are a frame's whole script time while pops play out.
 // recording-% is the mean share of a frame that goes on hashes, lines, the outbox
-// and uploads, in or between frames, by a profile of one more such game.
+// and uploads, in or between frames, by a profile: the median of three games.
 func BenchmarkFrames(b *testing.B) {
 	for _, c := range []struct {
 		game  string
@@ -57,13 +57,11 @@ func BenchmarkFrames(b *testing.B) {
 			for b.Loop() {
 				for range timedGames {
 					fill()
+					browsertest.Call(p, profiler.Enable, cdp.Empty{})
+					browsertest.Call(p, profiler.Start, cdp.Empty{})
 					times = append(times, browsertest.Eval[[]float64](p, `bot.time(%s)`, timedFrames)...)
+					shares = append(shares, recordingMS(browsertest.Call(p, profiler.Stop, cdp.Empty{}).Profile)/timedFrames/frameMS)
 				}
-				fill()
-				browsertest.Call(p, profiler.Enable, cdp.Empty{})
-				browsertest.Call(p, profiler.Start, cdp.Empty{})
-				p.Do(`bot.time(%s)`, timedFrames)
-				shares = append(shares, recordingMS(browsertest.Call(p, profiler.Stop, cdp.Empty{}).Profile)/timedFrames/frameMS)
 			}
 			if len(times) == 0 {
 				b.Fatal("the bot popped nothing")

@@ -1,6 +1,6 @@
 // What the skins of the track games share: measures, and the warning at the end.
 
-import { clamp, line, oval, placed, ring, TAU } from "../brush.js";
+import { clamp, line, moved, oval, placed, ring, TAU } from "../brush.js";
 import { perLayout } from "../layout.js";
 import { glow } from "../scenery.js";
 
@@ -96,6 +96,15 @@ export function at(ctx, track, distance, paint) {
   placed(ctx, x, y, track.width, heading, paint);
 }
 
+/** @type {(ctx: Context, track: Track, distance: number, sprite: ImageBitmap, reach: number) => void} */
+function stampAt(ctx, track, distance, sprite, reach) {
+  const { x, y, heading } = track.at(distance);
+  moved(ctx, x, y, track.width * reach, heading, () => ctx.drawImage(sprite, -1, -1, 2, 2));
+}
+
+/** @param {Context} ctx */
+const redGlow = (ctx) => glow(ctx, "#ff2a1c", 0, 0, 3.5, 0.8);
+
 /** @param {Context} ctx */
 const arrow = (ctx) => line(ctx, "#ff5a3c", "M-.24 .12L0-.12L.24 .12", 0.18);
 
@@ -108,14 +117,12 @@ export function drawAlarm(ctx, { layout: { track }, danger, clock, sprites }) {
   const alarm = clamp((danger - 0.6) / 0.3);
   if (!track || alarm === 0) return;
   ctx.globalAlpha = alarm * (0.8 + 0.2 * Math.sin(clock * 6));
-  at(ctx, track, track.length, () =>
-    sprites.stamp(ctx, "alarm", track.width, 3.5, (fresh) => glow(fresh, "#ff2a1c", 0, 0, 3.5, 0.8)),
-  );
+  stampAt(ctx, track, track.length, sprites.get("alarm", track.width, 3.5, redGlow), 3.5);
   for (let i = 0; i < 8; i++) {
     const back = (i + 2 - ((clock * 2) % 1)) * track.width * 0.8;
     if (back > track.length) break;
     ctx.globalAlpha = alarm * (1 - i / 9);
-    at(ctx, track, track.length - back, () => sprites.stamp(ctx, "arrow", track.width, 0.4, arrow));
+    stampAt(ctx, track, track.length - back, sprites.get("arrow", track.width, 0.4, arrow), 0.4);
   }
   ctx.globalAlpha = 1;
 }
