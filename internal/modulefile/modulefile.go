@@ -7,9 +7,11 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"go/version"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 )
 
 // Build compiles a Go main package, from the folder dir, as a WASI reactor. The
@@ -26,6 +28,10 @@ func Build(ctx context.Context, dir, pkg string, flags ...string) ([]byte, error
 	build := exec.CommandContext(ctx, "go", append(append(args, flags...), pkg)...)
 	build.Dir = dir
 	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "GOWASM=", "CGO_ENABLED=0")
+	if version.Lang(runtime.Version()) == "go1.26" {
+		// The older collector, which later versions may not offer, is 13 KB less to download.
+		build.Env = append(build.Env, "GOEXPERIMENT=nogreenteagc")
+	}
 	if output, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("go build %s: %w\n%s", pkg, err, output)
 	}
