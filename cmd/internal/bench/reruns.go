@@ -46,7 +46,7 @@ func (b *bench) cores(ctx context.Context) (result, error) {
 				return err
 			}
 		}
-		took, err := inTurn(3, on(1), on(2))
+		took, err := inTurn(5, on(1), on(2))
 		if err != nil {
 			return r, err
 		}

@@ -61,7 +61,7 @@ func fileJobs(paths []string) iter.Seq[job] {
 func storedJobs(ctx context.Context, db *store.Store, filter store.Filter) iter.Seq[job] {
 	// A job has about this many lines, since a query for each short game would keep the
 	// cores waiting for one another.
-	const jobLines = 2000
+	const jobLines = 4000
 	return func(yield func(job) bool) {
 		var seqs []int64
 		lines := 0
