@@ -95,6 +95,11 @@ export interface Recorder extends EventTarget {
 export interface Options {
   /** Where to send recordings. The default suits a recorder imported from Tidemark's /recorder.js. */
   url?: string;
+  /**
+   * Lets turns wait for the next save, as poses do, which halves the writes to storage. Set it only if, on resuming, the
+   * page writes the turns that the rerun gives and `lines()` lacks.
+   */
+  lazyTurns?: boolean;
 }
 
 /** Makes the page's recorder, which starts on whatever earlier visits left unsent. */

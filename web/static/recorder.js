@@ -58,7 +58,7 @@ function client() {
 }
 
 /** @type {typeof T.createRecorder} */
-export function createRecorder({ url = new URL("api/v1/recordings", import.meta.url).href } = {}) {
+export function createRecorder({ url = new URL("api/v1/recordings", import.meta.url).href, lazyTurns } = {}) {
   const events = new EventTarget();
   /** @type {Set<Entry>} */
   const entries = new Set();
@@ -262,8 +262,8 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
   function open(e, lastTick, turns) {
     let errors = 0;
     e.open = true;
-    /** @type {(type: string, tick: number, fields?: object, pose?: boolean) => void} */
-    function add(type, tick, fields, pose) {
+    /** @type {(type: string, tick: number, fields?: object, lazy?: boolean) => void} */
+    function add(type, tick, fields, lazy) {
       const h = e.head;
       if (h.size > MAX_SIZE) return;
       lastTick = Math.max(tick, lastTick);
@@ -274,8 +274,8 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
       h.size += line.length;
       h.at = Date.now();
       entries.add(e);
-      // Poses come ten a second and change nothing in the game, so they wait for the next save.
-      if (pose && e.saved && !document.hidden) {
+      // A line that a resumed game can do without waits for the next save.
+      if (lazy && e.saved && !document.hidden) {
         if (!timer || h.have === h.count - 2) schedule(BATCH_MS);
         return;
       }
@@ -298,15 +298,8 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
       pose: (tick, action, args = []) => add("input", tick, { action, args }, true),
       input: (tick, action, args = [], fields) => add("input", tick, { action, args, ...fields }),
       turn({ tick, piece = 0, landed, popped = 0, fallen = 0, score }, hash) {
-        add("turn", tick, {
-          turn: ++turns,
-          piece,
-          landed: landed?.length ? landed : null,
-          popped,
-          fallen,
-          score,
-          hash,
-        });
+        const fields = { turn: ++turns, piece, landed: landed?.length ? landed : null, popped, fallen, score, hash };
+        add("turn", tick, fields, lazyTurns);
       },
       end: (tick, outcome, score, hash) => add("end", tick, { outcome, score, hash }),
       report(tick, { text = "", state = null, ...rest }) {

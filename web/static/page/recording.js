@@ -3,7 +3,10 @@
 import { createRecorder } from "../recorder.js";
 import { find, site } from "./page.js";
 
-export const recorder = createRecorder({ url: new URL(`${site.base}api/v1/recordings`, location.href).href });
+export const recorder = createRecorder({
+  url: new URL(`${site.base}api/v1/recordings`, location.href).href,
+  lazyTurns: true,
+});
 
 /** @type {HTMLInputElement} */
 const uploads = find("#uploads");

@@ -90,9 +90,10 @@ function wireMenus(table) {
   });
 
   addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    if (!["r", "m", "escape"].includes(key)) return;
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector(".sheet[open]"))
       return;
-    const key = event.key.toLowerCase();
     const inMenu = document.querySelector("dialog[open]");
     if (key === "r") startAnew();
     else if (key === "m") find('[data-do="mute"]').click();

@@ -48,6 +48,7 @@ export function createSound() {
   return {
     /** Starts the audio. Browsers allow that only during a user's gesture. */
     unlock() {
+      if (audio?.state === (muted ? "suspended" : "running")) return;
       try {
         audio ??= new AudioContext();
       } catch {

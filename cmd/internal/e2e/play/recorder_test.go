@@ -194,6 +194,21 @@ func TestPosesWaitForTheNextSave(t *testing.T) {
 	e.wantLines(browsertest.Eval[string](e.page, `game.pose(1, "aim", [7]), game.id`), 9)
 }
 
+func TestLazyTurnsWaitForTheNextSave(t *testing.T) {
+	e := newElsewhere(t)
+	e.set(onUploads(offline))
+	e.page.Do(`import(%s).then(({createRecorder}) => {
+		window.timer = setTimeout;
+		window.setTimeout = () => 1;
+		window.recorder = createRecorder({lazyTurns: true});
+		window.game = record(1);
+	})`, e.URL+"/recorder.js")
+	waitStored(e.page, `"n":1,`)
+	e.page.Do(`game.turn({tick: 0, score: 0}, "0123456789abcdef");
+		new Promise((go) => timer(go, 50)).then(() => game.input(1, "swap"))`)
+	waitStored(e.page, `"0123456789abcdef"}`+"\n"+`{"type":"input","n":3,`)
+}
+
 func TestAChoiceOfUploadsInAnotherTabIsFollowed(t *testing.T) {
 	e := newElsewhere(t)
 	first := e.page
