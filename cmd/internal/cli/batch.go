@@ -31,7 +31,9 @@ type batch[T any] struct {
 
 // A job reads some recordings. Jobs run on any core, which lets parsing, the
 // larger part of the work, be shared out as well.
-type job func() []loaded
+type job = iter.Seq[loaded]
+
+func just(l loaded) job { return slices.Values([]loaded{l}) }
 
 func fileJobs(paths []string) iter.Seq[job] {
 	// A larger file is most likely an export, whose recordings are shared out
@@ -40,17 +42,17 @@ func fileJobs(paths []string) iter.Seq[job] {
 	return func(yield func(job) bool) {
 		for path, err := range recordingFiles(paths) {
 			if info, statErr := os.Stat(path); err == nil && statErr == nil && info.Mode().IsRegular() && info.Size() <= wholeFileBytes {
-				if !yield(func() []loaded { return slices.Collect(readRecordings(path)) }) {
+				if !yield(readRecordings(path)) {
 					return
 				}
 				continue
 			}
 			all := readRecordings(path)
 			if err != nil {
-				all = slices.Values([]loaded{{path: path, err: inFile(path, err)}})
+				all = just(loaded{path: path, err: inFile(path, err)})
 			}
 			for l := range all {
-				if !yield(func() []loaded { return []loaded{l} }) {
+				if !yield(just(l)) {
 					return
 				}
 			}
@@ -68,11 +70,11 @@ func storedJobs(ctx context.Context, db *store.Store, filter store.Filter) iter.
 		flush := func() bool {
 			taken := seqs
 			seqs, lines = nil, 0
-			return len(taken) == 0 || yield(func() []loaded { return loadAll(ctx, db, taken) })
+			return len(taken) == 0 || yield(loadAll(ctx, db, taken))
 		}
 		for summary, err := range db.Summaries(ctx, filter) {
 			if err != nil {
-				_ = flush() && yield(func() []loaded { return []loaded{{err: err}} })
+				_ = flush() && yield(just(loaded{err: err}))
 				return
 			}
 			seqs, lines = append(seqs, summary.Seq), lines+1+summary.Lines
@@ -85,20 +87,21 @@ func storedJobs(ctx context.Context, db *store.Store, filter store.Filter) iter.
 }
 
 // loadAll leaves out recordings that have been deleted meanwhile.
-func loadAll(ctx context.Context, db *store.Store, seqs []int64) (all []loaded) {
-	short, _ := db.LoadShort(ctx, seqs) // what it lacks is loaded alone, which names the fault
-	for _, seq := range seqs {
-		var l loaded
-		if stored := short[seq]; stored != nil {
-			l.recording, l.err = stored.Recording()
-		} else {
-			l.recording, l.err = loadStored(ctx, db, seq)
-		}
-		if !errors.Is(l.err, store.ErrNotFound) {
-			all = append(all, l)
+func loadAll(ctx context.Context, db *store.Store, seqs []int64) job {
+	return func(yield func(loaded) bool) {
+		short, _ := db.LoadShort(ctx, seqs) // what it lacks is loaded alone, which names the fault
+		for _, seq := range seqs {
+			var l loaded
+			if stored := short[seq]; stored != nil {
+				l.recording, l.err = stored.Recording()
+			} else {
+				l.recording, l.err = loadStored(ctx, db, seq)
+			}
+			if !errors.Is(l.err, store.ErrNotFound) && !yield(l) {
+				return
+			}
 		}
 	}
-	return all
 }
 
 func (b *batch[T]) run(jobs iter.Seq[job]) error {
@@ -110,10 +113,12 @@ func (b *batch[T]) run(jobs iter.Seq[job]) error {
 	b.progress = terminal.NewProgress(b.cmd.ErrOrStderr(), "rerunning", -1)
 	defer b.progress.Close()
 	for all := range parallel.Map(jobs, func(read job) (all []done) {
-		for _, l := range read() {
+		for l := range read {
 			d := done{loaded: l}
 			if l.recording != nil {
 				d.result, d.workErr = b.work(l.recording)
+				// Results wait for their turn, and the collector would go over their lines meanwhile.
+				d.recording = &replay.Recording{Start: l.recording.Start}
 			}
 			all = append(all, d)
 		}
