@@ -76,6 +76,5 @@ async function show({ tick, turn, seconds }) {
   showBest(best && turn > 0, first?.best ?? null);
   transport.show(tick);
   Object.assign(root.dataset, { tick, turn });
-  // It may lay the page out, so it comes last.
   table.show(turn);
 }

@@ -7,9 +7,8 @@ import { make, one } from "./dom.js";
 /** As inspector.css sets it. */
 const ROW_PIXELS = 28;
 const SPARE_ROWS = 8;
-/** After a jump, few rows are made at first: to lay them out is most of a seek. */
-const SPARE_ROWS_AT_FIRST = 1;
-const TOP_UP_MS = 200;
+/** To lay out new rows takes longer than all the rest of a seek, so the picture does not wait for it. */
+const FOLLOW_MS = 50;
 
 export class TurnTable {
   #rows;
@@ -39,7 +38,8 @@ export class TurnTable {
   show(turn) {
     if (turn === this.#current) return;
     this.#current = turn;
-    this.#reveal();
+    if (this.#inView) this.#fill();
+    else this.#timer ||= setTimeout(() => this.#reveal(), FOLLOW_MS);
   }
 
   #resized() {
@@ -51,25 +51,30 @@ export class TurnTable {
     const { scrollTop } = this.#box;
     if (scrollTop === this.#scrollTop) return;
     this.#scrollTop = scrollTop;
-    this.#fill(SPARE_ROWS);
+    this.#fill();
+  }
+
+  /** Where the current turn's row would be, were the heading not taking the first row's place. */
+  get #top() {
+    return (this.#current - 1) * ROW_PIXELS;
+  }
+
+  get #inView() {
+    return this.#top >= this.#scrollTop && this.#top + 3 * ROW_PIXELS <= this.#scrollTop + this.#height;
   }
 
   #reveal() {
-    // The heading takes the first row's place, and stays in view.
-    const top = (this.#current - 1) * ROW_PIXELS;
-    if (top >= this.#scrollTop && top + 3 * ROW_PIXELS <= this.#scrollTop + this.#height) return this.#fill(SPARE_ROWS);
+    this.#timer = 0;
+    if (this.#inView) return this.#fill();
     const end = (this.#rows.length + 1) * ROW_PIXELS - this.#height;
-    this.#scrollTop = Math.max(0, Math.min(end, top - Math.floor(this.#height / 3 / ROW_PIXELS) * ROW_PIXELS));
-    this.#fill(SPARE_ROWS_AT_FIRST);
+    this.#scrollTop = Math.max(0, Math.min(end, this.#top - Math.floor(this.#height / 3 / ROW_PIXELS) * ROW_PIXELS));
+    this.#fill();
     this.#box.scrollTop = this.#scrollTop;
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#fill(SPARE_ROWS), TOP_UP_MS);
   }
 
-  /** @param {number} spare Rows to have beyond each edge. */
-  #fill(spare) {
-    const first = Math.max(1, Math.floor(this.#scrollTop / ROW_PIXELS) + 1 - spare);
-    const last = Math.min(this.#rows.length, Math.ceil((this.#scrollTop + this.#height) / ROW_PIXELS) + spare);
+  #fill() {
+    const first = Math.max(1, Math.floor(this.#scrollTop / ROW_PIXELS) + 1 - SPARE_ROWS);
+    const last = Math.min(this.#rows.length, Math.ceil((this.#scrollTop + this.#height) / ROW_PIXELS) + SPARE_ROWS);
     const gone = [...this.#made].filter(([turn]) => turn < first || turn > last).sort(([a], [b]) => a - b);
     // After a jump the rows are written anew where they stand, which is far quicker to lay out than new ones.
     const jumped = gone.length === this.#made.size;

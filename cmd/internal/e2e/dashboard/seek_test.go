@@ -13,13 +13,14 @@ import (
 
 // timeMoves is a function in JavaScript. It times random seeks, each followed by a
 // step back, from the request until the worker's frame has been drawn and the page
-// laid out.
+// laid out. Between moves it rests, so that the turn table has followed and the
+// software compositor has left the cores free.
 const timeMoves = `(async (count, seed) => {
 	const times = {seek: [], back: []};
 	for (let i = 0; i < count; i++) {
 		const tick = Math.floor(((seed * count + i) * 0.6180339887 %% 1) * playhead.last);
 		for (const [name, move] of [["seek", () => playhead.seek(tick)], ["back", () => playhead.step(-4)]]) {
-			await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+			await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn, 150)));
 			const began = performance.now();
 			await move();
 			document.body.getBoundingClientRect();

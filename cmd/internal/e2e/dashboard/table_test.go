@@ -24,6 +24,7 @@ const wander = `(async () => {
 		else if (way === 2) box.scrollTop += random(1200) - 600;
 		else box.querySelector("tbody a").focus({preventScroll: true});
 		const focused = document.activeElement.closest("tr")?.dataset.turn;
+		if (way < 2) await new Promise((followed) => setTimeout(followed, 60));
 		for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
 
 		const rows = [...box.querySelectorAll("tr[data-turn]")];
