@@ -46,12 +46,17 @@ func (b *bench) cores(ctx context.Context) (result, error) {
 				return err
 			}
 		}
-		took, err := inTurn(5, on(1), on(2))
-		if err != nil {
-			return r, err
+		// A shared machine's speed drifts from one minute to the next, so only neighbouring runs are compared.
+		var ratios, rates []float64
+		for range 9 {
+			took, err := inTurn(1, on(1), on(2))
+			if err != nil {
+				return r, err
+			}
+			ratios, rates = append(ratios, ms(took[0])/ms(took[1])), append(rates, float64(c.games)/took[1].Seconds())
 		}
-		ratio := ms(took[0]) / ms(took[1])
-		r.add(ratio >= 1.7, "%s **%.2fx**, %.0f games a second", c.name, ratio, float64(c.games)/took[1].Seconds())
+		ratio := median(ratios)
+		r.add(ratio >= 1.7, "%s **%.2fx**, %.0f games a second", c.name, ratio, median(rates))
 	}
 	return r, nil
 }
