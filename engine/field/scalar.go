@@ -42,7 +42,7 @@ func Ints[T Integer](c *Codec, name string, p *[]T) {
 	for _, n := range *p {
 		out = appendInt(out, int64(n))
 	}
-	c.out = append(out, tagEnd)
+	c.out = append(out, tagEnd) //nolint:gocritic // out is c.out, kept in a register meanwhile
 }
 
 // Hundredths visits a number held in hundredths: 1234 is written as 12.34.
