@@ -90,7 +90,8 @@ function wireMenus(table) {
   });
 
   addEventListener("keydown", (event) => {
-    const key = event.key.toLowerCase();
+    // Autofill sends a keydown that has no key.
+    const key = event.key?.toLowerCase();
     if (!["r", "m", "escape"].includes(key)) return;
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector(".sheet[open]"))
       return;
