@@ -30,7 +30,10 @@ func New(t testing.TB) string {
 	if OnPostgreSQL() {
 		return newSchema(t, os.Getenv(variable))
 	}
-	return filepath.Join(t.TempDir(), "test.db")
+	if _, timed := t.(*testing.B); timed {
+		return filepath.Join(t.TempDir(), "test.db")
+	}
+	return filepath.Join(t.TempDir(), backwards)
 }
 
 // RerunOnPostgreSQL runs the package's tests that match a pattern in a process of

@@ -167,8 +167,8 @@ func TestDeleteForgetsAllButTheSpared(t *testing.T) {
 	if deleted := must(verifier.New(r.Config).Delete(t.Context(), store.Filter{Game: "toy"}, spare)); deleted != 148 {
 		t.Errorf("deleted %d", deleted)
 	}
-	for _, query := range []string{"SELECT seq FROM recordings ORDER BY 1", "SELECT recording FROM tally", "SELECT place >> 20 FROM chunks"} {
-		if got := must(store.Collect(t.Context(), r.Store.Reader(), store.ScanOne[int64], query)); !slices.Equal(got, []int64{3, 140}) {
+	for _, query := range []string{"SELECT seq FROM recordings", "SELECT recording FROM tally", "SELECT place >> 20 FROM chunks"} {
+		if got := must(store.Collect(t.Context(), r.Store.Reader(), store.ScanOne[int64], query+" ORDER BY 1")); !slices.Equal(got, []int64{3, 140}) {
 			t.Errorf("%s gives %v", query, got)
 		}
 	}
