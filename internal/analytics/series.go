@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
-	"strconv"
 
 	"github.com/tidemark-replay/tidemark/internal/bot"
 	"github.com/tidemark-replay/tidemark/internal/store"
@@ -73,13 +72,4 @@ func oneIf(b bool) int64 {
 		return 1
 	}
 	return 0
-}
-
-// sqlList writes numbers for an IN, which may be too many for placeholders.
-func sqlList(ids []int64) string {
-	list := []byte("(0")
-	for _, id := range ids {
-		list = strconv.AppendInt(append(list, ','), id, 10)
-	}
-	return string(list) + ")"
 }

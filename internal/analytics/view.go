@@ -129,7 +129,7 @@ func (v *View) seriesList(onlyChosen bool) string {
 			ids = append(ids, id)
 		}
 	}
-	return sqlList(ids)
+	return store.Among(ids)
 }
 
 // add takes in what was worked out for one series.

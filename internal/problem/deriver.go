@@ -56,7 +56,7 @@ func (Deriver) Forget(ctx context.Context, tx *store.Tx, seqs []int64) error {
 	if err != nil {
 		return err
 	}
-	reported, err := store.Collect(ctx, tx, store.ScanOne[int64], `SELECT id FROM reports WHERE recording IN `+among(seqs))
+	reported, err := store.Collect(ctx, tx, store.ScanOne[int64], `SELECT id FROM reports WHERE recording IN `+store.Among(seqs))
 	for i := 0; i < len(reported) && err == nil; i++ {
 		_, err = tx.ExecContext(ctx, `DELETE FROM reports WHERE id = $1`, reported[i])
 	}
@@ -78,14 +78,14 @@ func (Deriver) Reset(ctx context.Context, tx *store.Tx) error {
 }
 
 func withOccurrences(ctx context.Context, q store.Querier, seqs []int64) ([]int64, error) {
-	return store.Collect(ctx, q, store.ScanOne[int64], `SELECT DISTINCT recording FROM occurrences WHERE recording IN `+among(seqs))
+	return store.Collect(ctx, q, store.ScanOne[int64], `SELECT DISTINCT recording FROM occurrences WHERE recording IN `+store.Among(seqs))
 }
 
 // Spared returns those of the recordings that retention must keep: the ones that
 // have an open problem or an unread report. One that awaits a rerun may turn out to
 // have either, so it is spared too, which matters most during a reindex.
 func Spared(ctx context.Context, q store.Querier, seqs []int64) ([]int64, error) {
-	list := among(seqs)
+	list := store.Among(seqs)
 	return store.Collect(ctx, q, store.ScanOne[int64], `
 		SELECT recording FROM occurrences WHERE recording IN `+list+`
 			AND (SELECT status FROM problems WHERE id = occurrences.problem) = 'open'

@@ -2,8 +2,6 @@ package problem
 
 import (
 	"context"
-	"strconv"
-	"strings"
 
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
@@ -35,17 +33,6 @@ func mustChange(ctx context.Context, tx *store.Tx, statement string, args ...any
 		return store.ErrNotFound
 	}
 	return err
-}
-
-// among writes numbers as the list of an IN. No row has the number -1, which keeps
-// an empty list valid.
-func among(numbers []int64) string {
-	var list strings.Builder
-	list.WriteString("(-1")
-	for _, n := range numbers {
-		list.WriteString("," + strconv.FormatInt(n, 10))
-	}
-	return list.String() + ")"
 }
 
 func oneIf(condition bool) int64 {

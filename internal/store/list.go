@@ -86,11 +86,7 @@ func (f *Filter) conditions() *conditions {
 		c.add("seed = ?", int64(*f.Seed))
 	}
 	if f.Seqs != nil {
-		list := []byte("seq IN (0")
-		for _, seq := range f.Seqs {
-			list = strconv.AppendInt(append(list, ','), seq, 10)
-		}
-		c.add(string(list) + ")")
+		c.add("seq IN " + Among(f.Seqs))
 	}
 	return c
 }

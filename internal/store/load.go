@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"strconv"
 
 	"github.com/tidemark-replay/tidemark/internal/store/pack"
 )
@@ -58,10 +57,7 @@ const maxShortBytes = 256 << 10
 // LoadShort returns those of some recordings that are short, by [Summary.Seq]. It is
 // several times as quick as loading each, and leaves out any that is damaged.
 func (s *Store) LoadShort(ctx context.Context, seqs []int64) (map[int64]*Stored, error) {
-	chosen := fmt.Appendf(nil, ` WHERE bytes <= %d AND seq IN (0`, maxShortBytes)
-	for _, seq := range seqs {
-		chosen = strconv.AppendInt(append(chosen, ','), seq, 10)
-	}
+	chosen := fmt.Sprintf(` WHERE bytes <= %d AND seq IN %s`, maxShortBytes, Among(seqs))
 	ctx = context.WithoutCancel(ctx)
 	snapshot, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
 	if err != nil {
@@ -78,7 +74,7 @@ func (s *Store) LoadShort(ctx context.Context, seqs []int64) (map[int64]*Stored,
 			loaded[r.Seq] = r
 		}
 		return nil
-	}, `SELECT `+summaryColumns+`, start FROM recordings`+string(chosen)+`)`); err != nil {
+	}, `SELECT `+summaryColumns+`, start FROM recordings`+chosen); err != nil {
 		return nil, err
 	}
 	if _, err := Collect(ctx, snapshot, func(rows *sql.Rows, _ *struct{}) error {
@@ -89,7 +85,7 @@ func (s *Store) LoadShort(ctx context.Context, seqs []int64) (map[int64]*Stored,
 			r.chunks = append(r.chunks, packed)
 		}
 		return err
-	}, `SELECT seq, packed FROM recordings JOIN chunks ON place BETWEEN seq * $1 AND seq * $1 + lines`+string(chosen)+`) ORDER BY seq, place`,
+	}, `SELECT seq, packed FROM recordings JOIN chunks ON place BETWEEN seq * $1 AND seq * $1 + lines`+chosen+` ORDER BY seq, place`,
 		place(1, 0)); err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"sync"
 )
 
@@ -170,6 +171,16 @@ func (s *Store) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
 type Querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// Among writes row numbers as the list of an IN, since they may be too many for
+// placeholders. No row has the number -1, which keeps an empty list valid.
+func Among(numbers []int64) string {
+	list := []byte("(-1")
+	for _, n := range numbers {
+		list = strconv.AppendInt(append(list, ','), n, 10)
+	}
+	return string(list) + ")"
 }
 
 // Collect runs a query and returns what scan makes of each row.
