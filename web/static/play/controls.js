@@ -138,7 +138,7 @@ export class Controls {
     if (!this.#player.canPlay() || event.ctrlKey || event.metaKey || event.altKey) return;
     const onButton = target instanceof Element && target.closest("button, a");
     const fires = key === "ArrowUp" || (!onButton && (key === " " || key === "Enter"));
-    const swaps = key === "ArrowDown" || key.toLowerCase() === "s";
+    const swaps = key === "ArrowDown" || key === "s" || key === "S";
     if (!fires && !swaps && !ARROWS[key]) return;
     event.preventDefault();
     if (ARROWS[key] && event.shiftKey) this.#turnTo(this.aim + ARROWS[key] * FINE_NUDGE);

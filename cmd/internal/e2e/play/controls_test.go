@@ -90,6 +90,8 @@ func TestKeysAndTheirButtonsPlay(t *testing.T) {
 		p.Click(button)
 	}
 	second(p)
+	// Autofill sends a keydown that has no key.
+	p.Do(`dispatchEvent(new Event("keydown"))`)
 	// Space must not press the button that was last tapped.
 	p.Click("#swap")
 	p.Keys(" ")
