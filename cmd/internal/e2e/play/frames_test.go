@@ -27,9 +27,10 @@ const (
 // has played 15 s in the page by then, as a player with so full a board has, so
 // the browser has compiled the code.
 //
-// p50-ms and p95-ms are a frame's whole script time while pops play out.
-// recording-% is the mean share of a frame that goes on hashes, lines, the outbox
-// and uploads, in or between frames, by a profile: the median of three games.
+// p50-ms and p95-ms are a frame's whole script time while pops play out, over three
+// games. recording-% is the mean share of a frame that goes on hashes, lines, the
+// outbox and uploads, in or between frames. It needs the profiler, which slows the
+// page, so it is the median of three more games.
 func BenchmarkFrames(b *testing.B) {
 	for _, c := range []struct {
 		game  string
@@ -45,22 +46,24 @@ func BenchmarkFrames(b *testing.B) {
 			w.page = browsertest.Open(b, browsertest.Screen{Width: 360, Height: 640, PixelRatio: 3, Touch: true})
 			p, seed := w.page, 0
 			fill := func() {
-				seed++
-				browsertest.Call(p, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: 1})
-				w.openWithBot(c.game, seed, c.level)
-				// A real gesture turns the sound on.
-				p.Keys("x")
 				p.Do(`bot.warmUp(%s, %s, %s).then(() => bot.idleUntil(75))`, warmFrames, strconv.Itoa(seed), c.level)
 				browsertest.Call(p, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: 4})
 			}
 			var times, shares []float64
 			for b.Loop() {
 				for range timedGames {
+					seed++
+					w.openUnthrottled(c.game, seed, c.level)
 					fill()
-					browsertest.Call(p, profiler.Enable, cdp.Empty{})
-					browsertest.Call(p, profiler.Start, cdp.Empty{})
 					times = append(times, browsertest.Eval[[]float64](p, `bot.time(%s)`, timedFrames)...)
-					shares = append(shares, recordingMS(browsertest.Call(p, profiler.Stop, cdp.Empty{}).Profile)/timedFrames/frameMS)
+				}
+				for range timedGames {
+					seed++
+					w.openUnthrottled(c.game, seed, c.level)
+					// The first profile makes the browser drop compiled code, which the warm-up makes good.
+					profile(p, func() {})
+					fill()
+					shares = append(shares, recordingMS(profile(p, func() { p.Do(`bot.time(%s)`, timedFrames) }))/timedFrames/frameMS)
 				}
 			}
 			if len(times) == 0 {
@@ -74,6 +77,20 @@ func BenchmarkFrames(b *testing.B) {
 			b.ReportMetric(100*shares[len(shares)/2], "recording-%")
 		})
 	}
+}
+
+func (w *world) openUnthrottled(game string, seed int, level any) {
+	browsertest.Call(w.page, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: 1})
+	w.openWithBot(game, seed, level)
+	// A real gesture turns the sound on.
+	w.page.Keys("x")
+}
+
+func profile(p *browsertest.Page, work func()) *profiler.Profile {
+	browsertest.Call(p, profiler.Enable, cdp.Empty{})
+	browsertest.Call(p, profiler.Start, cdp.Empty{})
+	work()
+	return browsertest.Call(p, profiler.Stop, cdp.Empty{}).Profile
 }
 
 // recordingMS adds up the samples taken in or below the code that records.

@@ -23,7 +23,8 @@
 
   // The throttle is a thread that needs a core, and lets a frame run free while the last one is being composited there.
   const COMPOSITING_MS = 40;
-  const whenDrawn = (go) => realFrame(() => realSet(() => realSet(go, COMPOSITING_MS)));
+  // A frame outside the browser's own would also pay for asking it to paint.
+  const whenDrawn = (go) => realFrame(() => realSet(() => realSet(() => realFrame(go), COMPOSITING_MS)));
 
   const press = (key, shiftKey) => {
     for (const type of ["keydown", "keyup"]) dispatchEvent(new KeyboardEvent(type, { key, shiftKey }));
@@ -60,6 +61,8 @@
         events.push(...progress.events);
       }
       const began = realNow();
+      // With a real clock the page would ask for its next frame.
+      realFrame(() => {});
       // The extra keeps rounding from costing the page a tick.
       await heldClock.advance(ms + 1e-6, 1000);
       const took = realNow() - began;
