@@ -18,6 +18,8 @@ import { scatter } from "./scenery.js";
 
 const MAX_FLOURISHES = 260;
 const SQUASH_SECONDS = 0.42;
+/** A caption is painted when it is first drawn, so it lets the frame of its pop go by. */
+const CAPTION_DELAY_SECONDS = 0.03;
 
 export class Feel {
   easing = new Easing();
@@ -32,8 +34,8 @@ export class Feel {
   #flourishes = [];
   /** @type {(Flourish & {x: number, y: number})[]} drawn above the rest */
   #captions = [];
-  /** @type {Map<number, number>} when each piece landed, by id */
-  #landed = new Map();
+  /** @type {{id: number, when: number}[]} the pieces that have just landed */
+  #landed = [];
   /** @type {Set<string>} the scene's effects that have been started */
   #started = new Set();
   /** @type {{pieces: Piece[], shots: Piece[]}} the scenes of the last frame and of this one */
@@ -56,7 +58,7 @@ export class Feel {
     const alive = (/** @type {Flourish} */ { born, life }) => this.clock < born + life;
     this.#flourishes = this.#flourishes.filter(alive);
     this.#captions = this.#captions.filter(alive);
-    for (const [id, when] of this.#landed) if (this.clock > when + SQUASH_SECONDS) this.#landed.delete(id);
+    this.#landed = this.#landed.filter(({ when }) => this.clock <= when + SQUASH_SECONDS);
 
     const started = new Set();
     for (const effect of scene.effects) {
@@ -83,7 +85,7 @@ export class Feel {
 
   /** How much wider and flatter than round each piece is that has just landed: it squashes, then rebounds. */
   squashes() {
-    return Array.from(this.#landed, ([id, when]) => {
+    return this.#landed.map(({ id, when }) => {
       const done = (this.clock - when) / SQUASH_SECONDS;
       return { id, squash: 0.3 * Math.cos(done * 1.75 * TAU) * (1 - done) ** 2 };
     });
@@ -115,7 +117,7 @@ export class Feel {
 
   /** @type {(effect: Effect, layout: Layout) => void} */
   #start(effect, layout) {
-    if (effect.type === "land") this.#landed.set(effect.id, this.clock);
+    if (effect.type === "land") this.#landed.push({ id: effect.id, when: this.clock });
     if (effect.type === "fall") this.#tumble(effect, layout);
     if (effect.type !== "pop") return;
     const { kind, x, y, radius } = effect;
@@ -180,7 +182,7 @@ export class Feel {
     let y = Math.max(at.y, view.top + 4 * size);
     if (last && Math.hypot(x - last.x, y - last.y) < 3 * size) y = last.y + (combo ? 1.7 : 1.1) * size;
     // Captions that come together queue up, in place and in time, so that each can be read.
-    const born = Math.min(this.clock + 1.2, Math.max(this.clock, (last?.born ?? -1) + 0.3));
+    const born = Math.min(this.clock + 1.2, Math.max(this.clock + CAPTION_DELAY_SECONDS, (last?.born ?? -1) + 0.3));
     /** @type {Flourish["draw"]} */
     const draw = (ctx, done, sprites) => {
       const swell = Math.min(1, 0.5 + done * 6) + 0.25 * Math.sin(Math.PI * clamp(done * 4));

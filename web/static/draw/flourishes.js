@@ -15,17 +15,39 @@ const SPARK_STEPS = 36;
 /** Words are painted at the largest that they swell to. */
 const MAX_SWELL = 1.25;
 
-/** @type {(ctx: Context, piece: Disc, done: number, sprites: Sprites) => void} */
-export function drawPop(ctx, { kind, x, y, radius }, done, sprites) {
-  const colour = sprites.skin.colour(kind);
-  ctx.globalAlpha = 1 - done * done;
-  const flash = sprites.get(`flash ${kind}`, radius, 1, (fresh) => {
-    glow(fresh, colour, 0, 0, 1, 1);
+/** @type {(kind: number, radius: number, sprites: Sprites) => ImageBitmap} */
+const flash = (kind, radius, sprites) =>
+  sprites.get(`flash ${kind}`, radius, 1, (fresh) => {
+    glow(fresh, sprites.skin.colour(kind), 0, 0, 1, 1);
     glow(fresh, "#ffffff", 0, 0, 0.7, 1);
   });
+
+/** @type {(kind: number, radius: number, sprites: Sprites) => ImageBitmap} */
+const tail = (kind, radius, sprites) =>
+  sprites.get(`tail ${kind}`, radius, 1, (fresh) => {
+    const colour = sprites.skin.colour(kind);
+    shape(fresh, linear(fresh, 0, -1, 0, 1, shade(colour, 0.5, 0.8), shade(colour, 0.2, 0)), "M-.8-1L0 1L.8-1Z");
+  });
+
+/**
+ * Paints what each kind's first shot and first pop would otherwise paint in the busiest of frames.
+ * @type {(kinds: number, radius: number, sprites: Sprites) => void}
+ */
+export function paintAhead(kinds, radius, sprites) {
+  for (let kind = 0; kind < kinds; kind++) {
+    flash(kind, radius, sprites);
+    tail(kind, radius, sprites);
+  }
+  // The first text loads the font.
+  sprites.words("+", "#fff", radius);
+}
+
+/** @type {(ctx: Context, piece: Disc, done: number, sprites: Sprites) => void} */
+export function drawPop(ctx, { kind, x, y, radius }, done, sprites) {
+  ctx.globalAlpha = 1 - done * done;
   const reach = radius * (1.6 + done);
-  ring(ctx, shade(colour, 0.55), x, y, radius * (0.8 + Math.sqrt(done)), radius * 0.3 * (1 - done));
-  ctx.drawImage(flash, x - reach, y - reach, 2 * reach, 2 * reach);
+  ring(ctx, sprites.tints(kind).ring, x, y, radius * (0.8 + Math.sqrt(done)), radius * 0.3 * (1 - done));
+  ctx.drawImage(flash(kind, radius, sprites), x - reach, y - reach, 2 * reach, 2 * reach);
   if (done < 0.6) sprites.piece(ctx, kind, x, y, radius, Math.max(0, 1 + 3 * done - 7.8 * done * done));
 }
 
@@ -61,7 +83,7 @@ export function drawSparks(ctx, { kind, x, y, radius }, chance, done, sprites) {
   const i = pattern * SPARK_STEPS + step;
   bursts[i] ??= burst(pattern, step / SPARK_STEPS);
   ctx.globalAlpha = 1;
-  ctx.fillStyle = shade(sprites.skin.colour(kind), 0.25);
+  ctx.fillStyle = sprites.tints(kind).spark;
   moved(ctx, x, y, radius, 0, () => ctx.fill(bursts[i]));
 }
 
@@ -70,11 +92,7 @@ export function drawSparks(ctx, { kind, x, y, radius }, chance, done, sprites) {
  * @type {(ctx: Context, kind: number, radius: number, length: number, sprites: Sprites) => void}
  */
 export function drawStreak(ctx, kind, radius, length, sprites) {
-  const tail = sprites.get(`streak ${kind}`, radius, 1, (fresh) => {
-    const colour = sprites.skin.colour(kind);
-    shape(fresh, linear(fresh, 0, -1, 0, 1, shade(colour, 0.5, 0.8), shade(colour, 0.2, 0)), "M-.8-1L0 1L.8-1Z");
-  });
-  ctx.drawImage(tail, -1, 0, 2, length);
+  ctx.drawImage(tail(kind, radius, sprites), -1, 0, 2, length);
 }
 
 /** @type {(ctx: Context, text: string, ink: string, at: {x: number, y: number, size: number, swell: number}, sprites: Sprites) => void} */

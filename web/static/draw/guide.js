@@ -1,15 +1,15 @@
 // The aim guide: a dotted course, and a ghost of the piece where it would land.
 
-import { moved, ring, shade, stroke, TAU, trace } from "./brush.js";
+import { moved, ring, stroke, TAU, trace } from "./brush.js";
 import { Track } from "./track.js";
 
 /** @import { Course, Piece, Point } from "../engine/types.js" */
-/** @import { Context, Moment, Skin } from "./types.js" */
+/** @import { Context, Moment } from "./types.js" */
 
 const MAX_DOTS = 160;
 
-/** @type {(ctx: Context, skin: Skin, moment: Moment) => void} */
-export function drawGuide(ctx, skin, { scene, sprites, layout, clock }) {
+/** @type {(ctx: Context, moment: Moment) => void} */
+export function drawGuide(ctx, { scene, sprites, layout, clock }) {
   const { guide, shooter, pieces } = scene;
   if (!guide || guide.path.length < 2) return;
   const radius = pieces[0]?.radius ?? shooter?.radius ?? 8 * layout.hair;
@@ -38,7 +38,7 @@ export function drawGuide(ctx, skin, { scene, sprites, layout, clock }) {
   ctx.globalAlpha = lands ? 1 : 0.7;
   ctx.setLineDash([gap / 1000, gap - gap / 1000]);
   stroke(ctx, "#0b102099", dot * 2.8);
-  stroke(ctx, shade(shooter ? skin.colour(shooter.loaded) : "#ffffff", 0.5), dot * 2);
+  stroke(ctx, shooter ? sprites.tints(shooter.loaded).guide : "#fff", dot * 2);
   ctx.setLineDash([]);
   ctx.globalAlpha = 1;
   if (!lands) return;

@@ -4,6 +4,7 @@
 import { clamp, prime } from "./brush.js";
 import { restPose } from "./easing.js";
 import { Feel } from "./feel.js";
+import { paintAhead } from "./flourishes.js";
 import { drawGuide } from "./guide.js";
 import { enter, fit, stageRound } from "./layout.js";
 import { courseMarks, drawCoordinates, drawMarks } from "./marks.js";
@@ -35,31 +36,34 @@ const TOUCH_RADIUS = 24;
  * @param {{effects?: boolean}} [options]
  */
 export async function createRenderer(canvas, info, { effects = true } = {}) {
-  return new Renderer(canvas, await loadSkin(info), effects);
+  return new Renderer(canvas, await loadSkin(info), info.kinds.length, effects);
 }
 
 export class Renderer {
   #canvas;
   #ctx;
   #skin;
+  #kinds;
   /** @type {Feel | null} null while effects are off */
   #feel;
-  /** @type {{key: string, layout: Layout, sprites: Sprites, backdrop: ImageBitmap} | null} */
+  /** @type {{width: number, height: number, ratio: number, layout: Layout, sprites: Sprites, backdrop: ImageBitmap} | null} */
   #fitted = null;
   /** @type {Frame | null} */
   #last = null;
-  /** The canvas's size in CSS pixels. Asking for it each frame would force a layout. @type {number[] | null} */
+  /** The canvas's size in CSS pixels. Asking for it each frame would force a layout. @type {Point | null} */
   #size = null;
 
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Skin} skin
+   * @param {number} kinds how many the game has
    * @param {boolean} effects
    */
-  constructor(canvas, skin, effects) {
+  constructor(canvas, skin, kinds, effects) {
     this.#canvas = canvas;
     this.#ctx = /** @type {Context} */ (canvas.getContext("2d"));
     this.#skin = skin;
+    this.#kinds = kinds;
     this.#feel = effects ? new Feel() : null;
     // A paused page draws no frames, but its canvas can still change size.
     const redraw = () => this.#last && this.draw({ ...this.#last, events: [], seconds: 0 });
@@ -161,7 +165,7 @@ export class Renderer {
     drawPieces(ctx, poses, sprites, feel?.squashes() ?? []);
     if (clipped) ctx.restore();
     skin.over?.(ctx, moment);
-    if (!moment.outcome) drawGuide(ctx, skin, moment);
+    if (!moment.outcome) drawGuide(ctx, moment);
     if (scene.shooter) drawShooter(ctx, scene.shooter, moment, feel ?? { load: 0, swap: 0 });
     for (const shot of scene.shots) {
       feel?.streak(ctx, shot, sprites);
@@ -180,13 +184,13 @@ export class Renderer {
   #fit(stage, shooter) {
     const canvas = this.#canvas;
     const ratio = devicePixelRatio;
-    if (!this.#size?.every(Boolean)) this.#size = [canvas.clientWidth, canvas.clientHeight];
-    const [width, height] = this.#size.map((side) => Math.round(side * ratio));
+    if (!(this.#size?.x && this.#size.y)) this.#size = { x: canvas.clientWidth, y: canvas.clientHeight };
+    const width = Math.round(this.#size.x * ratio);
+    const height = Math.round(this.#size.y * ratio);
     if (width === 0 || height === 0) return null;
 
     const old = this.#fitted;
-    const key = `${width} ${height} ${ratio}`;
-    if (old?.key === key && sameGround(old.layout.stage, stage)) {
+    if (old?.width === width && old.height === height && old.ratio === ratio && sameGround(old.layout.stage, stage)) {
       old.layout.stage = stage;
       return old;
     }
@@ -202,7 +206,8 @@ export class Renderer {
     // An opaque picture is copied, where any other is blended pixel by pixel.
     const backdrop = picture(width, height, paint, { alpha: false });
     old?.backdrop.close();
-    this.#fitted = { key, layout, sprites, backdrop };
+    if (this.#feel && shooter) paintAhead(this.#kinds, shooter.radius, sprites);
+    this.#fitted = { width, height, ratio, layout, sprites, backdrop };
     return this.#fitted;
   }
 

@@ -1,6 +1,6 @@
 // Pictures that are painted once at the device's resolution and then stamped.
 
-import { placed, prime, write } from "./brush.js";
+import { placed, prime, shade, write } from "./brush.js";
 
 /** @import { Context, Skin } from "./types.js" */
 
@@ -31,6 +31,8 @@ export class Sprites {
   #words = new Map();
   /** The pieces of the size last drawn, by kind. @type {{radius: number, sprites: ImageBitmap[]}} */
   #usual = { radius: 0, sprites: [] };
+  /** By kind. @type {{spark: string, guide: string, ring: string}[]} */
+  #tints = [];
 
   /**
    * @param {Skin} skin
@@ -72,6 +74,13 @@ export class Sprites {
     if (this.#words.size === MAX_WORDS) this.#words.clear();
     this.#words.set(name, words);
     return words;
+  }
+
+  /** Returns the paler colours of a kind. The canvas takes a string that it has seen far sooner than a new one. @param {number} kind */
+  tints(kind) {
+    const tint = (/** @type {number} */ light) => shade(this.skin.colour(kind), light);
+    this.#tints[kind] ??= { spark: tint(0.25), guide: tint(0.5), ring: tint(0.55) };
+    return this.#tints[kind];
   }
 
   /**

@@ -180,6 +180,8 @@ export function decode(bytes) {
       }
       case LIST: {
         const items = [];
+        // Most of a scene is one long list of whole numbers.
+        for (; bytes[at] === INT && depth < MAX_DEPTH; items.push(signed())) at++;
         while (bytes[at] !== END) items.push(value(depth + 1));
         at++;
         return items;

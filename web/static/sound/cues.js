@@ -4,6 +4,10 @@
 import { Synth } from "./synth.js";
 
 /** @import { Event } from "../engine/types.js" */
+/** @import { Voice } from "./synth.js" */
+
+/** @typedef {Pick<Event, "type" | "combo">} Cue */
+/** @typedef {Pick<Synth, "tone" | "noise">} Voices */
 
 const SCALE = [0, 2, 4, 7, 9];
 const NOTE_SECONDS = 0.07;
@@ -12,14 +16,14 @@ const MAX_NOTES = 9;
 /** @param {number} step up the scale from middle C */
 const hertz = (step) => 261.63 * 2 ** (Math.floor(step / 5) + SCALE[((step % 5) + 5) % 5] / 12);
 
-/** @type {(synth: Synth, steps: number[], gap: number, seconds: number, delay?: number) => void} */
+/** @type {(synth: Voices, steps: number[], gap: number, seconds: number, delay?: number) => void} */
 function tune(synth, steps, gap, seconds, delay = 0) {
   for (const [i, step] of steps.entries()) {
     synth.tone({ from: hertz(step), seconds, delay: delay + i * gap, level: 0.3, wave: "triangle" });
   }
 }
 
-/** @type {Record<string, (synth: Synth, event: Event) => void>} */
+/** @type {Record<string, (synth: Voices, cue: Cue) => void>} */
 const CUES = {
   shot(synth) {
     synth.noise({ from: 2200, to: 300, seconds: 0.14, level: 0.5 });
@@ -55,16 +59,23 @@ export const heard = (events) =>
     ({ type }, i) => Object.hasOwn(CUES, type) && events.every((later, j) => j <= i || later.type !== type),
   );
 
-/** Events with the same name sound the same. @param {Event} event */
+/** Events with the same name sound the same. @param {Cue} cue */
 export const cueName = ({ type, combo }) => (type === "pop" ? type + Math.min(MAX_NOTES, 3 + combo) : type);
 
-/**
- * Schedules the sound of an event that is heard, and gives its length in seconds.
- * @param {BaseAudioContext} audio
- * @param {Event} event
- */
-export function playCue(audio, event) {
-  const synth = new Synth(audio);
-  CUES[event.type](synth, event);
-  return synth.seconds;
+/** One cue of each name. @type {Cue[]} */
+export const EVERY_CUE = Object.keys(CUES).flatMap((type) =>
+  Array.from({ length: type === "pop" ? MAX_NOTES - 2 : 1 }, (_, combo) => ({ type, combo })),
+);
+
+/** @param {Cue} cue */
+export function cueSeconds(cue) {
+  let end = 0;
+  const note = (/** @type {Voice} */ { delay = 0, seconds }) => {
+    end = Math.max(end, delay + seconds);
+  };
+  CUES[cue.type]({ tone: note, noise: note }, cue);
+  return end;
 }
+
+/** Schedules the sound of an event that is heard. @param {BaseAudioContext} audio @param {Cue} cue */
+export const playCue = (audio, cue) => CUES[cue.type](new Synth(audio), cue);

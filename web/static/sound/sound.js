@@ -1,6 +1,6 @@
 // Plays the engine's events as sounds. Where there is no audio it does nothing.
 
-import { cueName, heard, playCue } from "./cues.js";
+import { cueName, cueSeconds, EVERY_CUE, heard, playCue } from "./cues.js";
 
 /** @import { Event } from "../engine/types.js" */
 
@@ -19,30 +19,35 @@ export function createSound() {
     }
   };
 
-  /** Each cue that has been heard, or null while it is being rendered. @type {Map<string, AudioBuffer | null>} */
+  /** To make a cue's voices takes a good part of a frame, so each is rendered once. @type {Map<string, AudioBuffer>} */
   const samples = new Map();
 
-  /**
-   * To make a cue's voices takes a good part of a frame, so from its second time on it is played as a sample.
-   * @param {AudioContext} output @param {Event} event
-   */
-  function sound(output, event) {
-    const name = cueName(event);
-    const buffer = samples.get(name);
-    if (buffer) {
-      const source = output.createBufferSource();
-      source.buffer = buffer;
-      source.connect(output.destination);
-      return source.start();
+  /** @param {number} rate Samples a second. */
+  async function renderSamples(rate) {
+    for (const cue of EVERY_CUE) {
+      // The gesture and the frames go first.
+      await new Promise((resume) => setTimeout(resume));
+      const studio = new OfflineAudioContext(1, Math.ceil(cueSeconds(cue) * rate), rate);
+      playCue(studio, cue);
+      samples.set(cueName(cue), await studio.startRendering());
     }
-    const seconds = playCue(output, event);
-    if (samples.has(name)) return;
-    samples.set(name, null);
-    // Where that fails, the cue is made afresh each time.
-    render(event, seconds, output.sampleRate).then(
-      (sample) => samples.set(name, sample),
-      () => {},
-    );
+  }
+
+  function open() {
+    const output = new AudioContext();
+    // Where that fails, a cue is made afresh each time.
+    renderSamples(output.sampleRate).catch(() => {});
+    return output;
+  }
+
+  /** @param {AudioContext} output @param {Event} event */
+  function sound(output, event) {
+    const buffer = samples.get(cueName(event));
+    if (!buffer) return playCue(output, event);
+    const source = output.createBufferSource();
+    source.buffer = buffer;
+    source.connect(output.destination);
+    source.start();
   }
 
   return {
@@ -50,7 +55,7 @@ export function createSound() {
     unlock() {
       if (audio?.state === (muted ? "suspended" : "running")) return;
       try {
-        audio ??= new AudioContext();
+        audio ??= open();
       } catch {
         return;
       }
@@ -70,13 +75,4 @@ export function createSound() {
       follow();
     },
   };
-}
-
-/** @param {Event} event @param {number} seconds @param {number} rate Samples a second. */
-async function render(event, seconds, rate) {
-  // The frame in which the cue is first heard has done enough.
-  await new Promise((resume) => setTimeout(resume));
-  const studio = new OfflineAudioContext(1, Math.ceil(seconds * rate), rate);
-  playCue(studio, event);
-  return studio.startRendering();
 }

@@ -18,8 +18,6 @@ const VOLUME = 0.4;
 const noises = new WeakMap();
 
 export class Synth {
-  /** How long it is until its last voice ends. */
-  seconds = 0;
   #audio;
 
   /** @param {BaseAudioContext} audio */
@@ -54,7 +52,6 @@ export class Synth {
     const audio = this.#audio;
     const start = audio.currentTime + delay;
     const end = start + seconds;
-    this.seconds = Math.max(this.seconds, delay + seconds);
     pitch.setValueAtTime(from, start).exponentialRampToValueAtTime(to, end);
     const envelope = new GainNode(audio, { gain: 0 });
     envelope.gain

@@ -27,6 +27,30 @@ func TestFlatAndKeptPiecesAreShownAsPlainOnes(t *testing.T) {
 	}
 }
 
+func TestKeptSpritesAreDrawnAsFreshOnes(t *testing.T) {
+	p := open(t, browsertest.Phone)
+	for _, game := range games.All() {
+		found := browsertest.Eval[struct{ Differing, Popping int }](p, `probes.drawBothWays(%s, 40)`, game.Name)
+		if found.Differing > 0 || found.Popping < 3 {
+			t.Errorf("%s: %d frames differ and %d show a pop; want none, and at least 3", game.Name, found.Differing, found.Popping)
+		}
+	}
+}
+
+func TestMovingBackIsAsGoodAsRestoring(t *testing.T) {
+	// No frame has more moves than this, and each frame starts afresh.
+	const moves = 400
+	if farthest := browsertest.Eval[float64](open(t, browsertest.Phone), `probes.moveBothWays(%s)`, moves); farthest > 0.1 {
+		t.Errorf("the context strays by %.3f device pixels", farthest)
+	}
+}
+
+func TestFiguresAreWrittenAsIntlWritesThem(t *testing.T) {
+	if wrong := browsertest.Eval[[]int64](open(t, browsertest.Phone), `probes.misspeltFigures(500)`); len(wrong) > 0 {
+		t.Errorf("these are not: %d", wrong)
+	}
+}
+
 func TestTheBrowserHashesAsGoDoes(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	states := make([][]byte, 300)

@@ -61,8 +61,8 @@ export class Game {
     this.events = [];
   }
 
-  pixels() {
-    const { width, height } = this.canvas;
-    return new Uint32Array(this.canvas.getContext("2d").getImageData(0, 0, width, height).data.buffer);
+  pixels(canvas = this.canvas) {
+    const { width, height } = canvas;
+    return new Uint32Array(canvas.getContext("2d").getImageData(0, 0, width, height).data.buffer);
   }
 }

@@ -10,6 +10,7 @@ import { heard, playCue } from "/static/sound/cues.js";
 import { createSound } from "/static/sound/sound.js";
 import { Game, machine } from "./game.js";
 import { playBothWays } from "./plain.js";
+import * as shortcuts from "./shortcuts.js";
 
 const differing = (a, b) => a.filter((pixel, i) => pixel !== b[i]).length;
 const hex = (pixel) => `#${[0, 8, 16].map((shift) => ((pixel >>> shift) & 255).toString(16).padStart(2, "0")).join("")}`;
@@ -24,6 +25,7 @@ window.probes = {
   markColour,
   createSound,
   playBothWays,
+  ...shortcuts,
 
   /** Gives the JSON that each encoding in base 64 decodes to, or the error's message. */
   decode: (encodings) =>
@@ -162,38 +164,13 @@ window.probes = {
     const rate = 22050;
     const audio = new OfflineAudioContext(1, 2 * rate, rate);
     for (const event of heard(events)) playCue(audio, event);
-    return this.levels(await audio.startRendering());
-  },
-
-  levels(buffer) {
-    const samples = buffer.getChannelData(0);
-    const size = Math.round(0.07 * buffer.sampleRate);
+    const samples = (await audio.startRendering()).getChannelData(0);
+    const size = Math.round(0.07 * rate);
     const windows = [];
     for (let start = 0; start < samples.length; start += size) {
       const part = samples.subarray(start, start + size);
       windows.push(part.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0));
     }
     return windows;
-  },
-
-  /** Lets the board fill. Then time() gives the milliseconds that each draw takes through a run of shots. */
-  async prepare(name, level) {
-    const game = await Game.start(name, { level });
-    while (game.status.danger < 75) game.advance(240);
-    game.draw();
-    window.probes.time = async () => {
-      const times = [];
-      for (let frame = 0; frame < 150 && !game.status.outcome; frame++) {
-        await new Promise(requestAnimationFrame);
-        if (frame % 30 === 0) game.shoot();
-        game.advance(4);
-        const next = game.frame();
-        const began = performance.now();
-        game.renderer.draw(next);
-        times.push(performance.now() - began);
-        game.events = [];
-      }
-      return times;
-    };
   },
 };
