@@ -11,8 +11,10 @@ const rounded = (ms) => Math.round(ms * 10) / 10;
 
 export class Pace {
   #game;
+  /** @type {number[]} */
+  #times = [];
   /** @type {[tick: number, ms: number][]} */
-  #frames = [];
+  #long = [];
   #totalMs = 0;
 
   /** @param {Game} game */
@@ -22,24 +24,25 @@ export class Pace {
 
   /** @param {number} ms */
   note(ms) {
-    this.#frames.push([this.#game.status.tick, rounded(ms)]);
+    this.#times.push(ms);
+    if (rounded(ms) > LONG_FRAME_MS) this.#long.push([this.#game.status.tick, rounded(ms)]);
     this.#totalMs += ms;
     if (this.#totalMs >= STRETCH_MS) this.flush();
   }
 
   flush() {
-    const slowest = this.#frames.splice(0).sort((a, b) => b[1] - a[1]);
+    const slowest = Float64Array.from(this.#times.splice(0)).sort().reverse();
+    const long = this.#long.splice(0).sort((a, b) => b[1] - a[1]);
     this.#totalMs = 0;
     if (slowest.length === 0 || !this.#game.begun) return;
     /** @param {number} share Of the frames, the slowest ones. */
-    const below = (share) => slowest[Math.floor(slowest.length * share)][1];
-    const long = slowest.slice(0, MAX_LONG_FRAMES).filter(([, ms]) => ms > LONG_FRAME_MS);
+    const below = (share) => rounded(slowest[Math.floor(slowest.length * share)]);
     this.#game.recording.add("perf", this.#game.status.tick, {
       frames: slowest.length,
       p50_ms: below(0.5),
       p95_ms: below(0.05),
       max_ms: below(0),
-      long: long.sort((a, b) => a[0] - b[0]),
+      long: long.slice(0, MAX_LONG_FRAMES).sort((a, b) => a[0] - b[0]),
     });
   }
 }
