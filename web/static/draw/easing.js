@@ -44,6 +44,8 @@ export class Easing {
   #tick = 0;
   /** A board's pieces and their poses, once none of them lags. @type {{pieces: Piece[], poses: Pose[]} | null} */
   #still = null;
+  /** Whether a board's pieces are on their way to their places. */
+  sliding = false;
 
   /**
    * Returns where to draw each of the scene's pieces.
@@ -94,6 +96,7 @@ export class Easing {
     const poses = this.#trails.map((trail) => lagged(trail, track));
     const still = !track && this.#trails.every(({ dx, dy }) => Math.abs(dx) + Math.abs(dy) < AT_REST);
     this.#still = still ? { pieces, poses } : null;
+    this.sliding = !track && !still;
     return poses;
   }
 }

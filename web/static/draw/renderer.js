@@ -50,6 +50,8 @@ export class Renderer {
   #fitted = null;
   /** @type {Frame | null} */
   #last = null;
+  /** The lower edge of its lowest piece. */
+  #front = -Infinity;
   /** The canvas's size in CSS pixels. Asking for it each frame would force a layout. @type {Point | null} */
   #size = null;
 
@@ -84,14 +86,16 @@ export class Renderer {
     const scene = whole(frame.scene, { pieces: [], shots: [], effects: [], gauges: [] });
     const given = frame.stage ?? scene.stage ?? this.#last?.stage ?? stageRound(scene);
     const stage = whole(given, { min: { x: 0, y: 0 }, lines: [], cells: [] });
+    if (scene.pieces !== this.#last?.scene.pieces) {
+      this.#front = scene.pieces.reduce((lowest, { y, radius }) => Math.max(lowest, y + radius), -Infinity);
+    }
     this.#last = { ...frame, scene, stage };
     const fitted = this.#fit(stage, scene.shooter);
     if (!fitted) return;
     const { layout, sprites, backdrop } = fitted;
     const ctx = this.#ctx;
     const feel = this.#feel;
-    let front = stage.min.y;
-    for (const { y, radius } of scene.pieces) front = Math.max(front, y + radius);
+    const front = Math.max(stage.min.y, this.#front);
     feel?.step(scene, events, seconds, layout);
 
     ctx.resetTransform();
@@ -161,7 +165,7 @@ export class Renderer {
     const poses = feel?.easing.follow(scene, layout.track, status?.tick ?? 0, seconds) ?? scene.pieces.map(restPose);
 
     skin.under?.(ctx, moment);
-    const clipped = feel && !layout.track && hideAboveStage(ctx, poses, layout);
+    const clipped = feel?.easing.sliding && hideAboveStage(ctx, poses, layout);
     drawPieces(ctx, poses, sprites, feel?.squashes() ?? []);
     if (clipped) ctx.restore();
     skin.over?.(ctx, moment);

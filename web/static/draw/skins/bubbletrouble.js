@@ -79,6 +79,8 @@ function backdrop(ctx, { view, stage, shooter }) {
 
 /** @param {Context} ctx */
 function mounting(ctx) {
+  oval(ctx, "#120a3a", NEXT.x, NEXT.y, 0.95);
+  stroke(ctx, "#a98bff", 0.1);
   glow(ctx, "#5ff0ff", 0, 0.4, 2.9, 0.35);
   shape(ctx, linear(ctx, 0, -0.5, 0, 2, "#8f7bf0", "#3a2491"), "M-2.1 1.9Q-2-.5 0-.5T2.1 1.9Z", EDGE, 0.14);
   for (const x of [-1.5, 1.5]) oval(ctx, "#7df6ff", x, 1.4, 0.14);
@@ -111,16 +113,16 @@ export const skin = {
     const { right } = boxOf(moment.layout);
     const start = shooter.x + 2.9 * UNIT;
     const gap = Math.min(13, (right - start - 4) / shots.max);
+    const lit = shots.value > 1 ? "#7df6ff" : "#ff6a5e";
     for (let i = 0; i < shots.max; i++) {
-      const lit = shots.value > 1 ? "#7df6ff" : "#ff6a5e";
-      oval(ctx, i < shots.value ? lit : "#ffffff22", start + i * gap, shooter.y + NEXT.y * UNIT, gap * 0.33);
+      const ink = i < shots.value ? lit : "#ffffff22";
+      const lamp = moment.sprites.get(ink, gap, 0.5, (fresh) => oval(fresh, ink, 0, 0, 0.33));
+      ctx.drawImage(lamp, start + (i - 0.5) * gap, shooter.y + NEXT.y * UNIT - gap / 2, gap, gap);
     }
   },
 
   shooter(ctx, shooter, { sprites, recoil }) {
-    oval(ctx, "#120a3a", NEXT.x, NEXT.y, 0.95);
-    stroke(ctx, "#a98bff", 0.1);
-    sprites.stamp(ctx, "mounting", shooter.radius, 3.3, mounting);
+    sprites.stamp(ctx, "mounting", shooter.radius, 4.5, mounting);
     ctx.rotate(radians(shooter.angle));
     ctx.translate(0, 0.3 * recoil);
     sprites.stamp(ctx, "launcher", shooter.radius, 2.7, launcher);

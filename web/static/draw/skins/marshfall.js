@@ -32,14 +32,13 @@ function drawTide(ctx, { layout, scene, front, clock }) {
   ctx.translate(0, reach);
   for (const wave of [1, 0]) {
     const [quick, slow] = [clock * (1.6 - 2.8 * wave), 2 * wave - clock];
-    const height = (/** @type {number} */ x) =>
-      wave * 11 + swell * (Math.sin(x / 17 + quick) + 0.6 * Math.sin(x / 41 + slow));
-    const rise = (/** @type {number} */ x) => ((height(x + 1) - height(x - 1)) * step) / 6;
     ctx.beginPath();
-    ctx.moveTo(left, height(left));
-    for (let x = left + step; x < right + 1; x += step) {
-      const [from, y] = [x - step, height(x)];
-      ctx.bezierCurveTo(from + step / 3, height(from) + rise(from), x - step / 3, y - rise(x), x, y);
+    for (let x = left, lead = 0; x < right + 1; x += step) {
+      const y = wave * 11 + swell * (Math.sin(x / 17 + quick) + 0.6 * Math.sin(x / 41 + slow));
+      const rise = (swell * (Math.cos(x / 17 + quick) / 17 + (0.6 * Math.cos(x / 41 + slow)) / 41) * step) / 3;
+      if (x === left) ctx.moveTo(x, y);
+      else ctx.bezierCurveTo(x - (2 * step) / 3, lead, x - step / 3, y - rise, x, y);
+      lead = y + rise;
     }
     if (wave === 0) stroke(ctx, "#c9f6ff55", 13);
     stroke(ctx, wave ? "#e6fdff66" : "#f2feff", wave ? 2 : 5);

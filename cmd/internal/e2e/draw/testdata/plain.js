@@ -71,7 +71,10 @@ export async function playBothWays(name, frames) {
       const seconds = (status.tick - tick) / 240;
       const poses = ease(want, status.tick - tick, seconds);
       for (const [i, { x, y }] of easing.follow(got, track, status.tick, seconds).entries()) {
-        found.farthest = Math.max(found.farthest, Math.hypot(x - poses[i].x, y - poses[i].y));
+        // A board that is not sliding is drawn unclipped, so its pieces must be in their places.
+        for (const place of track || easing.sliding ? [poses[i]] : [poses[i], want.pieces[i]]) {
+          found.farthest = Math.max(found.farthest, Math.hypot(x - place.x, y - place.y));
+        }
       }
     }
   }

@@ -59,6 +59,7 @@ window.probes = {
   /** Counts pixels of a frame in mid-pop that differ from those of a renderer that has drawn nothing else. */
   async history(name, skin) {
     const game = await Game.start(name, { skin });
+    game.renderer.draw({ ...game.frame(), scene: { ...machine.scene(), pieces: [] } });
     game.draw();
     game.playUntil(isPop);
     game.draw();
