@@ -76,7 +76,7 @@ export class Sprites {
     return words;
   }
 
-  /** Returns the paler colours of a kind. The canvas takes a string that it has seen far sooner than a new one. @param {number} kind */
+  /** Returns the paler colours of a kind, which are mixed once. @param {number} kind */
   tints(kind) {
     const tint = (/** @type {number} */ light) => shade(this.skin.colour(kind), light);
     this.#tints[kind] ??= { spark: tint(0.25), guide: tint(0.5), ring: tint(0.55) };

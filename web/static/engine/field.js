@@ -181,7 +181,10 @@ export function decode(bytes) {
       case LIST: {
         const items = [];
         // Most of a scene is one long list of whole numbers.
-        for (; bytes[at] === INT && depth < MAX_DEPTH; items.push(signed())) at++;
+        while (bytes[at] === INT && depth < MAX_DEPTH) {
+          at++;
+          items.push(signed());
+        }
         while (bytes[at] !== END) items.push(value(depth + 1));
         at++;
         return items;
