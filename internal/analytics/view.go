@@ -69,7 +69,7 @@ func (a *Analytics) view(ctx context.Context, v *View) (*View, error) {
 // read reads all that must be of one moment. It holds a connection meanwhile, so it
 // asks for no other.
 func (v *View) read(ctx context.Context) ([]edgeGame, error) {
-	tx, err := v.analytics.store.Reader().BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	tx, err := v.analytics.store.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}

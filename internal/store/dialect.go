@@ -47,11 +47,13 @@ var (
 	notAFile = regexp.MustCompile(`(?i)://|^\s*postgres(ql)?:|password\s*=|^[^/\\]*:[^/\\]*@`)
 )
 
+func onPostgres(address string) bool { return postgresScheme.MatchString(strings.TrimSpace(address)) }
+
 // dialectOf reads the value of --db. holder names this process in its leases.
 func dialectOf(address string, holder int32) (dialect, error) {
-	switch trimmed := strings.TrimSpace(address); {
-	case postgresScheme.MatchString(trimmed):
-		return parsePostgres(trimmed, holder)
+	switch {
+	case onPostgres(address):
+		return parsePostgres(strings.TrimSpace(address), holder)
 	case notAFile.MatchString(address):
 		return nil, errors.New("a database is a file, or an address such as " + exampleAddress)
 	}

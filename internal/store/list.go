@@ -117,13 +117,22 @@ func cursorAt(way rune, s *Summary) Cursor {
 }
 
 // List returns up to size recordings from a cursor on. A page costs the same
-// however far down the list it is.
+// however far down the list it is, and however few recordings the filter chooses.
 func (s *Store) List(ctx context.Context, filter Filter, from Cursor, size int) (page Page, err error) {
 	way := older
 	if strings.HasPrefix(string(from), string(newer)) {
 		way = newer
 	}
-	list, err := s.walk(ctx, &filter, way, from, size+1)
+	snapshot, err := s.Snapshot(ctx)
+	if err != nil {
+		return Page{}, err
+	}
+	defer snapshot.Rollback() //nolint:errcheck // nothing was written
+	c, err := filter.shelved(ctx, snapshot)
+	if err != nil {
+		return Page{}, err
+	}
+	list, err := walk(ctx, snapshot, c, way, from, size+1)
 	if err != nil || len(list) == 0 {
 		return Page{}, err
 	}
@@ -144,20 +153,28 @@ func (s *Store) List(ctx context.Context, filter Filter, from Cursor, size int) 
 }
 
 // walk returns recordings in the order in which they are met going one way.
-func (s *Store) walk(ctx context.Context, filter *Filter, way rune, from Cursor, most int) ([]Summary, error) {
-	c, beyond, order := filter.conditions(), "<", " ORDER BY received DESC, seq DESC"
+func walk(ctx context.Context, q Querier, c *conditions, way rune, from Cursor, most int) ([]Summary, error) {
+	query, err := c.page(way, from, most)
+	if err != nil {
+		return nil, err
+	}
+	return Collect(ctx, q, scanSummary, query, c.args...)
+}
+
+// page adds a cursor to the conditions, and returns the query for [walk].
+func (c *conditions) page(way rune, from Cursor, most int) (string, error) {
+	beyond, order := "<", " ORDER BY received DESC, seq DESC"
 	if way == newer {
 		beyond, order = ">", " ORDER BY received, seq"
 	}
 	if from != "" {
 		var received, seq int64
 		if _, err := fmt.Sscanf(string(from), string(way)+"%d.%d", &received, &seq); err != nil {
-			return nil, ErrBadCursor
+			return "", ErrBadCursor
 		}
 		c.add("(received, seq) "+beyond+" (?, ?)", received, seq)
 	}
-	return Collect(ctx, s.reader, scanSummary,
-		`SELECT `+summaryColumns+` FROM recordings`+c.where()+order+` LIMIT `+strconv.Itoa(most), c.args...)
+	return `SELECT ` + summaryColumns + ` FROM recordings` + c.where() + order + ` LIMIT ` + strconv.Itoa(most), nil
 }
 
 // Count returns how many recordings a filter chooses. It visits each of them.

@@ -31,9 +31,9 @@ func (s *Store) load(ctx context.Context, query string, key any) (*Stored, error
 	if err = errors.Join(headErr, err); err != nil {
 		return nil, classify(err)
 	}
-	snapshot, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	snapshot, err := s.Snapshot(ctx)
 	if err != nil {
-		return nil, classify(err)
+		return nil, err
 	}
 	defer snapshot.Rollback() //nolint:errcheck // nothing was written
 
@@ -59,9 +59,9 @@ const maxShortBytes = 256 << 10
 func (s *Store) LoadShort(ctx context.Context, seqs []int64) (map[int64]*Stored, error) {
 	chosen := fmt.Sprintf(` WHERE bytes <= %d AND seq IN %s`, maxShortBytes, Among(seqs))
 	ctx = context.WithoutCancel(ctx)
-	snapshot, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	snapshot, err := s.Snapshot(ctx)
 	if err != nil {
-		return nil, classify(err)
+		return nil, err
 	}
 	defer snapshot.Rollback() //nolint:errcheck // nothing was written
 
@@ -98,7 +98,7 @@ func (s *Store) Summaries(ctx context.Context, filter Filter) iter.Seq2[*Summary
 	const pageSize = 256
 	return func(yield func(*Summary, error) bool) {
 		for from := Cursor(""); ; {
-			list, err := s.walk(ctx, &filter, newer, from, pageSize)
+			list, err := walk(ctx, s.reader, filter.conditions(), newer, from, pageSize)
 			if err != nil {
 				yield(nil, err)
 				return

@@ -30,10 +30,10 @@ func Move(ctx context.Context, from, to string, progress MoveProgress) (Moved, e
 		return Moved{}, err
 	}
 	p, ok := d.(*postgres)
-	if !ok || postgresScheme.MatchString(strings.TrimSpace(from)) {
+	if !ok || onPostgres(from) {
 		return Moved{}, errors.New("a move goes from the SQLite file that --db names to an address such as " + exampleAddress)
 	}
-	source, err := OpenReadOnly(ctx, from)
+	source, err := openCurrent(ctx, from) // a copy would hide that something still writes to the file
 	if err != nil {
 		return Moved{}, err
 	}

@@ -130,9 +130,9 @@ func (s *Store) BreakLeases(ctx context.Context) error {
 	return s.submit(ctx, func(tx *Tx) error { return tx.exec(`UPDATE queue SET lease = 0, held_until = 0 WHERE held_until > 0`) })
 }
 
-// Judge ends a lease by storing the summary's judgement and level. It does nothing,
-// and returns false, if the lease was lost or the recording deleted. A recording
-// that was queued again meanwhile stays queued.
+// Judge ends a lease by storing the judgement and level of the recording's summary. It
+// does nothing, and returns false, if the lease was lost or the recording deleted. A
+// recording that was queued again meanwhile stays queued.
 func (s *Store) Judge(ctx context.Context, tx *Tx, l Lease, r *Summary) (bool, error) {
 	held, err := tx.changes(`DELETE FROM queue WHERE recording = $1 AND lease = $2 AND version = $3`, l.Seq, l.token, l.version)
 	if !held && err == nil {
@@ -144,10 +144,15 @@ func (s *Store) Judge(ctx context.Context, tx *Tx, l Lease, r *Summary) (bool, e
 		return false, err
 	}
 	const maxSentenceBytes = 1024
+	level, outcome := label(r.Level, maxLabelBytes), label(string(r.Outcome), maxLabelBytes)
+	shelf, _ := shelfOf(r.Game, level, cmp.Or(engine.Outcome(outcome), Unfinished), r.Build)
+	if r.Game == "" {
+		shelf = unshelved // the recording could not even be loaded
+	}
 	_, err = tx.ExecContext(ctx, `UPDATE recordings SET verdict = $1, judged = $2, outcome = $3, turns = $4, score = $5, ticks = $6,
-		bad_turn = $7, bad_tick = $8, sentence = $9, level = $10 WHERE seq = $11`,
-		string(r.Verdict), r.Judged, label(string(r.Outcome), maxLabelBytes), r.Turns, r.Score, r.Ticks,
-		r.BadTurn, r.BadTick, label(r.Sentence, maxSentenceBytes), label(r.Level, maxLabelBytes), l.Seq)
+		bad_turn = $7, bad_tick = $8, sentence = $9, level = $10, shelf = $11 WHERE seq = $12`,
+		string(r.Verdict), r.Judged, outcome, r.Turns, r.Score, r.Ticks,
+		r.BadTurn, r.BadTick, label(r.Sentence, maxSentenceBytes), level, shelf, l.Seq)
 	return err == nil, err
 }
 

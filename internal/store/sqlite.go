@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -100,37 +99,6 @@ func (f sqliteFile) migrate(ctx context.Context) error {
 		}
 	}
 	return err
-}
-
-// Backup copies a database, as it is at one moment, to a new file, and returns the
-// file's size. The file appears only when it is whole. Writers are not held up, and
-// a database from an older release is copied as it is.
-func Backup(ctx context.Context, database, path string) (bytes int64, err error) {
-	if postgresScheme.MatchString(strings.TrimSpace(database)) {
-		return 0, errors.New(`backup copies SQLite files only; for PostgreSQL, use "pg_dump --format=custom --file=PATH ADDRESS"`)
-	}
-	s, _, err := openReader(ctx, database, false)
-	if err != nil {
-		return 0, err
-	}
-	defer s.Close()
-	if _, err := os.Lstat(path); err == nil {
-		return 0, fmt.Errorf("%s is there already; a backup never replaces a file, so name a new one", path)
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-*")
-	if err != nil {
-		return 0, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	defer os.Remove(temp.Name())
-	defer temp.Close()
-	if _, err := s.reader.ExecContext(ctx, `VACUUM INTO $1`, temp.Name()); err != nil {
-		return 0, fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	info, err := temp.Stat()
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
-		return 0, err
-	}
-	return info.Size(), os.Rename(temp.Name(), path)
 }
 
 // scrub folds the log into the main file and empties it, since SQLite overwrites

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strconv"
 	"sync"
 )
@@ -48,6 +49,8 @@ type Store struct {
 	// the database can take uploads from several processes at one time.
 	writer, uploader *writer
 	queued           chan struct{}
+	// scratch is a folder to remove on closing, if the store reads a copy.
+	scratch string
 }
 
 // Open opens a database and brings its schema up to date. The address is a file's path
@@ -87,8 +90,20 @@ func openWritable(ctx context.Context, address string, create bool) (*Store, err
 var errEmpty = errors.New(`it is empty; check --db, or set it up with "tidemark serve"`)
 
 // OpenReadOnly opens a database without creating or changing it. A server may be
-// using it.
+// using it. A file from an older release is read through a temporary copy that is
+// brought up to date, so what is written to it later is not seen.
 func OpenReadOnly(ctx context.Context, address string) (*Store, error) {
+	s, err := openCurrent(ctx, address)
+	if errors.Is(err, errOlder) && !onPostgres(address) {
+		return openUpgradedCopy(ctx, address)
+	}
+	return s, err
+}
+
+var errOlder = errors.New(`it is from an older release; "tidemark serve" brings it up to date`)
+
+// openCurrent opens a database for reading, if it has this release's schema.
+func openCurrent(ctx context.Context, address string) (*Store, error) {
 	s, found, err := openReader(ctx, address, false)
 	switch {
 	case err != nil:
@@ -96,7 +111,7 @@ func OpenReadOnly(ctx context.Context, address string) (*Store, error) {
 	case found.empty:
 		return nil, s.refuse(errEmpty)
 	case !found.current:
-		return nil, s.refuse(errors.New(`it is from an older release; "tidemark serve" brings it up to date`))
+		return nil, s.refuse(errOlder)
 	}
 	return s, nil
 }
@@ -136,7 +151,7 @@ func withConnections(db *sql.DB, most int) *sql.DB {
 // Close waits for the writes under way and closes the database.
 func (s *Store) Close() error {
 	// The writers go last, since only they can fold SQLite's log into its main file.
-	return errors.Join(s.reader.Close(), s.uploader.close(), s.writer.close())
+	return errors.Join(s.reader.Close(), s.uploader.close(), s.writer.close(), os.RemoveAll(s.scratch))
 }
 
 // Scrub wipes deleted rows from the disk, or returns [ErrNoScrub].
@@ -165,6 +180,13 @@ func (s *Store) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
 		stmt.Close()
 	}
 	return first.(*sql.Stmt), nil
+}
+
+// Snapshot begins a read whose queries all see the database as it was at one moment.
+// The caller must roll it back.
+func (s *Store) Snapshot(ctx context.Context) (*sql.Tx, error) {
+	tx, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
+	return tx, classify(err)
 }
 
 // Querier is what both [Store.Reader] and a [Tx] can do.

@@ -27,7 +27,8 @@ func pagePaths() (paths []string) {
 	week := paths[0] + "&from=" + day(14) + "&to=" + day(8)
 	return append(paths, week, week+"&tz=Asia/Kolkata",
 		"/dashboard/recordings", "/dashboard/recordings?game="+gameName+"&outcome=quit", "/dashboard/recordings?verdict=diverged",
-		"/dashboard/recordings?reported=on")
+		"/dashboard/recordings?reported=on", "/dashboard/recordings?game="+gameName+"&outcome=crashed", "/dashboard/recordings?game=rail",
+		"/dashboard/recordings?build=0123abcd")
 }
 
 func (b *bench) pages(ctx context.Context) (_ result, err error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/cmd/internal/cli"
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/engine"
@@ -79,11 +80,15 @@ func eachRelease(t *testing.T, test func(*testing.T, *release)) {
 	}
 }
 
-// serve starts a server on a copy of the release's database.
-func (r *release) serve(t *testing.T, options ...servertest.Option) *servertest.Server {
+// database returns the path of a copy of the release's.
+func (r *release) database(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "tidemark.db")
 	check(os.WriteFile(path, must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(r.file("tidemark.db.gz")))))), 0o600))
-	return servertest.Start(t, append(options, func(c *server.Config) { c.DB = path })...)
+	return path
+}
+
+func (r *release) serve(t *testing.T, options ...servertest.Option) *servertest.Server {
+	return servertest.Start(t, append(options, func(c *server.Config) { c.DB = r.database(t) })...)
 }
 
 // otherDice is a level under changed rules.
@@ -134,6 +139,9 @@ func (r *release) checkServer(t *testing.T, s *servertest.Server, when string) {
 		if got := s.Summary(recording.Start.ID); got.Verdict != want || got.Judged != len(recording.Lines) {
 			t.Errorf("%s, %s is %+v, want %s", when, name, got.Judgement, want)
 		}
+		if list := s.Get("/dashboard/recordings?game=" + recording.Start.Game); !strings.Contains(list, recording.Start.ID) {
+			t.Errorf("%s, %s is not in its game's list", when, name)
+		}
 		if result := must(replay.Rerun(t.Context(), s.Builds.Native, recording, replay.Options{})); result.Verdict == replay.Verified {
 			t.Errorf("%s verifies on the changed rules too, so it shows nothing of its stored build", name)
 		}
@@ -151,6 +159,29 @@ func (r *release) checkServer(t *testing.T, s *servertest.Server, when string) {
 			}
 		}
 	}
+}
+
+func TestReleasedDatabasesAreReadAndLeftAsTheyWere(t *testing.T) {
+	eachRelease(t, func(t *testing.T, r *release) {
+		path, out, temp := r.database(t), filepath.Join(t.TempDir(), "all.jsonl"), t.TempDir()
+		before := must(os.ReadFile(path))
+		t.Setenv("TMPDIR", temp)
+		if status := cli.Main([]string{"export", "--db", path, "--format", "jsonl", "--out", out}); status != 0 {
+			t.Fatalf("export ended with %d", status)
+		}
+		exported := must(os.ReadFile(out))
+		for name := range r.Verdicts {
+			if name != r.Unfinished && !bytes.Contains(exported, r.file("recordings", name)) {
+				t.Errorf("the export lacks %s", name)
+			}
+		}
+		if !bytes.Equal(before, must(os.ReadFile(path))) {
+			t.Error("the database was changed")
+		}
+		if left := must(os.ReadDir(temp)); len(left) > 0 {
+			t.Errorf("left behind: %v", left)
+		}
+	})
 }
 
 func TestReleasedLevelsStillPlay(t *testing.T) {
