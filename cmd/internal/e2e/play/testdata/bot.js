@@ -6,19 +6,19 @@
   const FINE_NUDGE = 25;
   const TICKS_PER_MS = 0.24;
 
-  // Without a GPU the frames come slowly, and timers would fire more often among them than they do for a player.
+  // Frames come faster or slower than they do for a player, so the page's timers go by its clock too.
   const [realSet, realClear] = [setTimeout, clearTimeout];
-  const early = new Map();
+  const timers = new Map();
+  let lastTimer = 1e9;
   function holdTimers() {
     window.setTimeout = (callback, ms = 0) => {
-      const due = performance.now() + ms;
-      const id = realSet(() => (performance.now() >= due ? callback() : early.set(id, { due, callback })), ms);
-      return id;
+      timers.set(++lastTimer, { due: performance.now() + ms, callback });
+      return lastTimer;
     };
-    window.clearTimeout = (id) => early.delete(id) || realClear(id);
+    window.clearTimeout = (id) => timers.delete(id) || realClear(id);
   }
   function runTimers() {
-    for (const [id, { due, callback }] of early) if (performance.now() >= due && early.delete(id)) callback();
+    for (const [id, { due, callback }] of [...timers]) if (performance.now() >= due && timers.delete(id)) callback();
   }
 
   // The throttle is a thread that needs a core, and lets a frame run free while the last one is being composited there.
@@ -81,7 +81,9 @@
     /** Plays so many frames at 60 a second, and then starts the same game again. */
     async warmUp(frames, seed, level) {
       holdTimers();
-      await this.time(frames, (go) => go());
+      // Storage, uploads and sound get on only between tasks, but the browser also paints then, which is slow.
+      let frame = 0;
+      await this.time(frames, (go) => (frame++ % 10 ? go() : realSet(go)));
       const banner = document.querySelector("#banner p");
       document.querySelector("[data-do=retry]").click();
       while (banner.isConnected) await new Promise(realFrame);
