@@ -56,7 +56,7 @@ func openUpgradedCopy(ctx context.Context, database string) (s *Store, err error
 		s, err = openCurrent(ctx, path)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("database %s is from an older release, and no copy of it could be brought up to date: %w", database, err), os.RemoveAll(scratch))
+		return nil, errors.Join(fmt.Errorf("database %s is from an older release, and no copy of it could be brought up to date in the temporary folder: %w", database, err), os.RemoveAll(scratch))
 	}
 	s.scratch = scratch
 	return s, nil
