@@ -61,8 +61,8 @@ func TestImportsPointDown(t *testing.T) {
 // docs/architecture.md does.
 var internalLayers = []string{
 	"testkit", "httpapi", "debug", "design/playtest",
-	"export", "analytics", "problem", "maintenance", "verifier", "catalog", "turntable", "store",
-	"design/bot", "modulefile", "text", "parallel",
+	"export", "analytics", "problem", "maintenance", "verifier", "catalog", "page", "turntable", "store",
+	"design/bot", "text", "parallel",
 }
 
 func TestImportsPointDownInsideInternal(t *testing.T) {

@@ -67,7 +67,7 @@ func requireToken(next http.Handler) http.Handler {
 }
 
 // harmlessPosts are the routes that take a body and change nothing.
-var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute, viewer.OpenRoute, viewer.OpenTestRoute}
+var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute, viewer.OpenRoute, viewer.OpenTestRoute, viewer.OpenPageTestRoute}
 
 func onlyReads(r *http.Request) bool {
 	if r.Method == http.MethodPost {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
-	"github.com/tidemark-replay/tidemark/internal/modulefile"
+	"github.com/tidemark-replay/tidemark/internal/catalog/modulefile"
 	"github.com/tidemark-replay/tidemark/internal/testkit/exampletest"
 )
 

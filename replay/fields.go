@@ -16,7 +16,7 @@ const (
 	kindEnd
 	kindExpectTurn
 	kindExpectEnd
-	kindOther // report, error, perf and event
+	kindOther // those whose fields no engine reads
 
 	aboutTurn = kindTurn | kindExpectTurn
 	aboutEnd  = kindEnd | kindExpectEnd
@@ -38,6 +38,9 @@ var lineTypes = []struct {
 	{ErrorLine, kindOther, `{"type":"error"`},
 	{PerfLine, kindOther, `{"type":"perf"`},
 	{EventLine, kindOther, `{"type":"event"`},
+	{IdentifyLine, kindOther, `{"type":"identify"`},
+	{StepsLine, kindOther, `{"type":"steps"`},
+	{LevelLine, kindOther, `{"type":"level"`},
 }
 
 // lineField says how one field of a [Line] is read and written.

@@ -77,5 +77,5 @@ func (m members) kind(lineType LineType) (lineKinds, error) {
 			return t.kind, nil
 		}
 	}
-	return 0, m.get("type").mustBe("start, input, turn, end, report, error, perf, event or expect")
+	return 0, m.get("type").mustBe("start, input, turn, end, report, error, perf, event, identify, steps, level or expect")
 }

@@ -5,7 +5,7 @@ import "fmt"
 // Order checks that a recording's lines come in a possible order. The zero
 // Order is ready for the line after the start line.
 type Order struct {
-	// Tick is that of the last input or end line. The ticks of other lines are
+	// Tick is that of the last input, steps or end line. The ticks of other lines are
 	// claims, which a rerun judges.
 	Tick int64
 	// Ended says that the end line has come.
@@ -22,6 +22,8 @@ func (o *Order) Add(line *Line) error {
 		return fmt.Errorf("tick %d is before the last input's tick, %d; ticks never go back", line.Tick, o.Tick)
 	case moves:
 		o.Tick, o.Ended = line.Tick, line.Type == EndLine
+	case line.Type == StepsLine && !o.Ended:
+		o.Tick = max(o.Tick, line.Tick)
 	}
 	return nil
 }

@@ -115,6 +115,12 @@ const (
 	// EventLine is something that the page tells of, such as a purchase, with a "name"
 	// and "properties". It is kept as it was sent, and no rerun checks it.
 	EventLine LineType = "event"
+	// IdentifyLine gives the studio's own id for the player, as "user". It is kept as it was sent.
+	IdentifyLine LineType = "identify"
+	// StepsLine holds what came into a page game from outside, and LevelLine names its level. Only
+	// a rerun in a browser reads them.
+	StepsLine LineType = "steps"
+	LevelLine LineType = "level"
 	// ExpectLine is for scripts: it states what some fields of a turn, or of
 	// the game's end, must be.
 	ExpectLine LineType = "expect"

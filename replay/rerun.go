@@ -99,7 +99,7 @@ func (r *rerun) apply(line *Line) error {
 		}
 	case ExpectLine:
 		r.claims.expect(line)
-	case ReportLine, ErrorLine, PerfLine, EventLine:
+	case ReportLine, ErrorLine, PerfLine, EventLine, IdentifyLine, StepsLine, LevelLine:
 		if r.endLine == nil {
 			r.lastTick = max(r.lastTick, line.Tick)
 		}

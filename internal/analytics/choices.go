@@ -58,6 +58,11 @@ func (v *View) HasPeople() bool {
 	return slices.ContainsFunc(v.known, func(s *series) bool { return s.bot == "" && s.counted })
 }
 
+// HasUnchecked reports whether the game has any unchecked games that can be charted.
+func (v *View) HasUnchecked() bool {
+	return slices.ContainsFunc(v.known, func(s *series) bool { return s.unchecked && s.counted })
+}
+
 // Builds lists the builds on which the game has been played.
 func (v *View) Builds() []string { return v.distinct(func(s *series) string { return s.build }) }
 

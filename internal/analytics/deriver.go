@@ -7,6 +7,7 @@ import (
 	"log/slog"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/internal/verifier"
@@ -49,7 +50,8 @@ func (a *Analytics) Save(ctx context.Context, tx *store.Tx, reruns []*verifier.R
 // replace counts a rerun in place of a recording's old entry, which may be nil.
 func (b *batch) replace(ctx context.Context, old *entry, r *verifier.Rerun) (err error) {
 	e := entryOf(r)
-	if old != nil && e.state.counted() && e.state == old.state && e.lines == old.lines {
+	// A page game can be checked later, with the same lines.
+	if old != nil && e.state.counted() && e.state == old.state && e.lines == old.lines && !page.Describes(r.Info) {
 		b.layouts[old.series] = r.Level.Layout
 		return nil
 	}
@@ -166,7 +168,7 @@ func seriesOf(r *verifier.Rerun, s state) seriesName {
 	if r.Level == nil {
 		return name
 	}
-	name.game = cleanText(r.Info.Name)
+	name.game, name.unchecked = cleanText(r.Info.Name), s.counted() && r.Recording.Verdict != replay.Verified
 	if !r.StandIn {
 		name.build = r.Recording.Build
 	}

@@ -1,9 +1,12 @@
 package analytics
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"slices"
 
+	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
@@ -98,6 +101,17 @@ func (d *dictionary) save(ctx context.Context, tx *store.Tx, game string) error 
 		}
 	}
 	return nil
+}
+
+// facts describes the facts that have been met, by name. A page game declares none.
+func (d *dictionary) facts() (facts []engine.FactInfo) {
+	for s := range d.ids {
+		if s.fact != "" && s.text == "" && s.fact != FactPiece {
+			facts = append(facts, engine.FactInfo{Name: s.fact, Title: s.fact, Step: s.step})
+		}
+	}
+	slices.SortFunc(facts, func(a, b engine.FactInfo) int { return cmp.Compare(a.Name, b.Name) })
+	return facts
 }
 
 // symbolIDs holds the numbers of one game's facts and texts, by their indexes.

@@ -32,7 +32,7 @@ func (v *View) narrowed(s Selection) *View {
 			continue
 		}
 		part := *whole
-		part.chosen = s.hasPlayer(part.bot)
+		part.chosen = s.chooses(&part.seriesName)
 		n.series[id] = &part
 		if part.chosen {
 			n.tally.add(part.tally)

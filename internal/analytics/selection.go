@@ -20,6 +20,13 @@ const (
 	Everyone = "all"
 )
 
+// The values of [Selection.Checked]. Only page games are charted while they are unchecked.
+const (
+	OnlyChecked   = "yes"
+	OnlyUnchecked = "no"
+	AnyChecked    = "all"
+)
+
 // Selection chooses games. An empty field chooses all. Make one with
 // [ParseSelection].
 type Selection struct {
@@ -36,6 +43,9 @@ type Selection struct {
 	// Players is People, Bots, Everyone or a bot's name. Where it is empty, a
 	// [View] chooses people if there are any and otherwise everyone.
 	Players string `json:"players"`
+	// Checked chooses by whether a rerun has checked the game. Empty is [OnlyChecked], except
+	// that a [View] chooses the unchecked games if there are no others.
+	Checked string `json:"checked,omitempty"`
 
 	zone *time.Location
 	// The games are those received from quarter-hour first to before end.
@@ -46,10 +56,10 @@ type Selection struct {
 const forever = 32 * dayQuarters << 20
 
 // SelectionNames lists the query parameters that make a selection.
-var SelectionNames = []string{"game", "level", "revision", "build", "from", "to", "tz", "device", "players"}
+var SelectionNames = []string{"game", "level", "revision", "build", "from", "to", "tz", "device", "players", "checked"}
 
 func (s *Selection) fields() []*string {
-	return []*string{&s.Game, &s.Level, &s.Revision, &s.Build, &s.From, &s.To, &s.Zone, &s.Device, &s.Players}
+	return []*string{&s.Game, &s.Level, &s.Revision, &s.Build, &s.From, &s.To, &s.Zone, &s.Device, &s.Players, &s.Checked}
 }
 
 // Query is the opposite of [ParseSelection].
@@ -79,12 +89,13 @@ func ParseSelection(query url.Values) (s Selection, err error) {
 	for i, value := range s.fields() {
 		*value = cleanText(strings.TrimSpace(query.Get(SelectionNames[i])))
 	}
-	for _, value := range []*string{&s.Game, &s.Revision, &s.Build, &s.Device, &s.Players} {
+	for _, value := range []*string{&s.Game, &s.Revision, &s.Build, &s.Device, &s.Players, &s.Checked} {
 		*value = strings.ToLower(*value)
 	}
 	for _, e := range []ParamError{
 		{"device", s.Device, among(Devices...)(s.Device)},
 		{"players", s.Players, among(slices.Concat([]string{People, Bots, Everyone}, bot.Names(), []string{otherBot})...)(s.Players)},
+		{"checked", s.Checked, among(OnlyChecked, OnlyUnchecked, AnyChecked)(s.Checked)},
 		{"from", s.From, aDate(s.From)},
 		{"to", s.To, aDate(s.To)},
 	} {
@@ -149,7 +160,17 @@ func (s *Selection) Has(r *store.Summary, revision string) bool {
 
 func (s *Selection) hasQuarter(quarter int64) bool { return s.first <= quarter && quarter < s.end }
 
-// hasSeries leaves the players to hasPlayer.
+// HasUnchecked reports whether the selection takes games that no rerun has checked.
+func (s *Selection) HasUnchecked() bool { return s.Checked == OnlyUnchecked || s.Checked == AnyChecked }
+
+// chooses reports whether the games of a series that the selection has are in its figures.
+func (s *Selection) chooses(n *seriesName) bool { return s.hasPlayer(n.bot) && s.hasChecked(n) }
+
+func (s *Selection) hasChecked(n *seriesName) bool {
+	return s.Checked == AnyChecked || n.unchecked == (s.Checked == OnlyUnchecked)
+}
+
+// hasSeries leaves the players and the checking to chooses.
 func (s *Selection) hasSeries(n *seriesName) bool {
 	is := func(wanted, value string) bool { return wanted == "" || wanted == value }
 	return is(s.Game, n.game) && is(s.Revision, n.revision) && is(s.Device, n.device) && strings.HasPrefix(n.build, s.Build) &&

@@ -40,6 +40,19 @@ type seriesName struct {
 	game, level, revision string
 	build, device, bot    string
 	custom                bool
+	// unchecked says that its games are counted by their own word.
+	unchecked bool
+}
+
+// uncheckedMark follows the build's name in an unchecked series' column "build". The table's unique
+// key cannot gain a column without the table being made anew.
+const uncheckedMark = " unchecked"
+
+func (n seriesName) buildColumn() string {
+	if n.unchecked {
+		return n.build + uncheckedMark
+	}
+	return n.build
 }
 
 func (n seriesName) amongOthers() seriesName {
@@ -50,7 +63,7 @@ func (n seriesName) amongOthers() seriesName {
 // findSeries returns the id of a series, which it adds if need be. An edited level takes one
 // of its game's slots, of which the client has a share.
 func (a *Analytics) findSeries(ctx context.Context, tx *store.Tx, n seriesName, client store.Client) (id int64, err error) {
-	args := []any{n.game, n.level, n.revision, n.build, n.device, n.bot}
+	args := []any{n.game, n.level, n.revision, n.buildColumn(), n.device, n.bot}
 	err = tx.QueryRowContext(ctx, `SELECT id FROM analytics_series
 		WHERE game = $1 AND level = $2 AND revision = $3 AND build = $4 AND device = $5 AND bot = $6`, args...).Scan(&id)
 	if !errors.Is(err, sql.ErrNoRows) {

@@ -99,8 +99,15 @@ type LeftOut struct {
 // LeftOut counts the games that are in no figure.
 func (v *View) LeftOut() LeftOut {
 	row := v.tally[keyOf(topicLeftOut, 0, 0)].widened(int(states))
-	others := v.groupsWhere(func(s *series) bool { return !s.chosen })
-	return LeftOut{row[diverged], row[broken], row[unchecked], row[sandbox], others.total()[gameCount]}
+	others := v.groupsWhere(func(s *series) bool { return !s.chosen && v.Selection.hasChecked(&s.seriesName) })
+	apart := v.groupsWhere(func(s *series) bool { return !s.chosen && s.unchecked && v.Selection.hasPlayer(s.bot) })
+	return LeftOut{row[diverged], row[broken], row[unchecked] + apart.total()[gameCount], row[sandbox], others.total()[gameCount]}
+}
+
+// UncheckedTotals returns the sums over the games that no rerun has checked, and that the selection
+// has or would have but for [Selection.Checked].
+func (v *View) UncheckedTotals() Totals {
+	return totalsOf(v.groupsWhere(func(s *series) bool { return s.unchecked && v.Selection.hasPlayer(s.bot) }).total())
 }
 
 // GameTotals are one game's.

@@ -5,9 +5,11 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
@@ -46,7 +48,7 @@ type series struct {
 	// first is when its first game came, and counted whether any game of it counts.
 	first   int64
 	counted bool
-	// chosen says that its players are in the selection too.
+	// chosen says that its players and its checking are in the selection too.
 	chosen bool
 	// tally has only the topics that are needed level by level.
 	tally tally
@@ -111,7 +113,9 @@ func (v *View) readSeries(ctx context.Context, q store.Querier) (err error) {
 	v.known, err = store.Collect(ctx, q, func(rows *sql.Rows, into **series) error {
 		s := &series{tally: tally{}}
 		*into = s
-		return rows.Scan(&s.id, &s.game, &s.level, &s.revision, &s.build, &s.device, &s.bot, &s.custom, &s.first, &s.counted)
+		err := rows.Scan(&s.id, &s.game, &s.level, &s.revision, &s.build, &s.device, &s.bot, &s.custom, &s.first, &s.counted)
+		s.build, s.unchecked = strings.CutSuffix(s.build, uncheckedMark)
+		return err
 	}, `SELECT id, game, level, revision, build, device, bot, custom,
 			COALESCE((SELECT MIN(received) FROM analytics_games WHERE series = s.id), 0),
 			EXISTS (SELECT 1 FROM analytics_games WHERE series = s.id AND player >= 0)
@@ -119,7 +123,7 @@ func (v *View) readSeries(ctx context.Context, q store.Querier) (err error) {
 	// The order is of names, since ids depend on the order of reruns.
 	slices.SortFunc(v.known, func(a, b *series) int {
 		return cmp.Or(cmp.Compare(a.game, b.game), cmp.Compare(a.level, b.level), cmp.Compare(a.revision, b.revision),
-			cmp.Compare(a.build, b.build), cmp.Compare(a.device, b.device), cmp.Compare(a.bot, b.bot))
+			cmp.Compare(a.buildColumn(), b.buildColumn()), cmp.Compare(a.device, b.device), cmp.Compare(a.bot, b.bot))
 	})
 	if v.Selection.Players == "" {
 		v.Selection.Players = Everyone
@@ -127,11 +131,14 @@ func (v *View) readSeries(ctx context.Context, q store.Querier) (err error) {
 			v.Selection.Players = People
 		}
 	}
+	if v.Selection.Checked == "" && v.HasUnchecked() && !slices.ContainsFunc(v.known, func(s *series) bool { return s.counted && !s.unchecked }) {
+		v.Selection.Checked = OnlyUnchecked
+	}
 	v.spellLevel()
 	v.series = map[int64]*series{}
 	for _, s := range v.known {
 		if v.Selection.hasSeries(&s.seriesName) {
-			v.series[s.id], s.chosen = s, v.Selection.hasPlayer(s.bot)
+			v.series[s.id], s.chosen = s, v.Selection.chooses(&s.seriesName)
 		}
 	}
 	return err
@@ -232,5 +239,9 @@ func (v *View) describe(ctx context.Context) error {
 	newest, err := games.Newest(ctx, game)
 	// An added game is in none of those builds if the selection is empty.
 	v.Info = withWording(cmp.Or(described, newest, v.Info), newest)
+	if page.Describes(v.Info) {
+		v.Info = new(*v.Info)
+		v.Info.Facts = v.dictionary().facts()
+	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -45,6 +46,14 @@ func AddBuild(ctx context.Context, db *store.Store, module []byte, games []Game,
 		return false, err
 	}
 	return db.AddBuild(ctx, module, names, origin)
+}
+
+// AddPageBuild is [AddBuild] for a page build, whose files' contents must be stored.
+func AddPageBuild(ctx context.Context, db *store.Store, m *page.Manifest, origin store.Origin) (added bool, _ error) {
+	if err := Save(ctx, db, m.ID(), []Game{{Info: page.Info(m.Game)}}); err != nil {
+		return false, err
+	}
+	return db.AddPageBuild(ctx, m.Encode(), m.Game, m.Files, origin)
 }
 
 // Catalog reads the stored descriptions. It is safe for concurrent use.

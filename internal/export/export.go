@@ -96,7 +96,7 @@ func (e *Export) Write(ctx context.Context, w io.Writer) (totals Totals, err err
 			return totals, err
 		}
 	}
-	return e.write(ctx, w, facts, false, func(ctx context.Context, t *writer, failure *error) iter.Seq[batch] {
+	return e.write(ctx, w, &writer{facts: facts}, func(ctx context.Context, t *writer, failure *error) iter.Seq[batch] {
 		return parallel.Map(e.candidates(ctx, &e.Selection, failure), func(summary *store.Summary) batch {
 			if selected, err := e.hasRevision(ctx, summary); !selected {
 				return failed(err)
@@ -111,9 +111,9 @@ func (e *Export) Write(ctx context.Context, w io.Writer) (totals Totals, err err
 // A batcher prepares an export's recordings. If it cannot list them all, it sets failure.
 type batcher func(ctx context.Context, t *writer, failure *error) iter.Seq[batch]
 
-func (e *Export) write(ctx context.Context, w io.Writer, facts factColumns, sides bool, batches batcher) (totals Totals, err error) {
+func (e *Export) write(ctx context.Context, w io.Writer, t *writer, batches batcher) (totals Totals, err error) {
 	out := bufio.NewWriterSize(w, 64<<10)
-	t := &writer{Export: e, out: out, facts: facts, sides: sides}
+	t.Export, t.out = e, out
 	switch e.Format {
 	case CSV:
 		if t.table, err = newCSV(out, t.columns()); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/parallel"
@@ -27,7 +28,8 @@ func (e *Export) WriteLists(ctx context.Context, w io.Writer, lists ...*analytic
 	if err != nil {
 		return Totals{}, err
 	}
-	return e.write(ctx, w, facts, len(lists) > 1, func(ctx context.Context, t *writer, failure *error) iter.Seq[batch] {
+	checked := slices.ContainsFunc(selections, func(s analytics.Selection) bool { return s.HasUnchecked() })
+	return e.write(ctx, w, &writer{facts: facts, sides: len(lists) > 1, checked: checked}, func(ctx context.Context, t *writer, failure *error) iter.Seq[batch] {
 		return parallel.Map(e.matches(ctx, lists, failure), func(m listed) batch {
 			if e.Format == JSONL {
 				return t.recording(ctx, m.Summary)

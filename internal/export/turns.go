@@ -21,6 +21,8 @@ type writer struct {
 	facts factColumns
 	// sides says that rows end with the list that they are from.
 	sides bool
+	// checked says that rows have a column for whether a rerun has checked them.
+	checked bool
 	// table is nil for JSON Lines.
 	table table
 	// infos holds an *engine.Info for each buildGame that has been met.
@@ -155,6 +157,9 @@ func (t *writer) columns() []column {
 	if t.ByGame {
 		columns = slices.Concat(columnsOf(gameColumns), columnsOf(totalColumns))
 	}
+	if t.checked {
+		columns = append(columns, column{"checked", boolean})
+	}
 	if t.sides {
 		columns = append(columns, column{"selection", text})
 	}
@@ -193,8 +198,11 @@ func (t *writer) rows(ctx context.Context, summary *store.Summary, table *turnta
 		return failed(fmt.Errorf("recording %s: %w", summary.ID, err))
 	}
 	var last, cells []cell
+	if t.checked {
+		last = append(last, boolCell(summary.Verdict == replay.Verified))
+	}
 	if t.sides {
-		last = []cell{textCell(string(rune('A' + side)))}
+		last = append(last, textCell(string(rune('A'+side))))
 	}
 	g := game{summary, table.Level, table.Revision, dateCell(summary.Received.In(zone))}
 	gathered := t.table.rows(appendCells(nil, gameColumns, &g))

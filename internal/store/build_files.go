@@ -93,7 +93,7 @@ func (s *Store) AddFiles(ctx context.Context, build, release string, files Manif
 		if changed = !maps.Equal(stored, wanted); !changed {
 			return nil
 		}
-		if err := checkContents(ctx, tx, wanted); err != nil {
+		if _, err := checkContents(ctx, tx, wanted); err != nil {
 			return err
 		}
 		return writeManifest(tx, set, stored, wanted)
@@ -128,12 +128,13 @@ func (m Manifest) with(more Manifest) (Manifest, error) {
 	return both, nil
 }
 
-func checkContents(ctx context.Context, tx *Tx, files Manifest) error {
+// checkContents returns the size of a manifest's contents, if all are stored and within the limits.
+func checkContents(ctx context.Context, tx *Tx, files Manifest) (total int64, _ error) {
 	type content struct {
 		digest string
 		size   int64
 	}
-	missing, total := map[string]bool{}, int64(0)
+	missing := map[string]bool{}
 	for _, digest := range files {
 		missing[digest] = true
 	}
@@ -143,7 +144,7 @@ func checkContents(ctx context.Context, tx *Tx, files Manifest) error {
 		stored, err := Collect(ctx, tx, func(rows *sql.Rows, row *content) error { return rows.Scan(&row.digest, &row.size) },
 			`SELECT digest, size FROM file_contents`+c.where(), c.args...)
 		if err != nil {
-			return err
+			return 0, err
 		}
 		for _, row := range stored {
 			delete(missing, row.digest)
@@ -152,11 +153,11 @@ func checkContents(ctx context.Context, tx *Tx, files Manifest) error {
 	}
 	switch {
 	case len(files) > MaxFiles || total > MaxFileSetBytes:
-		return ErrFileSetTooLarge
+		return 0, ErrFileSetTooLarge
 	case len(missing) > 0:
-		return MissingContents(slices.Sorted(maps.Keys(missing)))
+		return 0, MissingContents(slices.Sorted(maps.Keys(missing)))
 	}
-	return nil
+	return total, nil
 }
 
 // writeManifest changes a set's rows, and deletes the contents that only the old ones had.
@@ -197,6 +198,16 @@ func (s *Store) FilesAmong(ctx context.Context, set FileSet, names []string) ([]
 	c.add("build = ? AND release = ?", set.Build, set.Release)
 	c.addIn("name", names)
 	return Collect(ctx, s.reader, ScanOne[string], `SELECT name FROM build_files`+c.where(), c.args...)
+}
+
+// Manifest returns a set's files.
+func (s *Store) Manifest(ctx context.Context, set FileSet) (Manifest, error) {
+	return readManifest(ctx, s.reader, set)
+}
+
+// FileContent returns the content that has a digest, or [ErrNotFound].
+func (s *Store) FileContent(ctx context.Context, digest string) ([]byte, error) {
+	return queryValue[[]byte](ctx, s.reader, `SELECT content FROM file_contents WHERE digest = $1`, label(digest, maxLabelBytes))
 }
 
 // File returns the content of a set's file, or [ErrNotFound].

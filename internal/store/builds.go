@@ -17,7 +17,7 @@ type Origin struct {
 	Committed time.Time
 }
 
-// Build is a stored engine module.
+// Build is a stored engine module, or the manifest of a page build.
 type Build struct {
 	// ID is the module's SHA-256.
 	ID    string
@@ -26,33 +26,61 @@ type Build struct {
 	Bytes int64
 	// Games names the module's games.
 	Games []string
+	// Page says that it is a page build.
+	Page bool
 }
 
 // AddBuild stores a module unless it is there already, and reports whether it was
 // new. The recordings that were waiting for it are queued.
 func (s *Store) AddBuild(ctx context.Context, module []byte, games []string, origin Origin) (added bool, err error) {
-	id := replay.BuildID(module)
-	if known, err := Collect(ctx, s.reader, ScanOne[int64], `SELECT size FROM builds WHERE id = $1`, id); err != nil || len(known) > 0 {
-		return false, err
-	}
-	names, err := json.Marshal(games)
-	if err != nil {
+	b := Build{ID: replay.BuildID(module), Origin: origin, Bytes: int64(len(module)), Games: games}
+	if known, err := Collect(ctx, s.reader, ScanOne[int64], `SELECT size FROM builds WHERE id = $1`, b.ID); err != nil || len(known) > 0 {
 		return false, err
 	}
 	err = s.Write(ctx, func(tx *Tx) error {
-		result, err := tx.ExecContext(ctx, `INSERT INTO builds (id, added, revision, committed, size, games, module)
-			VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING`,
-			id, toMillis(time.Now()), label(origin.Revision, maxLabelBytes), toMillis(origin.Committed), len(module), names, module)
-		if err != nil {
-			return err
-		}
-		rows, err := result.RowsAffected()
-		if added = rows > 0; !added {
-			return err
-		}
-		return s.enqueueWhere(ctx, tx, PriorityBulk, `verdict <> 'verified' AND build = $4`, nameBytes(id))
+		added, err = s.insertBuild(ctx, tx, &b, module)
+		return err
 	})
 	return added, err
+}
+
+// AddPageBuild is [Store.AddBuild] for a page build's manifest, which lists some files. It changes
+// nothing if it returns [MissingContents] or [ErrFileSetTooLarge].
+func (s *Store) AddPageBuild(ctx context.Context, manifest []byte, game string, files Manifest, origin Origin) (added bool, err error) {
+	b := Build{ID: replay.BuildID(manifest), Origin: origin, Games: []string{game}, Page: true}
+	err = s.Write(ctx, func(tx *Tx) error {
+		if b.Bytes, err = checkContents(ctx, tx, files); err != nil {
+			return err
+		}
+		if added, err = s.insertBuild(ctx, tx, &b, manifest); !added || err != nil {
+			return err
+		}
+		return writeManifest(tx, FileSet{Build: b.ID}, nil, files)
+	})
+	return added, err
+}
+
+func (s *Store) insertBuild(ctx context.Context, tx *Tx, b *Build, module []byte) (added bool, _ error) {
+	names, err := json.Marshal(b.Games)
+	if err != nil {
+		return false, err
+	}
+	page := 0
+	if b.Page {
+		page = 1
+	}
+	added, err = tx.changes(`INSERT INTO builds (id, added, revision, committed, size, games, module, page)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO NOTHING`,
+		b.ID, toMillis(time.Now()), label(b.Revision, maxLabelBytes), toMillis(b.Committed), b.Bytes, names, module, page)
+	if !added || err != nil {
+		return false, err
+	}
+	return true, s.enqueueWhere(ctx, tx, PriorityBulk, `verdict <> 'verified' AND build = $4`, nameBytes(b.ID))
+}
+
+// PageManifest returns a page build's manifest, or [ErrNotFound].
+func (s *Store) PageManifest(ctx context.Context, build string) ([]byte, error) {
+	return queryValue[[]byte](ctx, s.reader, `SELECT module FROM builds WHERE id = $1 AND page = 1`, label(build, maxLabelBytes))
 }
 
 // Builds lists the stored builds, newest first.
@@ -60,12 +88,12 @@ func (s *Store) Builds(ctx context.Context) ([]Build, error) {
 	return Collect(ctx, s.reader, func(rows *sql.Rows, b *Build) error {
 		var added, committed int64
 		var games []byte
-		if err := rows.Scan(&b.ID, &added, &b.Revision, &committed, &b.Bytes, &games); err != nil {
+		if err := rows.Scan(&b.ID, &added, &b.Revision, &committed, &b.Bytes, &games, &b.Page); err != nil {
 			return err
 		}
 		b.Added, b.Committed = fromMillis(added), fromMillis(committed)
 		return json.Unmarshal(games, &b.Games)
-	}, `SELECT id, added, revision, committed, size, games FROM builds ORDER BY added DESC, id`)
+	}, `SELECT id, added, revision, committed, size, games, page FROM builds ORDER BY added DESC, id`)
 }
 
 // Module returns a build's module, or nil if it is not stored.

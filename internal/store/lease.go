@@ -10,7 +10,8 @@ import (
 // dies, the recording can be claimed again when the time is up, or at once if the
 // database can tell.
 type Lease struct {
-	Seq int64
+	Seq      int64
+	Priority Priority
 	// Attempts counts the leases in a row that were never ended, this one included.
 	Attempts int
 	// Failures counts the reruns in a row that could not be made. The holder adds to it,
@@ -22,10 +23,10 @@ type Lease struct {
 	token, version, client int64
 }
 
-const leaseColumns = `recording, attempts, failures, postponed, lease, version, client`
+const leaseColumns = `recording, priority, attempts, failures, postponed, lease, version, client`
 
 func scanLease(rows *sql.Rows, l *Lease) error {
-	return rows.Scan(&l.Seq, &l.Attempts, &l.Failures, &l.Postponed, &l.token, &l.version, &l.client)
+	return rows.Scan(&l.Seq, &l.Priority, &l.Attempts, &l.Failures, &l.Postponed, &l.token, &l.version, &l.client)
 }
 
 // Renew gives a lease a new term from now, unless it has been lost.

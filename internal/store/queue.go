@@ -62,7 +62,8 @@ func (s *Store) enqueueUpload(ctx context.Context, tx *Tx, upload *Upload, h *he
 }
 
 // enqueue queues the rows ($1, $2, $3, recording, build, client) of a query. A recording
-// that is queued already keeps the earlier due time and the higher priority.
+// that is queued already keeps the earlier due time and the higher priority. One that was left
+// for a browser, with [PriorityBackfill], starts afresh.
 func (s *Store) enqueue(ctx context.Context, tx *Tx, priority Priority, delay time.Duration, rows string, args ...any) error {
 	ready := 0
 	if delay == 0 {
@@ -71,7 +72,7 @@ func (s *Store) enqueue(ctx context.Context, tx *Tx, priority Priority, delay ti
 	}
 	_, err := tx.ExecContext(ctx, `INSERT INTO queue (priority, due, ready, recording, build, client) `+rows+`
 		ON CONFLICT (recording) DO UPDATE SET version = queue.version + 1,
-			ready = CASE WHEN excluded.ready = 1 THEN 1 ELSE queue.ready END,
+			ready = CASE WHEN excluded.ready = 1 OR queue.ready = 2 AND queue.priority = 3 THEN excluded.ready ELSE queue.ready END,
 			due = CASE WHEN excluded.due < queue.due THEN excluded.due ELSE queue.due END,
 			priority = CASE WHEN excluded.priority < queue.priority THEN excluded.priority ELSE queue.priority END`,
 		append([]any{int(priority), toMillis(time.Now().Add(delay)), ready}, args...)...)
@@ -112,7 +113,7 @@ func (s *Store) MakeAllDue(ctx context.Context) error {
 		if err := tx.exec(`UPDATE inbox_queue SET due = $1 WHERE due > $1`, now); err != nil {
 			return err
 		}
-		return tx.exec(`UPDATE queue SET due = $1 WHERE due > $1`, now)
+		return tx.exec(`UPDATE queue SET due = $1 WHERE due > $1 AND ready < 2`, now)
 	})
 }
 
@@ -128,7 +129,7 @@ type Backlog struct {
 
 // Backlog counts the queue, up to a recording if upToSeq is not 0.
 func (s *Store) Backlog(ctx context.Context, upToSeq int64) (b Backlog, err error) {
-	err = s.reader.QueryRowContext(ctx, `SELECT COUNT(*) FILTER (WHERE ready = 1 OR due <= $1), COUNT(*),
+	err = s.reader.QueryRowContext(ctx, `SELECT COUNT(*) FILTER (WHERE ready > 0 OR due <= $1), COUNT(*),
 			COUNT(*) FILTER (WHERE failures + postponed > 0), COALESCE(MAX(recording), 0)
 		FROM queue WHERE recording <= $2 AND priority < $3`,
 		toMillis(time.Now()), cmp.Or(upToSeq, math.MaxInt64), int(PriorityBackfill)).Scan(&b.Due, &b.All, &b.Retrying, &b.Last)
@@ -147,9 +148,11 @@ func (s *Store) countUpTo(ctx context.Context, limit int64, from string, args ..
 	return n, classify(err)
 }
 
-// Unprocessed returns those of some recordings that await a rerun or the inbox.
+// Unprocessed returns those of some recordings that await a rerun or the inbox. One that was left
+// for a browser is not among them, since there may never be one.
 func Unprocessed(ctx context.Context, q Querier, seqs []int64) ([]int64, error) {
 	list := InList(seqs)
 	return Collect(ctx, q, ScanOne[int64],
-		`SELECT recording FROM queue WHERE recording IN `+list+` UNION SELECT recording FROM inbox_queue WHERE recording IN `+list)
+		`SELECT recording FROM queue WHERE recording IN `+list+` AND (ready < 2 OR priority < $1)
+		UNION SELECT recording FROM inbox_queue WHERE recording IN `+list, int(PriorityBackfill))
 }

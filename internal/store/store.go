@@ -139,7 +139,7 @@ func openCurrent(ctx context.Context, address string) (*Store, error) {
 
 func openReader(ctx context.Context, address string, mode openMode) (s *Store, found schema, err error) {
 	s = &Store{queued: make(signal, 1), inboxQueued: make(signal, 1), views: semaphore.NewWeighted(maxViewBytes)}
-	s.roundRobin.lastClient = map[lane]int64{}
+	s.roundRobin = roundRobin{claims: map[readiness]int{}, lastClient: map[lane]int64{}}
 	if s.dialect, err = dialectOf(address); err == nil {
 		s.reader, err = s.dialect.openReader(ctx, mode)
 	}

@@ -29,6 +29,8 @@ type batch struct {
 	done   []*finished
 	loaded map[int64]*store.Stored
 	runner runner
+	// hasBrowser says that it is the batch of the worker that reruns page games.
+	hasBrowser bool
 }
 
 // finished is a rerun that is ready to be stored.
@@ -42,22 +44,23 @@ type finished struct {
 	// keepsVerdict says that only the retry is stored: a failure that may be transient must
 	// not take away what an earlier rerun found.
 	keepsVerdict bool
+	// leftForBrowser says that it is a page game that a browser should rerun when one can.
+	leftForBrowser bool
 	// first says that the recording had no verdict before.
 	first bool
 	took  time.Duration
 }
 
-// verify reruns leased recordings and stores the results. It ends every lease.
-func (v *Verifier) verify(ctx context.Context, leases []store.Lease) (err error) {
-	b := &batch{Verifier: v, waiting: leases}
+// verify reruns the waiting recordings and stores the results. It ends every lease.
+func (b *batch) verify(ctx context.Context) (err error) {
 	defer b.runner.close()
-	if len(leases) > 1 {
+	if leases := b.waiting; len(leases) > 1 {
 		seqs := make([]int64, len(leases))
 		for i := range leases {
 			seqs[i] = leases[i].Seq
 		}
 		// Those that this leaves out are loaded one by one, which also says why they failed.
-		b.loaded, _ = v.config.Store.LoadShort(ctx, seqs)
+		b.loaded, _ = b.config.Store.LoadShort(ctx, seqs)
 	}
 	for began := time.Now(); err == nil && len(b.waiting) > 0 && time.Since(began) < maxBatchTime; {
 		lease := b.waiting[0]
@@ -88,6 +91,8 @@ func (b *batch) take(ctx context.Context, lease store.Lease) error {
 	f, err := b.attempt(ctx, lease)
 	switch {
 	case err == nil:
+	case errors.Is(err, errForBrowser):
+		return nil
 	case errors.Is(err, store.ErrNotFound):
 		return nil // deleted meanwhile, and its lease with it
 	case ctx.Err() != nil || errors.Is(err, store.ErrUnavailable):
@@ -137,7 +142,7 @@ func (b *batch) attempt(ctx context.Context, lease store.Lease) (*finished, erro
 	}
 	return b.supervise(ctx, lease, &stored.Summary, func(ctx context.Context, f *finished) error {
 		// Compiled-in rules that hang or kill the process cannot be stopped. Their module can.
-		return b.tabulate(ctx, f, stored, lease.Failures > 0 || lease.Attempts > 2)
+		return b.tabulate(ctx, f, stored, means{sandboxed: lease.Failures > 0 || lease.Attempts > 2, page: b.pageRerun(ctx, f, lease)})
 	})
 }
 
@@ -146,12 +151,12 @@ func newFinished(summary *store.Summary) *finished {
 }
 
 // tabulate reruns a recording, and makes all that is stored with its verdict.
-func (v *Verifier) tabulate(ctx context.Context, f *finished, stored *store.Stored, sandboxed bool) error {
-	if err := v.rerun(ctx, &f.Rerun, stored, stored.Lines, sandboxed); err != nil {
+func (v *Verifier) tabulate(ctx context.Context, f *finished, stored *store.Stored, by means) error {
+	if err := v.rerun(ctx, &f.Rerun, stored, stored.Lines, by); err != nil {
 		return err
 	}
-	// The current build was described when it was stored.
-	if !f.StandIn && stored.Build != v.config.Builds.CurrentID() {
+	// The current build and page builds were described when they were stored.
+	if !f.StandIn && !f.isPage && stored.Build != v.config.Builds.CurrentID() {
 		if err := v.describe(ctx, stored.Build); err != nil {
 			return err
 		}

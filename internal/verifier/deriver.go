@@ -46,11 +46,12 @@ type Rerun struct {
 	Info    *engine.Info
 	Level   *turntable.Level
 	StandIn bool
-	// Table is nil unless the recording is verified and was played outside a sandbox.
-	// The Level then has its layout.
+	// Table is nil unless the recording was played outside a sandbox, and is verified or is
+	// an unchecked page game. The Level then has its layout.
 	Table *turntable.Table
 
 	// forInbox says that the recording has, or may have, a report or an error.
 	forInbox bool
+	isPage   bool
 	turnLog  []byte
 }

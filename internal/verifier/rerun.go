@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -19,7 +20,7 @@ func (v *Verifier) Preview(ctx context.Context, seq int64) (*Rerun, error) {
 		return nil, err
 	}
 	r := &Rerun{Recording: stored.Summary}
-	if err = v.rerun(ctx, r, stored, stored.Lines, false); isPermanent(err) {
+	if err = v.rerun(ctx, r, stored, stored.Lines, means{}); isPermanent(err) {
 		r.giveUp(err)
 		return r, nil
 	}
@@ -39,14 +40,25 @@ func (r *Rerun) giveUp(cause error) {
 	r.Finding, r.Table, r.forInbox = nil, nil, true
 }
 
+// means says what a rerun is made with.
+type means struct {
+	// sandboxed has the compiled-in rules give way to their module.
+	sandboxed bool
+	// page is nil where no browser may be used.
+	page pageRerun
+}
+
 // rerun plays a recording's first lines, and fills in r. After an error r may still name
-// the game and the level. With sandboxed, the compiled-in rules give way to their module.
-func (v *Verifier) rerun(ctx context.Context, r *Rerun, stored *store.Stored, lines int, sandboxed bool) error {
+// the game and the level.
+func (v *Verifier) rerun(ctx context.Context, r *Rerun, stored *store.Stored, lines int, by means) error {
 	start, all, err := stored.Open()
 	if err != nil {
 		return err
 	}
-	e, err := v.prepare(ctx, r, &start, sandboxed)
+	if r.isPage = page.Is(&start); r.isPage {
+		return v.judgePage(ctx, r, stored, by.page)
+	}
+	e, err := v.prepare(ctx, r, &start, by.sandboxed)
 	if err != nil {
 		return err
 	}

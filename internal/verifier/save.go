@@ -98,6 +98,12 @@ func (v *Verifier) conclude(tx *store.Tx, f *finished) error {
 	switch {
 	case f.retry:
 		return v.config.Store.Postpone(tx, f.lease, v.backoff(quickRetries+f.lease.Postponed))
+	case f.leftForBrowser:
+		if err := v.config.Store.LeaveForBrowser(tx, f.lease); err != nil {
+			return err
+		}
+	}
+	switch {
 	case f.first:
 		return nil
 	case f.Table == nil:

@@ -15,12 +15,18 @@ import (
 // slowAfter is how long a rerun may take before it needs a slow slot to go on.
 const slowAfter = time.Second
 
+// browserBackstop is longer than any time limit that the browser sets itself.
+const browserBackstop = 3 * time.Hour
+
 var errNoSlowSlot = errors.New("too many slow reruns are under way")
 
 // supervise runs a rerun on a goroutine of its own, safe from panics and within the time
 // limit. If it turns out to be slow, the rest of the batch goes back to the queue.
 func (b *batch) supervise(ctx context.Context, lease store.Lease, summary *store.Summary, rerun func(context.Context, *finished) error) (*finished, error) {
 	limit := b.timeLimit(summary, lease.Failures)
+	if b.hasBrowser {
+		limit = browserBackstop
+	}
 	limited, cancel := context.WithTimeoutCause(ctx, limit, overTime(limit))
 	defer cancel()
 	f, ended := newFinished(summary), make(chan error, 1)
@@ -46,7 +52,7 @@ func (b *batch) supervise(ctx context.Context, lease store.Lease, summary *store
 			return newFinished(summary), context.Cause(limited)
 		case <-timer.C:
 		}
-		if !slow {
+		if !slow && !b.hasBrowser {
 			if !b.slowSlots.TryAcquire(1) {
 				cancel()
 				return newFinished(summary), b.awaitStop(ended)

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -37,6 +38,9 @@ type Config struct {
 	Store    *store.Store
 	Builds   *replay.Builds
 	Derivers []Deriver
+	// Browser reruns page games. If it is nil they are unchecked, and NoBrowser says why.
+	Browser   page.Rerunner
+	NoBrowser error
 	// TimeLimit replaces the 30 s after which the first try at a short game is stopped.
 	TimeLimit time.Duration
 	// RetryDelay replaces the quarter of a second before the first retry.
@@ -66,6 +70,8 @@ type Verifier struct {
 	// suspects is held while a suspect is claimed and rerun; see [Verifier.step].
 	suspects sync.Mutex
 	logging  sync.Mutex
+	// handedOver wakes the one further worker, which has the browser.
+	handedOver chan struct{}
 }
 
 // New returns a verifier, which does nothing until it is run.
@@ -78,9 +84,10 @@ func New(config Config) *Verifier {
 	if config.Failed == nil {
 		config.Failed = func(string) {}
 	}
+	config.NoBrowser = cmp.Or(config.NoBrowser, errors.New("there is no browser"))
 	cores := runtime.GOMAXPROCS(0)
 	return &Verifier{config: config, currentModule: &replay.Builds{Module: config.Builds.Module, CacheDir: config.Builds.CacheDir},
-		workers: cores + 1, slowSlots: semaphore.NewWeighted(int64(cores))}
+		workers: cores + 1, slowSlots: semaphore.NewWeighted(int64(cores)), handedOver: make(chan struct{}, 1)}
 }
 
 // Run reruns recordings on every core as they fall due, and outdated ones in the time that
@@ -141,26 +148,28 @@ func (v *Verifier) Drain(ctx context.Context, progress func(left int64)) error {
 }
 
 func (v *Verifier) work(ctx context.Context, failed func(error)) {
+	repeat := func(step func(context.Context) (bool, error), queued <-chan struct{}) {
+		for ctx.Err() == nil {
+			wake := queued
+			worked, err := step(ctx)
+			if err != nil && ctx.Err() == nil {
+				failed(err)
+				wake = nil
+			} else if worked {
+				continue
+			}
+			select {
+			case <-wake:
+			case <-time.After(pollInterval):
+			case <-ctx.Done():
+			}
+		}
+	}
 	var workers sync.WaitGroup
 	for range v.workers {
-		workers.Go(func() {
-			for ctx.Err() == nil {
-				queued := v.config.Store.Queued()
-				worked, err := v.step(ctx)
-				if err != nil && ctx.Err() == nil {
-					failed(err)
-					queued = nil
-				} else if worked {
-					continue
-				}
-				select {
-				case <-queued:
-				case <-time.After(pollInterval):
-				case <-ctx.Done():
-				}
-			}
-		})
+		workers.Go(func() { repeat(v.step, v.config.Store.Queued()) })
 	}
+	workers.Go(func() { repeat(v.stepInBrowser, v.handedOver) })
 	workers.Wait()
 }
 
@@ -172,7 +181,7 @@ func (v *Verifier) work(ctx context.Context, failed func(error)) {
 func (v *Verifier) step(ctx context.Context) (worked bool, err error) {
 	leases, err := v.claim(ctx, maxBatch)
 	if !slices.ContainsFunc(leases, func(l store.Lease) bool { return l.Attempts > 1 }) {
-		return len(leases) > 0, errors.Join(err, v.verify(ctx, leases))
+		return len(leases) > 0, errors.Join(err, (&batch{Verifier: v, waiting: leases}).verify(ctx))
 	}
 	if err := v.release(ctx, 0, leases...); err != nil {
 		return true, err
@@ -181,7 +190,7 @@ func (v *Verifier) step(ctx context.Context) (worked bool, err error) {
 	defer v.suspects.Unlock()
 	for range leases {
 		one, err := v.claim(ctx, 1)
-		if err = errors.Join(err, v.verify(ctx, one)); err != nil {
+		if err = errors.Join(err, (&batch{Verifier: v, waiting: one}).verify(ctx)); err != nil {
 			return true, err
 		}
 	}

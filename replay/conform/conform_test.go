@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidemark-replay/tidemark/internal/modulefile"
+	"github.com/tidemark-replay/tidemark/internal/catalog/modulefile"
 	"github.com/tidemark-replay/tidemark/internal/testkit/exampletest"
 	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/internal/testkit/toygame"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark"
 	"github.com/tidemark-replay/tidemark/engine/games"
-	"github.com/tidemark-replay/tidemark/internal/modulefile"
+	"github.com/tidemark-replay/tidemark/internal/catalog/modulefile"
 	"github.com/tidemark-replay/tidemark/replay"
 	"github.com/tidemark-replay/tidemark/web"
 )

@@ -35,19 +35,19 @@ type job = iter.Seq[loaded]
 
 func just(l loaded) job { return slices.Values([]loaded{l}) }
 
-func fileJobs(paths []string) iter.Seq[job] {
+func fileJobs(paths []string, see func(*replay.Recording)) iter.Seq[job] {
 	// A larger file is most likely an export, whose recordings are shared out
 	// one by one.
 	const wholeFileBytes = 256 << 10
 	return func(yield func(job) bool) {
 		for path, err := range recordingFiles(paths) {
 			if info, statErr := os.Stat(path); err == nil && statErr == nil && info.Mode().IsRegular() && info.Size() <= wholeFileBytes {
-				if !yield(readRecordings(path)) {
+				if !yield(readRecordings(path, see)) {
 					return
 				}
 				continue
 			}
-			all := readRecordings(path)
+			all := readRecordings(path, see)
 			if err != nil {
 				all = just(loaded{path: path, err: inFile(path, err)})
 			}

@@ -21,6 +21,8 @@ type caseFlags struct {
 	engines
 	right, landed, out   string
 	turn, popped, fallen int
+	// claim is what --turn and its companions say.
+	claim replay.Claim
 	// compared is the engine that makeCase set against the recording's own.
 	compared replay.Engine
 }
@@ -35,21 +37,25 @@ func (f *caseFlags) flags(cmd *cobra.Command) {
 	flags.IntVar(&f.fallen, "fallen", 0, "how many pieces should go as a result of --turn")
 }
 
-func (f *caseFlags) makeCase(cmd *cobra.Command, name string, small bool) (*shrink.Case, error) {
-	stated, err := f.stated(cmd)
-	if err != nil {
-		return nil, err
+// withRecording checks the flags, and gives work the recording that an argument names.
+func (f *caseFlags) withRecording(cmd *cobra.Command, name string, work func(*replay.Recording) error) (err error) {
+	if f.claim, err = f.stated(cmd); err != nil {
+		return err
 	} else if f.right != "recording" && f.right != "engine" {
-		return nil, fmt.Errorf(`--right must be "recording" or "engine", but is %q`, f.right)
+		return fmt.Errorf(`--right must be "recording" or "engine", but is %q`, f.right)
 	}
 	if err := f.open(cmd); err != nil {
-		return nil, err
+		return err
 	}
 	defer f.close()
 	recording, err := f.recording(cmd, name)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	return work(recording)
+}
+
+func (f *caseFlags) makeCase(cmd *cobra.Command, name string, recording *replay.Recording, small bool) (_ *shrink.Case, err error) {
 	ctx := cmd.Context()
 	engines := shrink.Engines{OtherIsRight: f.right == "engine"}
 	if engines.Other, _, err = f.forGame(ctx, recording.Start.Game); err != nil {
@@ -67,7 +73,7 @@ func (f *caseFlags) makeCase(cmd *cobra.Command, name string, small bool) (*shri
 	}
 
 	f.compared = engines.Other
-	c, err := shrink.Make(ctx, recording, engines, stated, small)
+	c, err := shrink.Make(ctx, recording, engines, f.claim, small)
 	if errors.Is(err, shrink.ErrNoFailure) {
 		if flags := measureFlags(replay.Describe(engines.Other, recording.Start.Game)); flags != "" {
 			err = fmt.Errorf("%w; if a turn is wrong all the same, say what is right with --turn and %s", err, flags)

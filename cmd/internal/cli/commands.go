@@ -14,7 +14,7 @@ func addCommands(root *cobra.Command) {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Run", serveCommand(), tokenCommand(), engineCommand())
+	group("Run", serveCommand(), tokenCommand(), instrumentCommand(), engineCommand())
 	group("Debug", replayCommand(), verifyCommand(), shrinkCommand(), testCommand(), impactCommand())
 	group("Design", playtestCommand())
 	group("Data", importCommand(), exportCommand(), backupCommand(), moveCommand(), reindexCommand(), deleteCommand(), deletePlayerCommand())

@@ -19,6 +19,7 @@ func completeValues(cmd *cobra.Command) {
 		"players":    oneOf(append([]string{analytics.People, analytics.Bots, analytics.Everyone}, bot.Names()...)...),
 		"format":     oneOf("csv", "parquet", "jsonl"),
 		"device":     oneOf(analytics.Devices...),
+		"button":     oneOf(buttonPlaces...),
 		"right":      oneOf("recording", "engine"),
 		"log-format": oneOf("text", "json"),
 		"log-level":  oneOf("debug", "info", "warn", "error"),

@@ -22,8 +22,9 @@ func engineCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "engine",
 		Short: "Check, add and list engine builds",
-		Long: `A build is a WASM module of one or more games, named by its SHA-256. Each
-recording is rerun on the build that it was played on, so every build is kept.`,
+		Long: `A build is a WASM module of one or more games, or the folder of a page game, and is
+named by its content. Each recording is rerun on the build that it was played on,
+so every build is kept.`,
 		Example: "  tidemark engine check game.wasm && tidemark engine add game.wasm",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -46,6 +47,13 @@ func (h *buildHome) flags(cmd *cobra.Command) {
 
 var errNoServer = errors.New("there is no Tidemark server")
 
+// serverAddress returns the server's own part of an address, which may have been copied from a page
+// of the dashboard.
+func serverAddress(given *url.URL) *url.URL {
+	path, _, _ := strings.Cut(given.Path, "/dashboard")
+	return &url.URL{Scheme: given.Scheme, Host: given.Host, Path: path}
+}
+
 // call makes a request of a route below /api/v1, and decodes the answer unless that is nil.
 // It cuts h.address down to the server's own, since what was pasted may hold a token.
 func (h *buildHome) call(ctx context.Context, method, route string, query url.Values, body io.Reader, answer any) error {
@@ -53,9 +61,7 @@ func (h *buildHome) call(ctx context.Context, method, route string, query url.Va
 	if err != nil || !isURL(h.address) {
 		return errors.New("--server must be a URL such as https://tidemark.example or http://127.0.0.1:8080")
 	}
-	// The address may have been copied from a page of the dashboard.
-	path, _, _ := strings.Cut(base.Path, "/dashboard")
-	base = &url.URL{Scheme: base.Scheme, Host: base.Host, Path: path}
+	base = serverAddress(base)
 	h.address, base.RawQuery = base.String(), query.Encode()
 	text, err := (&remote{base}).call(ctx, method, route, body)
 	if errors.Is(err, errNotOnServer) || err == nil && answer != nil && json.Unmarshal(text, answer) != nil {

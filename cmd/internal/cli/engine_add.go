@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/buildapi"
+	"github.com/tidemark-replay/tidemark/internal/page"
+	"github.com/tidemark-replay/tidemark/internal/page/chromium"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 )
@@ -26,10 +29,14 @@ type buildAdder struct {
 	files                    buildapi.Files
 
 	origin store.Origin
-	wasm   []byte
-	// folder is nil without --files.
-	folder *folder
-	result struct {
+	// Either wasm or page is the build.
+	wasm []byte
+	page *page.Manifest
+	// folder is nil for a module without --files. sending has its files as they are stored.
+	folder   *folder
+	sending  page.Files
+	chromium *chromium.Config
+	result   struct {
 		buildapi.Addition
 		Files *addedFiles `json:"files,omitempty"`
 	}
@@ -46,21 +53,25 @@ type addedFiles struct {
 func engineAddCommand() *cobra.Command {
 	var a buildAdder
 	cmd := &cobra.Command{
-		Use:   "add FILE.wasm",
+		Use:   "add FILE.wasm|DIR",
 		Short: "Store a build, and give its waiting recordings their verdicts",
 		Long: `Add stores a module in a database, or on a running server. Adding it again does
 no harm. The module must load and describe its games, but need not pass "tidemark
 engine check": a faulty build is kept too, since games were played on it.
 
 With --files it also stores the folder of the game's page. The source maps in it
-give the page's errors their real functions and lines. The files are never served.`,
+give the page's errors their real functions and lines. The files are never public.
+
+Given a folder that "tidemark instrument" wrote, it stores that as a page build.`,
 		Example: `  tidemark engine add game.wasm --db tidemark.db
+  tidemark engine add out --db tidemark.db
   tidemark engine add game.wasm --files dist --release 1.4.0
   TIDEMARK_TOKEN=... tidemark engine add game.wasm --server https://tidemark.example --revision "$(git rev-parse HEAD)"`,
-		Args: needs("one FILE.wasm", 1, 1),
+		Args: needs("one FILE.wasm or DIR", 1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, args[0]) },
 	}
 	a.home.flags(cmd)
+	a.chromium = chromiumFlags(cmd)
 	cmd.Flags().StringVar(&a.revision, "revision", "", "the commit that the module was built from")
 	cmd.Flags().StringVar(&a.committed, "committed", "", "that commit's time, in RFC 3339")
 	cmd.Flags().StringVar(&a.dir, "files", "", "the folder that is deployed with the module, with its source maps")
@@ -69,30 +80,33 @@ give the page's errors their real functions and lines. The files are never serve
 	return cmd
 }
 
-func (a *buildAdder) run(cmd *cobra.Command, module string) (err error) {
+func (a *buildAdder) run(cmd *cobra.Command, path string) (err error) {
 	if a.origin, err = buildapi.ParseOrigin(a.revision, a.committed); err != nil {
 		return fmt.Errorf("--%w", err)
 	}
-	if a.wasm, err = readModule(module); err != nil {
+	if isFolder(path) {
+		err = a.readPageBuild(cmd.Context(), path)
+	} else {
+		err = a.readModule(path)
+	}
+	if a.folder != nil {
+		defer a.folder.root.Close()
+	}
+	if err != nil {
 		return err
 	}
-	if a.dir != "" {
-		if a.folder, err = readFolder(a.dir, a.home.dbPath); err != nil {
-			return fmt.Errorf("--files: %w", err)
-		}
-		defer a.folder.root.Close()
-		a.files.Files = a.folder.manifest
+	if a.folder != nil {
+		a.files.Files = a.sending.Digests
 		if err := a.files.Check(); err != nil {
-			return fmt.Errorf("--files %s: %w", a.dir, err)
+			return fmt.Errorf("%s: %w", cmp.Or(a.dir, path), err)
 		}
 		for _, warning := range a.folder.warnings {
 			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", terminal.Safe(warning))
 		}
-	} else if a.files.Release != "" || a.files.Replace {
-		return errors.New("--release and --replace are about a page's files, so they need --files")
+		a.result.Files = &addedFiles{Count: len(a.files.Files), SourceMaps: a.folder.mapped}
 	}
 	if a.home.address == "" {
-		err = a.addToDatabase(cmd.Context(), module)
+		err = a.addToDatabase(cmd.Context(), path)
 	} else {
 		err = a.addToServer(cmd.Context())
 	}
@@ -102,45 +116,75 @@ func (a *buildAdder) run(cmd *cobra.Command, module string) (err error) {
 	return a.print(cmd)
 }
 
-func (a *buildAdder) addToDatabase(ctx context.Context, name string) error {
-	module, err := buildapi.Load(ctx, a.wasm)
-	if err != nil {
-		return inFile(name, err)
+func (a *buildAdder) readModule(path string) (err error) {
+	if a.wasm, err = readModule(path); err != nil {
+		return err
+	} else if a.dir == "" && (a.files.Release != "" || a.files.Replace) {
+		return errors.New("--release and --replace are about a page's files, so they need --files")
+	} else if a.dir == "" {
+		return nil
 	}
-	backend, err := server.OpenBackend(ctx, server.Config{DB: a.home.dbPath})
+	if a.folder, err = readFolder(a.dir, a.home.dbPath); err != nil {
+		return fmt.Errorf("--files: %w", err)
+	}
+	a.sending = a.folder.files()
+	return nil
+}
+
+// A sender stores one of the folder's contents.
+type sender func(digest string, content []byte) error
+
+func (a *buildAdder) addToDatabase(ctx context.Context, name string) (err error) {
+	var module *buildapi.Module
+	if a.page == nil {
+		if module, err = buildapi.Load(ctx, a.wasm); err != nil {
+			return inFile(name, err)
+		}
+	}
+	backend, err := server.OpenBackend(ctx, server.Config{DB: a.home.dbPath, Chromium: a.chromium})
 	if err != nil {
 		return err
 	}
 	defer backend.Close()
-	if a.result.Addition, err = module.Add(ctx, backend.Store, a.origin); err != nil {
-		return err
+	send := func(_ string, content []byte) error { return backend.Store.AddFileContent(ctx, content) }
+	if a.page == nil {
+		a.result.Addition, err = module.Add(ctx, backend.Store, a.origin)
+	} else {
+		err = a.addPageToDatabase(ctx, backend.Store, send)
 	}
-	err = a.addFiles(
-		func() (buildapi.FilesAnswer, error) { return a.files.Add(ctx, backend.Store, a.result.ID) },
-		func(_ string, content []byte) error { return backend.Store.AddFileContent(ctx, content) })
+	if err == nil {
+		err = a.addFiles(ctx, send, func() (buildapi.FilesAnswer, error) { return a.files.Add(ctx, backend.Store, a.result.ID) })
+	}
 	if err == nil && (a.result.New || a.folder != nil) {
 		err = backend.Drain(ctx, nil)
 	}
 	return err
 }
 
-func (a *buildAdder) addToServer(ctx context.Context) error {
-	query := url.Values{"revision": {a.revision}, "committed": {a.committed}}
-	if err := a.home.call(ctx, http.MethodPost, "builds", query, bytes.NewReader(a.wasm), &a.result.Addition); err != nil {
+func (a *buildAdder) originQuery() url.Values {
+	return url.Values{"revision": {a.revision}, "committed": {a.committed}}
+}
+
+func (a *buildAdder) addToServer(ctx context.Context) (err error) {
+	send := func(digest string, content []byte) error {
+		return a.home.call(ctx, http.MethodPut, "files/"+digest, nil, bytes.NewReader(content), nil)
+	}
+	if a.page == nil {
+		err = a.home.call(ctx, http.MethodPost, "builds", a.originQuery(), bytes.NewReader(a.wasm), &a.result.Addition)
+	} else {
+		err = a.addPageToServer(ctx, send)
+	}
+	if err != nil {
 		return err
 	}
 	request, err := json.Marshal(a.files)
 	if err != nil {
 		return err
 	}
-	err = a.addFiles(
-		func() (answer buildapi.FilesAnswer, err error) {
-			err = a.home.call(ctx, http.MethodPost, "builds/"+a.result.ID+"/files", nil, bytes.NewReader(request), &answer)
-			return answer, err
-		},
-		func(digest string, content []byte) error {
-			return a.home.call(ctx, http.MethodPut, "files/"+digest, nil, bytes.NewReader(content), nil)
-		})
+	err = a.addFiles(ctx, send, func() (answer buildapi.FilesAnswer, err error) {
+		err = a.home.call(ctx, http.MethodPost, "builds/"+a.result.ID+"/files", nil, bytes.NewReader(request), &answer)
+		return answer, err
+	})
 	if errors.Is(err, errNoServer) {
 		return fmt.Errorf("%s has the build, but is too old to take its files; upgrade it", a.home.address)
 	}
@@ -148,22 +192,35 @@ func (a *buildAdder) addToServer(ctx context.Context) error {
 }
 
 // addFiles asks for the folder's files to be added, and sends the contents that are missing.
-func (a *buildAdder) addFiles(ask func() (buildapi.FilesAnswer, error), send func(digest string, content []byte) error) error {
+func (a *buildAdder) addFiles(ctx context.Context, send sender, ask func() (buildapi.FilesAnswer, error)) error {
 	if a.folder == nil {
 		return nil
 	}
-	a.result.Files = &addedFiles{Count: len(a.folder.manifest), SourceMaps: a.folder.mapped}
+	return a.sendMissing(ctx, send, func() ([]string, error) {
+		answer, err := ask()
+		a.result.Files.Changed = answer.Changed || a.page != nil && a.result.New
+		return answer.Missing, err
+	})
+}
+
+// sendMissing repeats a request until its answer lists no missing content.
+func (a *buildAdder) sendMissing(ctx context.Context, send sender, ask func() (missing []string, _ error)) error {
 	// A content can go missing between two requests, if another run replaces the only set that has it.
 	for range 3 {
-		answer, err := ask()
-		if err != nil || len(answer.Missing) == 0 {
-			a.result.Files.Changed = answer.Changed
+		missing, err := ask()
+		if err != nil || len(missing) == 0 {
 			return err
 		}
-		if err := a.folder.send(answer.Missing, send); err != nil {
-			return err
+		for _, digest := range missing {
+			content, err := a.sending.Content(ctx, digest)
+			if err == nil {
+				err = send(digest, content)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		a.result.Files.Stored += len(answer.Missing)
+		a.result.Files.Stored += len(missing)
 	}
 	return errors.New("the contents that were sent are still missing; try again")
 }

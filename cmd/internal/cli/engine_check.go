@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/page/chromium"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 	"github.com/tidemark-replay/tidemark/replay"
 	"github.com/tidemark-replay/tidemark/replay/conform"
@@ -17,23 +19,33 @@ func engineCheckCommand() *cobra.Command {
 	var report checkReport
 	var options conform.Options
 	var game string
+	var playTime time.Duration
+	var browser *chromium.Config
 	cmd := &cobra.Command{
-		Use:   "check FILE.wasm",
-		Short: "Check that a module's games can be recorded and rerun",
+		Use:   "check FILE.wasm|DIR",
+		Short: "Check that a module's games, or a page game, can be recorded and rerun",
 		Long: `Check plays each of a module's games on each of its levels, in the ways in which
 pages, the server and the viewer will, and compares the results field by field. It
-says what fails, at which tick and in which field, and then exits with status 1.`,
-		Example: "  tidemark engine check game.wasm",
-		Args:    needs("one FILE.wasm", 1, 1),
+says what fails, at which tick and in which field, and then exits with status 1.
+
+Given a page game's folder, it has a bot play at random in Chromium, reruns that
+under other timing, and says what is not repeatable.`,
+		Example: "  tidemark engine check game.wasm\n  tidemark engine check out --play-time 30s",
+		Args:    needs("one FILE.wasm or DIR", 1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
+			report.out = cmd.OutOrStdout()
+			if playTime <= 0 {
+				return errors.New("--play-time must be above 0")
+			} else if isFolder(args[0]) {
+				return checkFolder(ctx, args[0], browser, playTime, &report)
+			}
 			wasm, err := readModule(args[0])
 			if err != nil {
 				return err
 			} else if options.Patience < 0 {
 				return errors.New("--patience must not be negative")
 			}
-			report.out = cmd.OutOrStdout()
 			var games []engine.Info
 			e, err := replay.Compile(ctx, wasm)
 			if err == nil {
@@ -58,6 +70,8 @@ says what fails, at which tick and in which field, and then exits with status 1.
 	}
 	cmd.Flags().StringVar(&game, "game", "", "the one game to check (default all)")
 	cmd.Flags().DurationVar(&options.Patience, "patience", conform.DefaultPatience, "how long one check of one level may take")
+	cmd.Flags().DurationVar(&playTime, "play-time", 6*time.Second, "how long each of a page game's two plays lasts")
+	browser = chromiumFlags(cmd)
 	jsonFlag(cmd, &report.asJSON)
 	return cmd
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -24,6 +25,7 @@ const buildCacheVariable = "TIDEMARK_BUILD_CACHE"
 // engines is the --db and --engine flags, which say what runs a recording.
 type engines struct {
 	dbPath, enginePath string
+	pages
 
 	// db is nil without --db. stored lists its builds, newest first.
 	db     *store.Store
@@ -39,13 +41,15 @@ type engines struct {
 
 func (e *engines) flags(cmd *cobra.Command, engineUse string) {
 	cmd.Flags().StringVar(&e.dbPath, "db", "", "a database, which puts its recordings and stored builds at hand")
-	cmd.Flags().StringVar(&e.enginePath, "engine", "", engineUse+`: a .wasm file, a stored build, or "native" for the rules in this program`)
+	cmd.Flags().StringVar(&e.enginePath, "engine", "", engineUse+`: a .wasm file, a page game's folder, a stored build, or "native" for the rules in this program`)
+	e.chromium = chromiumFlags(cmd)
 }
 
 // open must be called before the other methods, and close after them unless it
 // fails.
 func (e *engines) open(cmd *cobra.Command) (err error) {
 	ctx := cmd.Context()
+	e.pages.open()
 	e.builds = builtin.Builds()
 	e.builds.Load, e.builds.CacheDir = e.loadModule, os.Getenv(buildCacheVariable)
 	if e.dbPath != "" {
@@ -65,6 +69,9 @@ func (e *engines) open(cmd *cobra.Command) (err error) {
 }
 
 func (e *engines) close() {
+	for _, free := range e.closers {
+		free()
+	}
 	if e.db != nil {
 		e.db.Close()
 	}
@@ -92,6 +99,8 @@ func (e *engines) choose(ctx context.Context) error {
 	if e.enginePath == "native" {
 		e.chosen, e.chosenBuild = e.native()
 		return nil
+	} else if isFolder(e.enginePath) {
+		return e.chooseFolder(ctx)
 	}
 	module, err := readModule(e.enginePath)
 	if prefix, ok := hexPrefix(e.enginePath); ok && errors.Is(err, fs.ErrNotExist) {
@@ -99,6 +108,9 @@ func (e *engines) choose(ctx context.Context) error {
 	}
 	if err != nil {
 		return fmt.Errorf("--engine: %w", err)
+	} else if page.IsManifest(module) {
+		e.chosenPage, err = page.Stored(ctx, e.db, replay.BuildID(module))
+		return err
 	}
 	// Unlike Compile, Builds keeps the machine code on disk for the next command.
 	chosen := &replay.Builds{Module: module, CacheDir: e.builds.CacheDir, Newest: e.builds.Newest}
@@ -120,11 +132,15 @@ func (e *engines) storedModule(ctx context.Context, prefix string) ([]byte, erro
 	return e.db.Module(ctx, matches[0].ID)
 }
 
+var errNotPageGame = errors.New("--engine names a page build, and this is no page game")
+
 // forRecording returns the chosen engine, or else the recording's own build, or
 // else a stand-in.
 func (e *engines) forRecording(ctx context.Context, start *replay.Start) (_ replay.Engine, standIn bool, err error) {
 	if e.chosen != nil {
 		return e.chosen, false, nil
+	} else if e.chosenPage != nil {
+		return nil, false, errNotPageGame
 	}
 	own, standIn, err := e.builds.For(ctx, start)
 	if err == nil && standIn && replay.Describe(own, start.Game) == nil {
@@ -149,11 +165,15 @@ func (e *engines) unknownGame(game string, in replay.Engine) error {
 func (e *engines) forGame(ctx context.Context, game string) (_ replay.Engine, build string, err error) {
 	if e.chosen != nil {
 		return e.chosen, e.chosenBuild, nil
+	} else if e.chosenPage != nil {
+		return nil, "", errNotPageGame
 	}
 	native, build := e.native()
 	if replay.Describe(native, game) == nil {
 		for _, b := range e.stored {
-			if slices.Contains(b.Games, game) {
+			if slices.Contains(b.Games, game) && b.Page {
+				return nil, "", fmt.Errorf("%s is a page game, which only a browser can play", game)
+			} else if slices.Contains(b.Games, game) {
 				added, err := e.builds.Engine(ctx, b.ID)
 				return added, b.ID, err
 			}
@@ -165,7 +185,7 @@ func (e *engines) forGame(ctx context.Context, game string) (_ replay.Engine, bu
 // warnIfStale is for commands that run the module where a developer might
 // expect the rules just edited.
 func (e *engines) warnIfStale(cmd *cobra.Command) {
-	if e.chosen == nil && builtin.Stale() {
+	if e.enginePath == "" && builtin.Stale() {
 		warn(cmd, "%s; to run the edited rules, add --engine native", builtin.StaleWarning)
 	}
 }

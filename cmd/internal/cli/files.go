@@ -91,8 +91,9 @@ type loaded struct {
 	err       error
 }
 
-// readRecordings yields each recording in a file, and stops after an error.
-func readRecordings(path string) iter.Seq[loaded] {
+// readRecordings yields each recording in a file, and stops after an error. It shows each to see
+// first, unless that is nil.
+func readRecordings(path string, see func(*replay.Recording)) iter.Seq[loaded] {
 	return func(yield func(loaded) bool) {
 		file, err := openFile(path)
 		if err != nil {
@@ -107,6 +108,9 @@ func readRecordings(path string) iter.Seq[loaded] {
 					return
 				}
 				err = replay.ErrEmpty
+			}
+			if recording != nil && see != nil {
+				see(recording)
 			}
 			if !yield(loaded{path, recording, inFile(path, err)}) || err != nil {
 				return

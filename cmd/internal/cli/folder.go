@@ -1,15 +1,20 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidemark-replay/tidemark/internal/httpapi/buildapi"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/problem/sourcemaps"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
@@ -18,38 +23,42 @@ import (
 type folder struct {
 	root     *os.Root
 	manifest store.Manifest
+	bytes    int64
 	// mapped counts the scripts that have a usable source map.
 	mapped   int
 	warnings []string
 }
 
-// readFolder leaves out what is never deployed: hidden files, node_modules, and the database.
-func readFolder(dir, dbPath string) (*folder, error) {
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
+
+// realPath returns the absolute path of a file, through any links.
+func realPath(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	absolute, _ := filepath.Abs(path) // with no working folder, no relative path has opened
+	return absolute
+}
+
+// readFolder leaves out what is never deployed: hidden files, node_modules, and some paths, each
+// with the files that a database keeps beside itself.
+func readFolder(dir string, leftOut ...string) (*folder, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
 	f := &folder{root: root, manifest: store.Manifest{}}
-	database, _ := filepath.Abs(dbPath) // with no working folder, no relative path has opened
-	var total int64
-	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
-			return err
-		}
-		full, _ := filepath.Abs(filepath.Join(dir, name))
-		unwanted := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || full == database || strings.HasPrefix(full, database+"-")
-		switch {
-		case unwanted && entry.IsDir():
-			return fs.SkipDir
-		case unwanted || entry.IsDir():
-			return nil
-		}
-		size, err := f.add(name)
-		total += size
-		if len(f.manifest) > store.MaxFiles || total > store.MaxFileSetBytes {
-			return store.ErrFileSetTooLarge
-		}
-		return err
+	top := realPath(dir)
+	err = f.addAll(".", func(name string) bool {
+		return path.Base(name) == "node_modules" || slices.ContainsFunc(leftOut, func(unwanted string) bool {
+			suffix, found := strings.CutPrefix(filepath.Join(top, name), realPath(unwanted))
+			return found && slices.Contains([]string{"", "-wal", "-shm", "-reserve", "-journal"}, suffix)
+		})
 	})
 	if err == nil {
 		err = f.checkMaps()
@@ -57,6 +66,53 @@ func readFolder(dir, dbPath string) (*folder, error) {
 	if err != nil {
 		root.Close()
 		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	return f, nil
+}
+
+func (f *folder) addAll(under string, isUnwanted func(name string) bool) error {
+	return fs.WalkDir(f.root.FS(), under, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		switch unwanted := isHidden(entry.Name()) || isUnwanted(name); {
+		case unwanted && entry.IsDir():
+			return fs.SkipDir
+		case unwanted || entry.IsDir():
+			return nil
+		}
+		size, err := f.add(name)
+		f.bytes += size
+		if len(f.manifest) > store.MaxFiles || f.bytes > store.MaxFileSetBytes {
+			return store.ErrFileSetTooLarge
+		}
+		return err
+	})
+}
+
+// inNodeModules finds the folder of a file that a page loads straight from node_modules.
+var inNodeModules = regexp.MustCompile(`\bnode_modules/[\w@./-]*/`)
+
+// readGameFolder is [readFolder] for a page game, which keeps the parts of node_modules that its pages name.
+func readGameFolder(dir string, leftOut ...string) (*folder, error) {
+	f, err := readFolder(dir, leftOut...)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Collect(maps.Keys(f.manifest)) {
+		if !page.IsHTML(name) {
+			continue
+		}
+		content, err := f.read(name)
+		for _, named := range inNodeModules.FindAll(content, -1) {
+			if under := path.Clean(string(named)); err == nil && fs.ValidPath(under) && isFolder(filepath.Join(dir, under)) {
+				err = f.addAll(under, func(name string) bool { return f.manifest[name] != "" })
+			}
+		}
+		if err != nil {
+			f.root.Close()
+			return nil, fmt.Errorf("%s: %w", dir, err)
+		}
 	}
 	return f, nil
 }
@@ -105,22 +161,17 @@ func (f *folder) checkMaps() error {
 	return nil
 }
 
-// send gives a function the contents that have some digests.
-func (f *folder) send(digests []string, to func(digest string, content []byte) error) error {
+// files returns the folder's files. Reading one that has changed since is an error.
+func (f *folder) files() page.Files {
 	names := map[string]string{}
 	for name, digest := range f.manifest {
 		names[digest] = name
 	}
-	for _, digest := range digests {
+	return page.Files{Digests: f.manifest, Content: func(_ context.Context, digest string) ([]byte, error) {
 		content, err := f.read(names[digest])
 		if err == nil && store.FileDigest(content) != digest {
-			err = errors.New("it changed while it was being added; run this once the bundler has finished")
-		} else if err == nil {
-			err = to(digest, content)
+			err = fmt.Errorf("%s: it changed while it was being read; run this once the bundler has finished", names[digest])
 		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", names[digest], err)
-		}
-	}
-	return nil
+		return content, err
+	}}
 }

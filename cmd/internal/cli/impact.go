@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tidemark-replay/tidemark/internal/debug/impact"
+	"github.com/tidemark-replay/tidemark/internal/page"
+	"github.com/tidemark-replay/tidemark/internal/page/chromium"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -28,9 +30,13 @@ The exit status is 1 if a player would see a change, so it can gate a merge. A
 change of the hash alone, as when the state gains a field, is counted and passes.
 
 A database's broken games are rerun too, to say how many of them a fix mends. They
-have no part in the exit status.`,
+have no part in the exit status.
+
+Page games are rerun on the folder that --engine names, or else on their game's
+newest stored build.`,
 		Example: `  go run ./cmd/tidemark impact --db tidemark.db
-  tidemark impact games/ --engine new.wasm`,
+  tidemark impact games/ --engine new.wasm
+  tidemark impact --db tidemark.db --engine dist`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 && engines.dbPath == "" {
 				return errors.New("impact needs recordings: give a folder, or a database with --db")
@@ -52,8 +58,17 @@ func measureImpact(cmd *cobra.Command, engines *engines, paths []string, asJSON 
 	var tally impact.Tally
 	b := batch[impact.Change]{cmd: cmd}
 	b.work = func(recording *replay.Recording) (impact.Change, error) {
+		if page.Is(&recording.Start) {
+			browser, build, err := engines.changedPage(cmd, recording.Start.Game)
+			if err != nil {
+				return impact.Change{}, err
+			}
+			return impact.OfPage(ctx, browser, build, recording, engines.findGame)
+		}
 		e, _, err := engines.forGame(ctx, recording.Start.Game)
-		if err != nil {
+		if errors.Is(err, errNotPageGame) {
+			e = replay.Native()
+		} else if err != nil {
 			return impact.Change{}, err
 		}
 		return impact.Of(ctx, e, recording)
@@ -75,7 +90,8 @@ func measureImpact(cmd *cobra.Command, engines *engines, paths []string, asJSON 
 		}
 		return err
 	}
-	jobs := fileJobs(paths)
+	engines.lookIn(paths)
+	jobs := fileJobs(paths, engines.see)
 	if len(paths) == 0 {
 		jobs = storedJobs(ctx, engines.db, store.Filter{Verdict: replay.Verified})
 	}
@@ -100,6 +116,21 @@ func measureImpact(cmd *cobra.Command, engines *engines, paths []string, asJSON 
 	return b.status(tally.Total.Visible > 0)
 }
 
+// changedPage returns the build on which to try a page game, or nil to skip it. A page game that
+// --engine did not ask for is skipped if there is no Chromium.
+func (e *engines) changedPage(cmd *cobra.Command, game string) (page.Rerunner, *page.Build, error) {
+	build, err := e.latestPageBuild(cmd.Context(), game)
+	if build == nil {
+		return nil, nil, err
+	}
+	browser, err := e.browser()
+	if errors.Is(err, chromium.ErrNone) && e.chosenPage == nil {
+		e.warnOnce.Do(func() { warn(cmd, "%v; they are skipped", err) })
+		return nil, nil, nil
+	}
+	return browser, build, err
+}
+
 // brokenGames counts the stored games that broke on their own build.
 type brokenGames struct {
 	Type  string `json:"type"`
@@ -111,6 +142,11 @@ func (g *brokenGames) rerun(cmd *cobra.Command, engines *engines) error {
 	ctx := cmd.Context()
 	b := batch[*replay.Result]{cmd: cmd}
 	b.work = func(recording *replay.Recording) (*replay.Result, error) {
+		if page.Is(&recording.Start) {
+			return rerunBrokenPage(cmd, engines, recording)
+		} else if engines.chosenPage != nil {
+			return nil, nil
+		}
 		e, _, err := engines.forGame(ctx, recording.Start.Game)
 		if err != nil || replay.Describe(e, recording.Start.Game) == nil {
 			return nil, err
@@ -128,6 +164,22 @@ func (g *brokenGames) rerun(cmd *cobra.Command, engines *engines) error {
 		return nil
 	}
 	return b.run(storedJobs(ctx, engines.db, store.Filter{Verdict: replay.Broken}))
+}
+
+func rerunBrokenPage(cmd *cobra.Command, engines *engines, recording *replay.Recording) (*replay.Result, error) {
+	browser, build, err := engines.changedPage(cmd, recording.Start.Game)
+	if build == nil || err != nil {
+		return nil, err
+	}
+	visit, err := page.LoadVisit(cmd.Context(), recording, engines.findGame)
+	if err != nil {
+		return nil, err
+	}
+	result, err := browser.Rerun(cmd.Context(), build, visit, replay.MaxTick)
+	if err != nil {
+		return nil, err
+	}
+	return &result.Result, nil
 }
 
 func (g *brokenGames) print(out io.Writer, asJSON bool) error {

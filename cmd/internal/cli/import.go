@@ -49,6 +49,7 @@ then 2.`,
 		},
 	}
 	databaseFlag(cmd, &config.DB)
+	config.Chromium = chromiumFlags(cmd)
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }
@@ -88,7 +89,7 @@ func (im *importer) run(cmd *cobra.Command, paths []string) error {
 		}
 		return im.flush()
 	}
-	if err := im.batch.run(fileJobs(paths)); err != nil {
+	if err := im.batch.run(fileJobs(paths, nil)); err != nil {
 		return err
 	}
 	return im.flush()

@@ -42,6 +42,7 @@ finishes it.`,
 		},
 	}
 	databaseFlag(cmd, &config.DB)
+	config.Chromium = chromiumFlags(cmd)
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }

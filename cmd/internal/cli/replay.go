@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -55,13 +56,16 @@ The recording is a file (- for standard input), an id or its first digits with
 		},
 	}
 	engines.flags(cmd, "run this in place of the recording's own build")
-	cmd.Flags().Int64Var(&tick, "tick", 0, "stop at this tick and print the board")
+	cmd.Flags().Int64Var(&tick, "tick", 0, "stop at this tick and print the board or the state")
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }
 
 // replayOne prints a rerun, up to tick unless that is -1.
 func replayOne(cmd *cobra.Command, engines *engines, recording *replay.Recording, tick int64, asJSON bool) error {
+	if page.Is(&recording.Start) {
+		return replayPage(cmd, engines, recording, tick, asJSON)
+	}
 	ctx := cmd.Context()
 	e, standIn, err := engines.forRecording(ctx, &recording.Start)
 	if err != nil {

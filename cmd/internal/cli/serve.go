@@ -66,6 +66,7 @@ the first start. LOG=true prints a line for each turn that is played.`,
 	flags.StringVar(&f.buildCache, "build-cache", "", `the folder that keeps compiled builds between runs, or "off" (default: tidemark/builds in the user's cache folder)`)
 	flags.Uint32Var(&f.buildMemoryMB, "build-memory", 512, "about how many MB of memory compiled builds may hold")
 	flags.BoolVar(&f.demo, "demo", false, "if the database is empty, fill it with bots' games and a few made-up problems")
+	c.Chromium = chromiumFlags(cmd)
 	f.logs.add(cmd)
 	return cmd
 }
@@ -110,6 +111,9 @@ func serve(cmd *cobra.Command, f *serveFlags) error {
 
 	site := "http://" + browsable(listener.Addr()) + s.BasePath()
 	slog.Info("serving", "addr", listener.Addr().String(), "db", store.Name(f.config.DB), "build", s.Builds.CurrentID()[:12])
+	if s.NoBrowser != nil {
+		slog.Info("page games will be unchecked", "cause", s.NoBrowser)
+	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Games:      %s\nDashboard:  %s\n", site, access.SignInURL(site, token))
 	if err := s.Serve(ctx, listener); err != nil {
 		return err

@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -30,12 +33,32 @@ func (e *engines) recording(cmd *cobra.Command, name string) (recording *replay.
 		return nil, err
 	}
 	defer file.Close()
-	recording, err = replay.Read(file)
+	recording, err = e.readOne(file)
 	if recording != nil && errors.Is(err, replay.ErrCutOff) {
 		warn(cmd, "%v; the lines before it were used", inFile(name, err))
 		return recording, nil
 	}
 	return recording, inFile(name, err)
+}
+
+// readOne is [replay.Read], except that a page game may follow the earlier games of its visit.
+func (e *engines) readOne(file io.Reader) (*replay.Recording, error) {
+	var head bytes.Buffer
+	start, _ := replay.NewReader(io.TeeReader(file, &head)).Next() // an error comes again below
+	whole := io.MultiReader(&head, file)
+	if !page.Is(&start) {
+		return replay.Read(whole)
+	}
+	reader := replay.NewReader(whole)
+	first, err := reader.Recording()
+	if err != nil {
+		return first, err
+	}
+	games, err := page.ReadVisit(first, reader)
+	for _, game := range games {
+		e.see(game)
+	}
+	return games[len(games)-1], err
 }
 
 // sourceName returns what errors call such an argument. A URL may hold a secret,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -41,29 +42,38 @@ diverged or broken.`,
 func verify(cmd *cobra.Command, engines *engines, paths []string, asJSON bool) error {
 	verdicts := map[replay.Verdict]int{}
 	total := 0
-	b := batch[replay.Result]{cmd: cmd}
-	b.work = func(recording *replay.Recording) (replay.Result, error) {
+	b := batch[*page.Result]{cmd: cmd}
+	b.work = func(recording *replay.Recording) (*page.Result, error) {
+		if page.Is(&recording.Start) {
+			return engines.judgePage(cmd.Context(), recording, replay.MaxTick)
+		}
 		e, standIn, err := engines.forRecording(cmd.Context(), &recording.Start)
 		if err != nil {
-			return replay.Result{}, err
+			return nil, err
 		}
-		return replay.Rerun(cmd.Context(), e, recording, replay.Options{StandIn: standIn})
+		result, err := replay.Rerun(cmd.Context(), e, recording, replay.Options{StandIn: standIn})
+		return &page.Result{Result: result}, err
 	}
-	b.report = func(path string, start *replay.Start, result replay.Result) error {
+	b.report = func(path string, start *replay.Start, result *page.Result) error {
 		verdicts[result.Verdict]++
 		total++
 		b.progress.Clear()
+		note := noteOf(result)
 		if asJSON {
 			return printJSON(cmd.OutOrStdout(), struct {
 				resultJSON
 				File string `json:"file"`
 				ID   string `json:"id,omitempty"`
-			}{newResultJSON(&result), path, start.ID})
+				Note string `json:"note,omitempty"`
+			}{newResultJSON(&result.Result), path, start.ID, note})
+		} else if note != "" {
+			note = "; " + terminal.Safe(note)
 		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "%-9s  %s: %s\n", result.Verdict, recordingName(path, start), summary(&result))
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "%-9s  %s: %s%s\n", result.Verdict, recordingName(path, start), summary(&result.Result), note)
 		return err
 	}
-	if err := b.run(fileJobs(paths)); err != nil {
+	engines.lookIn(paths)
+	if err := b.run(fileJobs(paths, engines.see)); err != nil {
 		return err
 	}
 	if total > 1 && !asJSON {

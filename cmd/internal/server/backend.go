@@ -1,7 +1,9 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
 	"github.com/tidemark-replay/tidemark/internal/maintenance"
+	"github.com/tidemark-replay/tidemark/internal/page/chromium"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/verifier"
@@ -27,8 +30,11 @@ type Backend struct {
 	Maintenance *maintenance.Maintenance
 	// Games are those of the current build.
 	Games []engine.Info
+	// NoBrowser says why page games are not rerun, and is nil if they are.
+	NoBrowser error
 
 	config  Config
+	browser *chromium.Browser
 	filer   *problem.Filer
 	metrics *metrics
 }
@@ -38,6 +44,10 @@ func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 	if err := config.normalize(); err != nil {
 		return nil, err
 	}
+	browser, noBrowser := chromium.Find(*cmp.Or(config.Chromium, &chromium.Config{Path: "off"}))
+	if noBrowser != nil && !errors.Is(noBrowser, chromium.ErrNone) {
+		return nil, noBrowser
+	}
 	open := store.Open
 	if config.Existing {
 		open = store.OpenExisting
@@ -46,7 +56,7 @@ func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Backend{Store: db, config: config, metrics: newMetrics(db)}
+	b := &Backend{Store: db, NoBrowser: noBrowser, browser: browser, config: config, metrics: newMetrics(db)}
 	b.Builds = &replay.Builds{Module: config.Builds.Module, Native: config.Builds.Native, Load: db.Module,
 		CacheDir: config.Builds.CacheDir, MemoryBytes: config.Builds.MemoryBytes}
 	b.Catalog = catalog.New(db, b.Builds.CurrentID())
@@ -58,9 +68,13 @@ func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 	// Serving, import, reindex and deletion all use this one list.
 	derivers := []verifier.Deriver{problem.Deriver{}, analytics.New(db, b.Catalog)}
 	failed := b.metrics.countFailures(derivers)
-	b.Verifier = verifier.New(verifier.Config{
-		Store: db, Builds: b.Builds, Derivers: derivers, TurnLog: config.TurnLog, Judged: b.metrics.judged, Failed: failed,
-	})
+	reruns := verifier.Config{
+		Store: db, Builds: b.Builds, Derivers: derivers, NoBrowser: noBrowser, TurnLog: config.TurnLog, Judged: b.metrics.judged, Failed: failed,
+	}
+	if browser != nil {
+		reruns.Browser = browser
+	}
+	b.Verifier = verifier.New(reruns)
 	b.Maintenance = maintenance.New(db, b.Verifier, derivers...)
 	b.filer = &problem.Filer{Store: db, Failed: failed}
 	return b, nil
@@ -75,8 +89,13 @@ func (b *Backend) Drain(ctx context.Context, progress func(left int64)) error {
 	return b.filer.Drain(ctx)
 }
 
-// Close closes the database.
-func (b *Backend) Close() error { return b.Store.Close() }
+// Close closes the database and the browser.
+func (b *Backend) Close() error {
+	if b.browser != nil {
+		b.browser.Close()
+	}
+	return b.Store.Close()
+}
 
 func (b *Backend) storeBuild(ctx context.Context) error {
 	current, err := b.Builds.Current(ctx)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/internal/page/chromium"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -25,6 +26,8 @@ type Config struct {
 	// Builds has the module to serve, and any native rules that stand in for it.
 	// Nil means this program's own.
 	Builds *replay.Builds
+	// Chromium reruns page games. If it is nil they are unchecked.
+	Chromium *chromium.Config
 	// BasePath is the path under which browsers see the site.
 	BasePath string
 	// Token and ReadToken are used in place of the stored ones.

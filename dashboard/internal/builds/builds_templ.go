@@ -91,7 +91,7 @@ func page(v *view) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, " <section class=\"stack\"><h2>Builds</h2><p class=\"muted\">A build is named by its module’s SHA-256. <code>tidemark engine add FILE.wasm</code> stores another, and <code>tidemark impact --engine FILE.wasm</code> says what it would do to recorded games.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, " <section class=\"stack\"><h2>Builds</h2><p class=\"muted\">A build is a module or a page game’s folder, named by its content. <code>tidemark engine add</code> stores another, and <code>tidemark impact --engine</code> says what it would do to recorded games.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -635,7 +635,7 @@ func builds(v *view) templ.Component {
 			return nil
 		})
 		templ_7745c5c3_Err = ui.Table("Builds, newest first", ui.Column{Title: "Build"}, ui.Column{Title: "Games", Minor: true}, ui.Column{Title: "Commit", Minor: true},
-			ui.Column{Title: "Added"}, ui.Column{Title: "Module", Number: true, Minor: true}, ui.Column{Title: "Open problems", Number: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+			ui.Column{Title: "Added"}, ui.Column{Title: "Size", Number: true, Minor: true}, ui.Column{Title: "Open problems", Number: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -31,6 +32,16 @@ func usesStandardMeasures(info *engine.Info) bool {
 func commandsFor(kind problem.Kind, e *problem.Example, info *engine.Info) []command {
 	atTick := command{"Print the game at that moment", "replay", " --tick " + digits(e.Tick)}
 	switch {
+	case pagegame.Describes(info):
+		expect := ""
+		if e.Source == problem.FromReport && !breaks(kind, e) {
+			expect = " --expect FIELD=VALUE"
+		}
+		return []command{
+			atTick,
+			{"Export it as a test for Node.js, which runs your folder", "test", " --engine dist" + expect},
+			{"Try your fix", "replay", " --engine dist"},
+		}
 	case breaks(kind, e):
 		return []command{
 			{"Reproduce it", "replay", ""},

@@ -238,7 +238,7 @@ func reportPage(v *reportView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = exampleLinks(problem.Reported, e).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = exampleLinks(problem.Reported, e, v.info).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -276,7 +276,7 @@ func reportPage(v *reportView) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if v.Recording.Verdict == replay.Verified {
+				if v.Recording.Verdict == replay.Verified && v.Recording.Sentence == "" {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "The rerun gives every turn as it was recorded.")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/scenesvg"
 	"github.com/tidemark-replay/tidemark/engine"
+	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -26,6 +27,9 @@ type still struct {
 
 // describe returns a recording's game as its build describes it, or nil.
 func (p *Pages) describe(ctx context.Context, recording *store.Summary) *engine.Info {
+	if _, err := p.store.PageManifest(ctx, recording.Build); err == nil {
+		return new(pagegame.Info(recording.Game))
+	}
 	build, _, err := p.builds.For(ctx, &replay.Start{Build: recording.Build})
 	if err != nil {
 		return nil
@@ -43,7 +47,7 @@ func (p *Pages) stillOf(ctx context.Context, e *problem.Example) *still {
 		return nil
 	}
 	recording, err := stored.Recording()
-	if err != nil {
+	if err != nil || pagegame.Is(&recording.Start) {
 		return nil
 	}
 	build, _, err := p.builds.For(ctx, &recording.Start)

@@ -79,6 +79,10 @@ func playerOptions(v *analytics.View) []ui.Option {
 	return options
 }
 
+var checkedOptions = []ui.Option{
+	{Value: analytics.OnlyChecked, Label: "Verified"}, {Value: analytics.OnlyUnchecked, Label: "Unchecked"}, {Value: analytics.AnyChecked, Label: "Both"},
+}
+
 // inForce lists the filters, for a screen on which their fields are folded away.
 func (p *page) inForce() string {
 	if p.versus != nil {
@@ -90,6 +94,9 @@ func (p *page) inForce() string {
 		if filter[1] != "" {
 			parts = append(parts, filter[0]+filter[1])
 		}
+	}
+	if s.HasUnchecked() {
+		parts = append(parts, "unchecked games")
 	}
 	return strings.Join(append(parts, p.narrowing...), " · ")
 }
@@ -139,7 +146,7 @@ func (p *page) filters() templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(templ.JSONString(dependents)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 100, Col: 124}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 107, Col: 124}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -152,7 +159,7 @@ func (p *page) filters() templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(p.inForce())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 101, Col: 50}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 108, Col: 50}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 		if templ_7745c5c3_Err != nil {
@@ -184,7 +191,7 @@ func (p *page) filters() templ.Component {
 						var templ_7745c5c3_Var5 string
 						templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(name).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 106, Col: 38}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 113, Col: 38}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 						if templ_7745c5c3_Err != nil {
@@ -197,7 +204,7 @@ func (p *page) filters() templ.Component {
 						var templ_7745c5c3_Var6 string
 						templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(value).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 106, Col: 54}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 113, Col: 54}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 						if templ_7745c5c3_Err != nil {
@@ -329,6 +336,12 @@ func (p *page) selectionFields(v *analytics.View, prefix string) templ.Component
 		templ_7745c5c3_Err = ui.Select("Players", prefix+"players", s.Players, playerOptions(v)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
+		}
+		if v.HasUnchecked() || s.Checked != "" {
+			templ_7745c5c3_Err = ui.Select("Games", prefix+"checked", cmp.Or(s.Checked, analytics.OnlyChecked), checkedOptions).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		templ_7745c5c3_Err = ui.Select("Device", prefix+"device", s.Device, ui.AnyOf(analytics.Devices...)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

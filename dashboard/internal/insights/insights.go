@@ -16,6 +16,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
+	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
@@ -168,6 +169,9 @@ func (p *page) views() []*analytics.View {
 func (p *page) daysAgo(days int) string {
 	return p.now.In(p.asked.Location()).AddDate(0, 0, -days).Format(time.DateOnly)
 }
+
+// hasLab reports whether the lab can open the game's levels.
+func (p *page) hasLab() bool { return !pagegame.Describes(p.view.Info) }
 
 // toLab opens a revision of a level in the lab, which takes it from a recording.
 func (s *Section) toLab(w http.ResponseWriter, r *http.Request) error {

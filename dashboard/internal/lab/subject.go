@@ -97,8 +97,15 @@ func (s *subject) buildWith(game string, preferred ...string) string {
 	return s.current
 }
 
+func (s *subject) isPageGame(game string) bool {
+	return slices.ContainsFunc(ui.BuildsWith(s.stored, game), func(b store.Build) bool { return b.Page })
+}
+
 func (l *Lab) rules(ctx context.Context, game, build string) (rules, error) {
 	build = cmp.Or(build, l.builds.CurrentID())
+	if _, err := l.store.PageManifest(ctx, build); err == nil {
+		return rules{}, ui.NotFound("game", "That is a page game. Its levels are in its own code, so the lab cannot open them.")
+	}
 	e, err := l.builds.Engine(ctx, build)
 	if err != nil {
 		return rules{}, err

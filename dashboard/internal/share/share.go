@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -58,18 +59,36 @@ func List(ctx context.Context, s *store.Store, seq int64) ([]Link, error) {
 	}, `SELECT token, created FROM shares WHERE recording = $1 ORDER BY created DESC, token`, seq)
 }
 
-// Open returns what a link shows, or [store.ErrNotFound].
-func Open(ctx context.Context, s *store.Store, token string) (*replay.Recording, error) {
+// Find returns the [store.Summary.Seq] of the recording that a link shows, or [store.ErrNotFound].
+func Find(ctx context.Context, s *store.Store, token string) (int64, error) {
 	if !tokenShape.MatchString(token) {
-		return nil, store.ErrNotFound
+		return 0, store.ErrNotFound
 	}
 	seqs, err := store.Collect(ctx, s.Reader(), store.ScanOne[int64], `SELECT recording FROM shares WHERE token = $1`, token)
+	if len(seqs) == 0 {
+		return 0, cmp.Or(err, store.ErrNotFound)
+	}
+	return seqs[0], nil
+}
+
+// Earlier finds the games before a shared page game, as a link shows them.
+func Earlier(s *store.Store) page.Finder {
+	return func(ctx context.Context, id string) (*replay.Recording, error) {
+		recording, err := page.InStore(s)(ctx, id)
+		if recording == nil {
+			return nil, err
+		}
+		return redact(recording), nil
+	}
+}
+
+// Open returns what a link shows, or [store.ErrNotFound].
+func Open(ctx context.Context, s *store.Store, token string) (*replay.Recording, error) {
+	seq, err := Find(ctx, s, token)
 	if err != nil {
 		return nil, err
-	} else if len(seqs) == 0 {
-		return nil, store.ErrNotFound
 	}
-	found, err := store.Select(ctx, s.Reader(), store.Filter{Seqs: seqs})
+	found, err := store.Select(ctx, s.Reader(), store.Filter{Seqs: []int64{seq}})
 	if len(found) == 0 {
 		return nil, cmp.Or(err, store.ErrNotFound)
 	}
@@ -89,6 +108,9 @@ func Open(ctx context.Context, s *store.Store, token string) (*replay.Recording,
 // which keeps the numbering whole.
 func redact(whole *replay.Recording) *replay.Recording {
 	start := &whole.Start
+	if page.Is(start) {
+		return page.Public(whole)
+	}
 	public := &replay.Recording{
 		Start: replay.Start{ID: start.ID, Game: start.Game, Seed: start.Seed, Level: start.Level, Build: start.Build, Bot: start.Bot},
 		Lines: make([]replay.Line, len(whole.Lines)),

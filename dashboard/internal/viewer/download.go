@@ -12,11 +12,12 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/assets"
+	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 )
 
 const jsonLines = "application/jsonl; charset=utf-8"
 
-// download sends a recording line for line as it came.
+// download sends a recording line for line as it came. A page game comes after the games before it.
 func (s *Section) download(w http.ResponseWriter, r *http.Request) error {
 	stored, err := s.load(r)
 	if err != nil {
@@ -26,14 +27,25 @@ func (s *Section) download(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if start, _, err := stored.Open(); err == nil && pagegame.Before(&start) != "" {
+		return on(s.stored, downloadWhole)(w, r)
+	}
 	ui.Attach(w, stored.ID+".jsonl", jsonLines)
 	_, _ = w.Write(text) // fails only if the visitor has gone
 	return nil
 }
 
-func downloadShared(w http.ResponseWriter, _ *http.Request, found *subject) error {
+func downloadWhole(w http.ResponseWriter, r *http.Request, found *subject) error {
+	var whole io.WriterTo = found.Recording
+	if found.isPageGame() {
+		if visit, _, err := found.visit(r.Context()); err != nil {
+			return err
+		} else if visit != nil {
+			whole = visit
+		}
+	}
 	ui.Attach(w, found.Start.ID+".jsonl", jsonLines)
-	_, _ = found.WriteTo(w) // as above
+	_, _ = whole.WriteTo(w) // as above
 	return nil
 }
 
@@ -82,7 +94,7 @@ func (s *Section) moduleFile(ctx context.Context, build string) (_ *assets.File,
 			return nil, err
 		}
 	}
-	if module == nil {
+	if module == nil || pagegame.IsManifest(module) {
 		return nil, errNoBuild
 	}
 	f := assets.NewFile("engine.wasm", module)

@@ -18,10 +18,12 @@ import (
 // shrinkTimeout is below the 60 s after which proxies usually give up.
 const shrinkTimeout = 50 * time.Second
 
-// goTest sends a recording as a Go test.
+// goTest sends a recording as a test.
 func (s *Section) goTest(w http.ResponseWriter, r *http.Request, found *subject) error {
 	if err := r.ParseForm(); err != nil {
 		return ui.Refuse(http.StatusBadRequest, "The address is malformed.")
+	} else if found.isPageGame() {
+		return pageGameTest(w, r, found)
 	}
 	right, err := readStated(r.Form)
 	if err != nil {

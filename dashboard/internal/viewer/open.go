@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -15,6 +16,8 @@ import (
 const (
 	OpenRoute     = "/" + openPath
 	OpenTestRoute = OpenRoute + "/test.go"
+	// OpenPageTestRoute is OpenTestRoute under the name that suits a page game's test.
+	OpenPageTestRoute = OpenRoute + "/test.mjs"
 )
 
 const (
@@ -51,20 +54,26 @@ func fromFile(w http.ResponseWriter, r *http.Request) (*subject, error) {
 
 	reader := replay.NewReader(source)
 	recording, err := reader.Recording()
+	games := []*replay.Recording{recording}
+	if err == nil && pagegame.Is(&recording.Start) {
+		games, err = pagegame.ReadVisit(recording, reader)
+	} else if err == nil {
+		if _, more := reader.Next(); !errors.Is(more, io.EOF) {
+			err = pagegame.ErrOtherVisit
+		}
+	}
 	switch {
 	case recording != nil && errors.Is(err, replay.ErrCutOff):
 		f.warning = "The file is cut off. This is as far as it goes."
+	case errors.Is(err, pagegame.ErrOtherVisit):
+		f.warning = "The file goes on after this recording. To see all that it holds, add it with “tidemark import”."
 	case errors.Is(err, io.EOF):
 		return nil, ui.Refuse(http.StatusBadRequest, "%s is empty.", f.name)
 	case err != nil:
 		return nil, ui.Refuse(http.StatusBadRequest, "%s is not a recording: %v.", f.name, err)
-	default:
-		if _, err := reader.Next(); !errors.Is(err, io.EOF) {
-			f.warning = "The file goes on after this recording. To see all that it holds, add it with “tidemark import”."
-		}
 	}
 	var text strings.Builder
-	_, err = recording.WriteTo(&text)
+	_, err = (&pagegame.Visit{Recordings: games}).WriteTo(&text)
 	f.text = text.String()
-	return &subject{Recording: recording, path: openPath, file: f}, err
+	return &subject{Recording: games[len(games)-1], path: openPath, file: f, earlier: pagegame.Among(games)}, err
 }

@@ -28,6 +28,8 @@ type run struct {
 	stopReason string
 	// frame is the one that the server draws, or nil.
 	frame *replay.Frame
+	// folder is where a fenced frame loads the build's files, if it has any to load.
+	folder string
 }
 
 // rerun plays a recording on a build. A build that cannot finish it is no error,

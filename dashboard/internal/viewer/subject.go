@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/share"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -25,6 +26,10 @@ type subject struct {
 	// public says that it came by a share link, without the player's details.
 	public bool
 	file   *file
+	// shareToken is the link's, if it is public.
+	shareToken string
+	// earlier finds the games before a page game.
+	earlier pagegame.Finder
 }
 
 func (s *Section) stored(_ http.ResponseWriter, r *http.Request) (*subject, error) {
@@ -33,7 +38,7 @@ func (s *Section) stored(_ http.ResponseWriter, r *http.Request) (*subject, erro
 		return nil, err
 	}
 	recording, err := stored.Recording()
-	return &subject{Recording: recording, path: "dashboard/recordings/" + stored.ID, summary: &stored.Summary}, err
+	return &subject{Recording: recording, path: "dashboard/recordings/" + stored.ID, summary: &stored.Summary, earlier: pagegame.InStore(s.store)}, err
 }
 
 func (s *Section) load(r *http.Request) (*store.Stored, error) {
@@ -50,7 +55,7 @@ func (s *Section) shared(_ http.ResponseWriter, r *http.Request) (*subject, erro
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, ui.Refuse(http.StatusNotFound, "This link shows nothing. It was revoked, or its recording was deleted, or it is mistyped.")
 	}
-	return &subject{Recording: recording, path: "share/" + token, public: true}, err
+	return &subject{Recording: recording, path: "share/" + token, public: true, shareToken: token, earlier: share.Earlier(s.store)}, err
 }
 
 // share makes a link, or revokes the one that the form names.
@@ -82,6 +87,8 @@ func linksSeen(r *http.Request) int {
 	}
 	return int(n)
 }
+
+func (s *subject) isPageGame() bool { return pagegame.Is(&s.Start) }
 
 // lastTick is the latest tick of any line that the game reached.
 func (s *subject) lastTick() (tick int64) {

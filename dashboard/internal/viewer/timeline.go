@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
+	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 )
 
 // The timeline is drawn in these units, and stretched to the scrubber's size.
@@ -50,6 +51,7 @@ func (v *view) lanes() []lane {
 		{"fall", label(engine.MeasureFallen, "falls"), 16, 24, at[engine.EventFall]},
 		{"rollback", "roll-backs", 16, 24, at[engine.EventRollBack]},
 		{"long", "long frames", 0, 8, ticksOf(v.long, func(f longFrame) int64 { return f.tick })},
+		{"console", "console", 16, 28, pagegame.ConsoleTicks(v.Recording)},
 		{"report", "report", flagTop, 44, ticksOf(v.reports, func(r report) int64 { return r.tick })},
 		{"error", "page error", flagTop, 44, ticksOf(v.errors, func(e clientError) int64 { return e.tick })},
 	}

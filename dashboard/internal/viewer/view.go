@@ -9,6 +9,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/share"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
+	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -29,6 +30,12 @@ type view struct {
 	current, latest string
 	stored          []store.Build
 
+	// level is the name of the one that was played.
+	level string
+	// visit is set for a page game, unless obstacle says why it cannot be played.
+	visit    *pagegame.Visit
+	obstacle string
+
 	fault, difference *diagnosis
 	// report is the one whose capture is on show, or nil.
 	report   *report
@@ -46,10 +53,34 @@ type view struct {
 
 func (s *Section) newView(ctx context.Context, found *subject, asked request) (_ *view, err error) {
 	v := &view{subject: found, evidence: readEvidence(found.Recording), choice: asked.build}
-	if err := s.runBuilds(ctx, v); err != nil {
+	if found.isPageGame() {
+		if err = s.framePageGame(ctx, v); err == nil {
+			v.open(asked)
+		}
+	} else {
+		err = s.rerunModules(ctx, v, asked)
+	}
+	if err != nil {
 		return nil, err
 	}
+	if v.summary != nil {
+		if err := v.readInbox(ctx, problem.NewInbox(s.store)); err != nil {
+			return nil, err
+		}
+	}
+	if v.canShare(ctx) {
+		v.links, err = share.List(ctx, s.store, v.summary.Seq)
+	}
+	return v, err
+}
+
+// rerunModules fills in all that comes from rerunning the recording here.
+func (s *Section) rerunModules(ctx context.Context, v *view, asked request) error {
+	if err := s.runBuilds(ctx, v); err != nil {
+		return err
+	}
 	main := v.panes[0]
+	v.level = v.own.info.LevelName(v.Start.Level)
 	v.fault = diagnose(ctx, main, v.Recording, main == v.own)
 	if v.other != nil {
 		v.difference = compare(ctx, v.own, v.other, v.Recording, main)
@@ -67,15 +98,7 @@ func (s *Section) newView(ctx context.Context, found *subject, asked request) (_
 	for _, pane := range v.panes {
 		pane.frame = pane.seek(ctx, v.upToFrame(), v.tick)
 	}
-	if v.summary != nil {
-		if err := v.readInbox(ctx, problem.NewInbox(s.store)); err != nil {
-			return nil, err
-		}
-	}
-	if v.canShare(ctx) {
-		v.links, err = share.List(ctx, s.store, v.summary.Seq)
-	}
-	return v, err
+	return nil
 }
 
 func (s *Section) runBuilds(ctx context.Context, v *view) error {
@@ -90,12 +113,13 @@ func (s *Section) runBuilds(ctx context.Context, v *view) error {
 	if err != nil {
 		return err
 	}
-	v.latest, v.stored = v.current, ui.BuildsWith(stored, v.Start.Game)
+	v.latest, v.stored = v.current, slices.DeleteFunc(ui.BuildsWith(stored, v.Start.Game), func(b store.Build) bool { return b.Page })
 	if v.latest == "" && len(v.stored) > 0 {
 		v.latest = v.stored[0].ID
 	}
 	v.own, err = s.rerun(ctx, v.Recording, v.Start.Build, "Own build")
-	if errors.Is(err, replay.ErrNoBuild) {
+	// Anyone can send a recording that names a page build.
+	if errors.Is(err, replay.ErrNoBuild) || slices.ContainsFunc(stored, func(b store.Build) bool { return b.Page && b.ID == v.Start.Build }) {
 		v.own, err = s.rerun(ctx, v.Recording, s.builds.CurrentID(), "Current build")
 	}
 	if err != nil {
@@ -103,22 +127,37 @@ func (s *Section) runBuilds(ctx context.Context, v *view) error {
 	}
 	v.panes = []*run{v.own}
 
-	build, title := v.choice, "Other build"
+	build, title := v.otherBuild()
+	if build == "" {
+		return nil
+	}
+	other, err := s.rerun(ctx, v.Recording, build, title)
+	if errors.Is(err, replay.ErrNoBuild) || errors.Is(err, replay.ErrBadModule) {
+		return errNoBuild
+	} else if err == nil {
+		v.compareWith(other)
+	}
+	return err
+}
+
+// otherBuild returns the build that was chosen beside the recording's own, or "".
+func (v *view) otherBuild() (build, title string) {
+	build, title = v.choice, "Other build"
 	if build == currentBuild || build == bothBuilds || build == v.latest {
 		build, title = v.latest, v.latestTitle()+" build"
 	}
 	if v.choice == ownBuild || build == "" || build == v.own.build {
 		v.choice = ownBuild
-		return nil
+		return "", ""
 	}
-	if v.other, err = s.rerun(ctx, v.Recording, build, title); errors.Is(err, replay.ErrNoBuild) {
-		return errNoBuild
-	}
-	if v.choice == currentBuild {
+	return build, title
+}
+
+func (v *view) compareWith(other *run) {
+	if v.other = other; v.choice == currentBuild {
 		v.panes = nil
 	}
-	v.panes = append(v.panes, v.other)
-	return err
+	v.panes = append(v.panes, other)
 }
 
 // open chooses the first frame: the one asked for, or else the one most worth
@@ -135,6 +174,7 @@ func (v *view) open(asked request) {
 		v.tick, v.chosen = t.previewTick, t.Number
 	case asked.turn > 0:
 		v.tick = v.last
+	case asked.turn == 0 && v.isPageGame():
 	case asked.turn == 0:
 		v.openStart()
 	case v.report != nil:
@@ -162,9 +202,12 @@ func (v *view) open(asked request) {
 	}
 }
 
-// openStart chooses the frame before any turn.
+// openStart chooses the frame before any turn, or one early in a page game.
 func (v *view) openStart() {
-	if t := v.panes[0].turn(1); t != nil && t.sharesTick {
+	if v.isPageGame() {
+		// At tick 0 a page has drawn nothing yet.
+		v.tick = min(v.last/2, engine.TicksPerSecond)
+	} else if t := v.panes[0].turn(1); t != nil && t.sharesTick {
 		v.chosen = 1
 	}
 }

@@ -3,7 +3,8 @@
 //
 // The server reruns the recording, puts it into words and draws one frame, which is
 // all that a browser without scripts needs. The scripts in dashboard/static/viewer
-// then run the same build in a worker and draw any frame.
+// then run the same build in a worker and draw any frame. A page game is run only by the
+// browser; see pagegame.go.
 package viewer
 
 import (
@@ -16,6 +17,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
+	"github.com/tidemark-replay/tidemark/dashboard/internal/frames"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -25,6 +27,7 @@ import (
 type Section struct {
 	store   *store.Store
 	builds  *replay.Builds
+	frames  *frames.Frames
 	modules moduleFiles
 	// timeout is how long a build gets for one pass over a recording.
 	timeout time.Duration
@@ -32,7 +35,7 @@ type Section struct {
 
 // New returns the section.
 func New(s *store.Store, builds *replay.Builds) *Section {
-	return &Section{store: s, builds: builds, timeout: 15 * time.Second}
+	return &Section{store: s, builds: builds, frames: frames.New(s), timeout: 15 * time.Second}
 }
 
 // Routes adds the routes that need a token.
@@ -41,19 +44,22 @@ func (s *Section) Routes(r chi.Router) {
 	r.Method(http.MethodGet, recording, on(s.stored, s.page))
 	r.Method(http.MethodGet, recording+"/recording.jsonl", ui.Handler(s.download))
 	r.Method(http.MethodGet, recording+"/test.go", on(s.stored, s.goTest))
+	r.Method(http.MethodGet, recording+"/test.mjs", on(s.stored, s.goTest))
 	r.Method(http.MethodPost, recording+"/share", ui.Handler(s.share))
 	r.Method(http.MethodGet, "/dashboard/builds/{build}.wasm", ui.Handler(s.module))
 	r.Method(http.MethodGet, OpenRoute, ui.Handler(askForFile))
 	r.Method(http.MethodPost, OpenRoute, on(fromFile, s.page))
 	r.Method(http.MethodPost, OpenTestRoute, on(fromFile, s.goTest))
+	r.Method(http.MethodPost, OpenPageTestRoute, on(fromFile, s.goTest))
 }
 
-// PublicRoutes adds the routes of share links.
+// PublicRoutes adds the routes of share links and of fenced frames.
 func (s *Section) PublicRoutes(r chi.Router) {
+	s.frames.Routes(r)
 	// Each view is a rerun, so a link that is passed round must not take every core.
 	r = r.With(middleware.ThrottleBacklog(2, 100, time.Minute))
 	r.Method(http.MethodGet, "/share/{token}", on(s.shared, s.page))
-	r.Method(http.MethodGet, "/share/{token}/recording.jsonl", on(s.shared, downloadShared))
+	r.Method(http.MethodGet, "/share/{token}/recording.jsonl", on(s.shared, downloadWhole))
 	r.Method(http.MethodGet, "/share/{token}/{build}.wasm", on(s.shared, s.sharedModule))
 }
 
@@ -69,6 +75,7 @@ func on(find func(http.ResponseWriter, *http.Request) (*subject, error), do func
 }
 
 func (s *Section) page(w http.ResponseWriter, r *http.Request, found *subject) error {
+	frames.Allow(r.Context(), w.Header())
 	return ui.RenderQuery(w, r, func(query url.Values) (templ.Component, error) {
 		form := maps.Clone(query)
 		maps.Copy(form, r.PostForm)

@@ -1,4 +1,4 @@
-// The dialog that downloads the recording as a Go test.
+// The dialog that downloads the recording as a test.
 
 import { markField, request } from "../request.js";
 import { one, say } from "./dom.js";
@@ -42,7 +42,7 @@ async function download(form, body) {
     const href = URL.createObjectURL(await response.blob());
     Object.assign(document.createElement("a"), { download: name, href }).click();
     const result = decodeURIComponent(response.headers.get("X-Test-Result") ?? "");
-    say(status, `Saved ${name}. ${result} Put it in the game’s folder and run go test.`);
+    say(status, `Saved ${name}. ${result} ${form.dataset.next}`);
   } catch (error) {
     say(status, /** @type {Error} */ (error).message);
     status.className = "field-error";

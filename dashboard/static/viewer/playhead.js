@@ -2,7 +2,7 @@
 // already left behind, so dragging the scrubber never builds a queue.
 
 import { turnAt } from "./turns.js";
-import { TICKS_PER_SECOND } from "./types.js";
+import { TICKS_PER_FRAME, TICKS_PER_SECOND } from "./types.js";
 
 /** @import { Row } from "./types.js" */
 
@@ -66,6 +66,11 @@ export class Playhead {
   step(ticks) {
     this.pause();
     return this.tick + ticks < 0 ? this.seekTurn(0) : this.seek(this.tick + ticks);
+  }
+
+  /** @param {number} direction 1 or -1. */
+  stepFrame(direction) {
+    return this.step(direction * TICKS_PER_FRAME);
   }
 
   /** @param {number} direction 1 or -1. */

@@ -2,7 +2,7 @@
 
 import { all, isPlain, make, one, say } from "./dom.js";
 import { turnAt } from "./turns.js";
-import { TICKS_PER_FRAME, TICKS_PER_SECOND } from "./types.js";
+import { TICKS_PER_SECOND } from "./types.js";
 
 /** @import { Playhead } from "./playhead.js" */
 
@@ -100,7 +100,8 @@ export class Transport {
   /** @param {string} unit @param {number} by */
   #step(unit, by) {
     if (unit === "turn") this.#playhead.stepTurn(by);
-    else this.#playhead.step(unit === "frame" ? by * TICKS_PER_FRAME : by);
+    else if (unit === "frame") this.#playhead.stepFrame(by);
+    else this.#playhead.step(by);
   }
 
   /** @param {number} by */
@@ -147,9 +148,9 @@ export class Transport {
       "+": () => this.#changeSpeed(1),
       "=": () => this.#changeSpeed(1),
       f: () => all("#difference a, #fault a").at(-1)?.click(),
-      b: () => one("[name=best]").click(),
-      c: () => one("[name=coordinates]").click(),
-      z: () => one("[name=zoom]").click(),
+      b: () => all("[name=best]")[0]?.click(),
+      c: () => all("[name=coordinates]")[0]?.click(),
+      z: () => all("[name=zoom]")[0]?.click(),
       "?": () => one("#keys").showPopover(),
     };
     if (!keys[event.key]) return;
@@ -159,7 +160,7 @@ export class Transport {
 }
 
 /** @param {number} tick */
-function clock(tick) {
+export function clock(tick) {
   const time = new Date((tick * 1000) / TICKS_PER_SECOND).toISOString().slice(11, 22);
   return time.replace(/^(00:0?|0)/, "");
 }

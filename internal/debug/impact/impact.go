@@ -56,16 +56,23 @@ func Of(ctx context.Context, e replay.Engine, recording *replay.Recording) (Chan
 	if finding == nil && !slices.ContainsFunc(recording.Lines, isCrash) {
 		finding = result.Broken
 	}
-	change.Effect = Visible
-	if finding == nil {
-		change.Effect, finding = HashOnly, result.Divergence
-	}
-	if finding == nil {
-		change.Effect = Same
-	} else {
-		change.Turn, change.Tick, change.What = finding.Turn, finding.Tick, finding.What
-	}
+	change.take(finding, result.Divergence)
 	return change, nil
+}
+
+// take sets the effect from the first difference that a player would see, or else the first of any kind.
+func (c *Change) take(visible, first *replay.Finding) {
+	finding := cmp.Or(visible, first)
+	switch {
+	case finding == nil:
+		c.Effect = Same
+		return
+	case visible == nil:
+		c.Effect = HashOnly
+	default:
+		c.Effect = Visible
+	}
+	c.Turn, c.Tick, c.What = finding.Turn, finding.Tick, finding.What
 }
 
 func isCrash(line replay.Line) bool {

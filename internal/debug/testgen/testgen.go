@@ -1,5 +1,5 @@
-// Package testgen owns writing a test case as a Go test that compiles and runs as
-// it is.
+// Package testgen owns writing a test case as a test that runs as it is: in Go, or for a
+// page game in JavaScript.
 package testgen
 
 import (
@@ -28,7 +28,7 @@ type Options struct {
 	Added bool
 }
 
-// File is a Go test.
+// File is a test.
 type File struct {
 	// Name is safe to use as a file's name and in a header.
 	Name   string

@@ -1,4 +1,4 @@
-// Package buildapi owns the adding of engine builds and of their pages' files, and the
+// Package buildapi owns the adding of modules, of page builds and of their pages' files, and the
 // API under /api/v1/builds and /api/v1/files.
 package buildapi
 
@@ -29,6 +29,7 @@ type Build struct {
 	Added     time.Time `json:"added"`
 	Revision  string    `json:"revision,omitempty"`
 	Committed time.Time `json:"committed,omitzero"`
+	Page      bool      `json:"page,omitempty"`
 }
 
 // Addition is the answer to adding a build.
@@ -36,6 +37,8 @@ type Addition struct {
 	Build
 	// New is false if the build was there already.
 	New bool `json:"new"`
+	// Missing lists the contents to send before a page build can be added.
+	Missing []string `json:"missing,omitempty"`
 }
 
 // List returns the stored builds, newest first.
@@ -43,7 +46,7 @@ func List(ctx context.Context, db *store.Store) ([]Build, error) {
 	stored, err := db.Builds(ctx)
 	builds := make([]Build, len(stored))
 	for i, b := range stored {
-		builds[i] = Build{b.ID, b.Games, b.Bytes, b.Added.UTC(), b.Revision, b.Committed.UTC()}
+		builds[i] = Build{b.ID, b.Games, b.Bytes, b.Added.UTC(), b.Revision, b.Committed.UTC(), b.Page}
 	}
 	return builds, err
 }
@@ -71,16 +74,19 @@ func (m *Module) Add(ctx context.Context, db *store.Store, origin store.Origin) 
 	if err != nil {
 		return Addition{}, err
 	}
+	return additionOf(ctx, db, replay.BuildID(m.wasm), added)
+}
+
+func additionOf(ctx context.Context, db *store.Store, id string, added bool) (Addition, error) {
 	builds, err := List(ctx, db)
 	if err != nil {
 		return Addition{}, err
 	}
-	id := replay.BuildID(m.wasm)
 	i := slices.IndexFunc(builds, func(b Build) bool { return b.ID == id })
 	if i < 0 {
 		return Addition{}, errors.New("the build is gone from the database")
 	}
-	return Addition{builds[i], added}, nil
+	return Addition{Build: builds[i], New: added}, nil
 }
 
 // ParseOrigin reads a commit's name and its time in RFC 3339. Either may be empty.

@@ -9,6 +9,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/tidemark-replay/tidemark/internal/httpapi/reply"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
@@ -19,6 +20,7 @@ func Routes(r chi.Router, db *store.Store) {
 	r.Post("/api/v1/builds", a.add)
 	r.Get("/api/v1/builds/{id}", a.module)
 	r.Post("/api/v1/builds/{id}/files", a.addFiles)
+	r.Get("/api/v1/files/{digest}", a.content)
 	r.Put("/api/v1/files/{digest}", a.addContent)
 }
 
@@ -47,6 +49,9 @@ func (a *api) module(w http.ResponseWriter, r *http.Request) {
 		reply.Refuse(w, http.StatusNotFound, noSuchBuild)
 	default:
 		w.Header().Set("Content-Type", "application/wasm")
+		if page.IsManifest(wasm) {
+			w.Header().Set("Content-Type", "application/json")
+		}
 		w.Header().Set("Cache-Control", "private, max-age=31536000, immutable")
 		_, _ = w.Write(wasm) // fails only if the client has gone
 	}
@@ -62,6 +67,9 @@ func (a *api) add(w http.ResponseWriter, r *http.Request) {
 	wasm, ok := readBody(w, r, MaxModuleBytes, ErrTooLarge)
 	if !ok {
 		return
+	} else if page.IsManifest(wasm) {
+		a.addPage(w, r, wasm, origin)
+		return
 	}
 	select {
 	case a.lane <- struct{}{}:
@@ -74,7 +82,12 @@ func (a *api) add(w http.ResponseWriter, r *http.Request) {
 		reply.Refuse(w, http.StatusBadRequest, "the body is "+err.Error())
 		return
 	}
-	switch addition, err := module.Add(ctx, a.db, origin); {
+	addition, err := module.Add(ctx, a.db, origin)
+	replyWith(w, r, addition, err)
+}
+
+func replyWith(w http.ResponseWriter, r *http.Request, addition Addition, err error) {
+	switch {
 	case err != nil:
 		reply.Fail(w, r, err)
 	case addition.New:

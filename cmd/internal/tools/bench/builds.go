@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
-	"github.com/tidemark-replay/tidemark/internal/modulefile"
+	"github.com/tidemark-replay/tidemark/internal/catalog/modulefile"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 	"github.com/tidemark-replay/tidemark/web"

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
-	"github.com/tidemark-replay/tidemark/internal/modulefile"
+	"github.com/tidemark-replay/tidemark/internal/catalog/modulefile"
 	"github.com/tidemark-replay/tidemark/web"
 )
 

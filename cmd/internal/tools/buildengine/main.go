@@ -9,7 +9,7 @@ import (
 	"os"
 
 	"github.com/tidemark-replay/tidemark"
-	"github.com/tidemark-replay/tidemark/internal/modulefile"
+	"github.com/tidemark-replay/tidemark/internal/catalog/modulefile"
 )
 
 func main() {

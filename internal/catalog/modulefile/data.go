@@ -15,7 +15,7 @@ const (
 	opEnd         = 0x0b
 )
 
-var errLayout = errors.New("the module's data is not laid out as Go's linker used to; internal/modulefile needs a change")
+var errLayout = errors.New("the module's data is not laid out as Go's linker used to; internal/catalog/modulefile needs a change")
 
 // joinData makes one segment of a module's data. Go's linker cuts it into tens of
 // thousands to leave out runs of zeros, but the zeros compress to almost nothing

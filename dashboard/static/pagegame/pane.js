@@ -1,0 +1,129 @@
+// One build's picture of a page game: its frame at the player's size, with the player's hands over it.
+
+import { make, one, say } from "../viewer/dom.js";
+import { Frame } from "./frame.js";
+
+/** @import { Visit } from "../../../web/page/replay/rerun.js" */
+/** @import { Message, Shown } from "../../../web/page/replay/view.js" */
+
+const MAX_MESSAGES = 500;
+const MAX_SIDE_PIXELS = 8192;
+const MAX_POINTERS = 10;
+/** A rerun that is quicker than this shows no progress. */
+const PATIENCE_MS = 150;
+
+export class Pane {
+  /** The ticks that stepping by frames stops at. @type {number[]} */
+  stops = [];
+  /** The frame's last answer. All of it is the build's word, and is shown only as text. @type {Shown | undefined} */
+  shown;
+  /** The console's messages so far. @type {Message[]} */
+  messages = [];
+  /** @type {Frame | undefined} */
+  #frame;
+  #element;
+  #window;
+  #source;
+  #size;
+  #restarting = false;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {{address: string, visit: Visit, size: number[], withheld: string[]}} source
+   * @param {() => void} refresh Asks for the present moment again.
+   */
+  constructor(element, source, refresh) {
+    [this.#element, this.#source, this.#size] = [element, source, source.size];
+    this.title = element.dataset.title ?? "";
+    this.#window = one(".window", element);
+    new ResizeObserver(() => this.#fit()).observe(one(".screen", element));
+    one(".trouble button", element).addEventListener("click", () => {
+      this.#restarting = true;
+      this.#frame?.close();
+      this.#frame = undefined;
+      refresh();
+    });
+  }
+
+  /** Going back takes a new frame, which stays out of sight until it has got there. @param {number} tick @param {boolean} state */
+  async show(tick, state) {
+    const old = this.#frame;
+    const frame = old && old.ran <= tick ? old : this.#open();
+    const working = one(".working", this.#element);
+    const timer = setTimeout(() => working.removeAttribute("hidden"), PATIENCE_MS);
+    this.#restarting = false;
+    try {
+      this.stops = await frame.ready;
+      this.shown = await frame.show(tick, state);
+      this.messages = [...this.messages, ...this.shown.messages].slice(-MAX_MESSAGES);
+      frame.element.classList.add("arrived");
+      this.#draw(this.shown);
+    } catch (error) {
+      if (!this.#restarting) this.#showTrouble(`The game cannot go on here: ${/** @type {Error} */ (error).message}.`, true);
+    } finally {
+      if (old !== frame) old?.close();
+      clearTimeout(timer);
+      working.hidden = true;
+      one("progress", working).removeAttribute("value");
+    }
+  }
+
+  #open() {
+    const { address, visit, size } = this.#source;
+    const frame = new Frame(
+      address,
+      { visit },
+      {
+        progress: (share) => one("progress", this.#element).setAttribute("value", `${share}`),
+        silence: (isSilent) => {
+          if (frame !== this.#frame || isSilent === this.#element.matches(".silent")) return;
+          this.#element.classList.toggle("silent", isSilent);
+          const text = "The game is not answering. It hangs, or is stopped in the debugger, or this page is too old and needs a reload.";
+          this.#showTrouble(isSilent ? text : "", isSilent);
+        },
+      },
+    );
+    [this.#frame, this.messages] = [frame, []];
+    [frame.element.width, frame.element.height] = size.map(String);
+    this.#window.prepend(frame.element);
+    return frame;
+  }
+
+  /** @param {Shown} shown */
+  #draw({ size = this.#source.size, pointers, keys, findings: { divergence, broken, notes } }) {
+    this.#size = size.map((side) => Math.min(Math.max(Number(side) || 1, 1), MAX_SIDE_PIXELS));
+    this.#fit();
+    for (const dot of this.#window.querySelectorAll(".pointer")) dot.remove();
+    for (const { x, y, down } of pointers.slice(0, MAX_POINTERS)) {
+      const dot = make("div", down ? "pointer down" : "pointer");
+      dot.style.translate = `${Number(x)}px ${Number(y)}px`;
+      this.#window.append(dot);
+    }
+    one(".held-keys", this.#element).replaceChildren(...keys.map((key) => make("kbd", "", `${key}`)));
+
+    const isOwn = !this.#source.visit.otherBuild;
+    const check = divergence ? `differs from tick ${divergence.tick}` : "as recorded so far";
+    say(one(".figures", this.#element), `${this.#size.join("×")} · ${check}`);
+    const withheld = [...this.#source.withheld, ...notes.withheld];
+    const excuse = isOwn && withheld.length > 0 ? ` The game read what is not recorded: ${withheld.join("; ")}.` : "";
+    if (broken) this.#showTrouble(`At tick ${broken.tick} ${broken.what}.`);
+    else this.#showTrouble(divergence ? `At tick ${divergence.tick} ${divergence.what}.${excuse}` : "");
+  }
+
+  #fit() {
+    const [[width, height], { clientWidth, clientHeight }] = [this.#size, one(".screen", this.#element)];
+    const scale = Math.min(1, clientWidth / width, clientHeight / height);
+    Object.assign(this.#window.style, { width: `${width}px`, height: `${height}px`, scale: `${scale}` });
+    this.#window.style.setProperty("--scale", `${scale}`);
+    const shown = this.#frame?.element;
+    if (shown?.matches(".arrived")) [shown.width, shown.height] = [`${width}`, `${height}`];
+  }
+
+  /** @param {string} text */
+  #showTrouble(text, canRestart = false) {
+    const trouble = one(".trouble", this.#element);
+    say(one("span", trouble), text);
+    trouble.hidden = !text;
+    one("button", trouble).hidden = !canRestart;
+  }
+}

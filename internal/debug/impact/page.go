@@ -1,0 +1,31 @@
+package impact
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/tidemark-replay/tidemark/internal/page"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// OfPage is [Of] for a page game. With no build to run it on, the game is skipped.
+func OfPage(ctx context.Context, browser page.Rerunner, build *page.Build, recording *replay.Recording, find page.Finder) (Change, error) {
+	change := Change{Game: recording.Start.Game, Level: cmp.Or(page.Claimed(recording).Level, "unnamed"), Effect: Skipped}
+	if build == nil {
+		return change, nil
+	}
+	visit, err := page.LoadVisit(ctx, recording, find)
+	if err != nil {
+		return change, err
+	}
+	result, err := browser.Rerun(ctx, build, visit, replay.MaxTick)
+	if errors.Is(err, page.ErrUnplayable) {
+		change.Effect, change.Turn, change.What = Visible, 1, err.Error()
+		return change, nil
+	} else if err != nil {
+		return change, err
+	}
+	change.take(cmp.Or(result.Visible, result.Broken), result.Divergence)
+	return change, nil
+}

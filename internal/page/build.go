@@ -1,0 +1,150 @@
+// Package page owns page games: games in plain JavaScript, whose build is a folder and whose
+// rerun takes a browser. docs/page-format.md describes their builds and recordings.
+package page
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// ScriptName is the name of the recording script in a build's folder.
+const ScriptName = "tidemark.js"
+
+// Manifest is what a page build is stored as, in a module's place. Like a module, it is
+// named by its SHA-256.
+type Manifest struct {
+	Game string `json:"page_game"`
+	// Files leaves out source maps, so that they can be added later and need not be deployed.
+	Files store.Manifest `json:"files"`
+}
+
+// Encode returns the manifest's one stored form.
+func (m *Manifest) Encode() []byte {
+	encoded, _ := json.Marshal(m) // it has only strings
+	return encoded
+}
+
+// ID returns the build's name.
+func (m *Manifest) ID() string { return replay.BuildID(m.Encode()) }
+
+// IsManifest reports whether a build's bytes are meant as a manifest, and not as a module.
+func IsManifest(encoded []byte) bool { return bytes.HasPrefix(encoded, []byte(`{"page_game":`)) }
+
+// DecodeManifest is the opposite of [Manifest.Encode].
+func DecodeManifest(encoded []byte) (*Manifest, error) {
+	m := &Manifest{}
+	if json.Unmarshal(encoded, m) != nil || !bytes.Equal(m.Encode(), encoded) || m.Files[ScriptName] == "" {
+		return nil, errors.New(`not a page build's manifest as "tidemark engine add" writes it`)
+	}
+	return m, CheckGameName(m.Game)
+}
+
+var gameName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+
+// CheckGameName returns an error unless a page game may have the name.
+func CheckGameName(name string) error {
+	if !gameName.MatchString(name) {
+		return fmt.Errorf("%.80q is not a game's name, which has up to 64 lower-case letters, digits, - and _", name)
+	}
+	return nil
+}
+
+// Info describes a page game, which declares nothing.
+func Info(game string) engine.Info {
+	return engine.Info{Name: game, Title: game, Words: engine.Words{Turn: engine.Noun{Singular: "turn"}}}
+}
+
+// Describes reports whether a description, which may be nil, is a page game's.
+func Describes(info *engine.Info) bool {
+	return info != nil && len(info.Actions)+len(info.Levels) == 0 && info.Words == Info("").Words
+}
+
+// IsSourceMap reports whether a file is a script's or a style sheet's source map. A game's own
+// ".map" files are not.
+func IsSourceMap(name string) bool {
+	inner, isMap := strings.CutSuffix(strings.ToLower(name), ".map")
+	return isMap && strings.Contains(" .js .mjs .cjs .css ", " "+path.Ext(inner)+" ")
+}
+
+// IsHTML reports whether a file's name is that of a page.
+func IsHTML(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".html" || extension == ".htm"
+}
+
+// Files is a folder that is deployed with a build.
+type Files struct {
+	Digests store.Manifest
+	// Content returns the content that has a digest.
+	Content func(ctx context.Context, digest string) ([]byte, error)
+}
+
+// Read returns a file's content, or [fs.ErrNotExist].
+func (f Files) Read(ctx context.Context, name string) ([]byte, error) {
+	digest, found := f.Digests[name]
+	if !found {
+		return nil, fs.ErrNotExist
+	}
+	return f.Content(ctx, digest)
+}
+
+// Find returns the file that an absolute path names, and the path at which the folder must then
+// be deployed. A path that ends in a slash names a folder. The longest match wins.
+func (f Files) Find(absolute string) (name, root string, found bool) {
+	for at := range len(absolute) {
+		if absolute[at] != '/' {
+			continue
+		}
+		root, name = absolute[:at+1], absolute[at+1:]
+		if f.Digests[name] != "" || strings.HasSuffix(absolute, "/") && f.hasFolder(name) {
+			return name, root, true
+		}
+	}
+	return "", "", false
+}
+
+func (f Files) hasFolder(prefix string) bool {
+	for name := range f.Digests {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// Build is a page build with its files at hand.
+type Build struct {
+	ID, Game string
+	Files
+}
+
+// NewBuild returns the build of a manifest.
+func NewBuild(m *Manifest, content func(ctx context.Context, digest string) ([]byte, error)) *Build {
+	return &Build{m.ID(), m.Game, Files{m.Files, content}}
+}
+
+// Stored returns a stored page build, or [replay.ErrNoBuild].
+func Stored(ctx context.Context, db *store.Store, id string) (*Build, error) {
+	encoded, err := db.PageManifest(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, replay.ErrNoBuild
+	} else if err != nil {
+		return nil, err
+	}
+	m, err := DecodeManifest(encoded)
+	if err != nil {
+		return nil, fmt.Errorf("%w: build %.12s: %w", store.ErrDamaged, id, err)
+	}
+	return NewBuild(m, db.FileContent), nil
+}

@@ -1,0 +1,27 @@
+// The bundler puts these in place of the globals of the same names in the recorder's modules, so that uploading uses
+// the real clock, chance and storage, and makes no steps.
+
+import { dateNow, fetch as realFetch, getRandomValues, performanceNow, random } from "../shared/native.js";
+import { ownResponses } from "../shared/promises.js";
+
+export { clearTimeout, setTimeout } from "../shared/native.js";
+export {
+  dateNow as "Date.now",
+  getRandomValues as "crypto.getRandomValues",
+  performanceNow as "performance.now",
+  random as "Math.random",
+};
+
+const openStorage = /** @type {() => Storage} */ (Object.getOwnPropertyDescriptor(window, "localStorage")?.get);
+
+export const localStorage = {
+  getItem: (/** @type {string} */ key) => openStorage.call(window).getItem(key),
+  setItem: (/** @type {string} */ key, /** @type {string} */ value) => openStorage.call(window).setItem(key, value),
+};
+
+/** @param {string} url @param {RequestInit} options */
+export async function fetch(url, options) {
+  const response = await realFetch(url, options);
+  ownResponses.add(response);
+  return response;
+}

@@ -1,0 +1,153 @@
+// Runs a visit's steps on the page, each in a task of its own.
+
+import { createAPI, tickOf } from "../shared/api.js";
+import { listen } from "../shared/native.js";
+import { ownPage } from "../shared/own.js";
+import { globals } from "../shared/patch.js";
+import { listed } from "../shared/privacy.js";
+import { ownPromises } from "../shared/promises.js";
+import { call, frameCallbacks, ownTimers, runFrame, runTimer, timers, timersDueAt } from "../shared/timers.js";
+import { beginStep, visit } from "../shared/visit.js";
+import { imitateFeatures, quieten } from "./device.js";
+import { drawing, skipDrawing } from "./drawing.js";
+import { blockRealEvents, dispatch, observerEntries, observers, prepareEvent } from "./events.js";
+import { leadToFiles } from "./files.js";
+import { Findings } from "./findings.js";
+import { imitateLocale } from "./locale.js";
+import { heldPromises, hold, replayNetwork } from "./network.js";
+import { decodeSteps, loadReads, rerunMode } from "./steps.js";
+import { loads, nextTask, waitBriefly } from "./waiting.js";
+
+/** @import { Payload } from "../record/journal.js" */
+/** @import { Claim } from "../shared/api.js" */
+/** @import { Page } from "../shared/own.js" */
+/** @import { Step } from "./steps.js" */
+
+/**
+ * A game with those before it in its visit, as internal/page writes it.
+ * @typedef {object} Visit
+ * @property {string} seed
+ * @property {Page} page The first game's.
+ * @property {Payload[]} payloads
+ * @property {number} firstOwn The first payload of the game under test.
+ * @property {number} game Its place in the visit.
+ * @property {number} began
+ * @property {Claim[]} claims
+ * @property {boolean} otherBuild The page is not the one that was played.
+ */
+
+/** On another build, a timer that the recording lacks runs once it is this late. */
+const OVERDUE_MS = 100;
+
+export class Rerun {
+  /** @type {Step[]} */
+  steps;
+  findings;
+  #subject;
+  /** When the recorded timers were due, if the build is another. @type {Set<number> | undefined} */
+  #recordedDues;
+
+  /** Takes over the page. @param {Visit} given */
+  constructor({ seed, page, payloads, firstOwn, game, began, claims, otherBuild }) {
+    this.steps = decodeSteps(payloads, firstOwn, page.began);
+    this.#subject = { index: game, began, turns: 0, score: 0 };
+    const findings = new Findings(this.#subject, claims, payloads.at(-1)?.from ?? 0);
+    this.findings = findings;
+    if (otherBuild) {
+      this.#recordedDues = new Set(this.steps.filter(({ kind }) => kind === "timer").map((step) => step.time - step.numbers.late));
+    }
+
+    visit.mode = rerunMode((kind, what) => findings.note(kind, what));
+    Object.assign(listed, page.listed);
+    loadReads(this.steps[0]);
+    findings.enter(this.steps[0]);
+    listen(window, "error", (event) => event instanceof ErrorEvent && findings.addError(event.error?.message ?? event.message));
+    listen(window, "unhandledrejection", ({ reason }) => findings.addError(`${reason?.message ?? reason}`));
+
+    imitateFeatures(page.features);
+    imitateLocale(page.zone, page.locale);
+    quieten();
+    skipDrawing();
+    leadToFiles(page.root);
+    replayNetwork();
+    ownPage(seed, page);
+    ownTimers(() => {}, () => {});
+    blockRealEvents();
+    globals.tidemarkImport = ownPromises(hold);
+    globals.tidemark = createAPI(
+      { index: 0, began: page.began, turns: 0, score: 0 },
+      { begin() {}, claim: (played, line) => findings.claim(played, line), tell() {}, report: () => "", uploads: () => false },
+    );
+  }
+
+  /** The tick of a step, in the game under test. @param {Step} step */
+  tickOf(step) {
+    return tickOf(this.#subject, step.time);
+  }
+
+  /** Gives the last step of a tick. @param {number} tick */
+  lastStepBy(tick) {
+    return this.steps.findLastIndex((step) => this.tickOf(step) <= tick);
+  }
+
+  /** Runs the steps up to one. @param {number} target @param {(step: Step) => void} [onStep] It is called before each. */
+  async advance(target, onStep) {
+    while (visit.step < target) {
+      const step = this.steps[visit.step + 1];
+      while (loads.size > 0) await Promise.all(loads);
+      const waiting = this.#prepare(step);
+      const settle = waiting && (await waiting);
+      // A load's own promises run before the step does.
+      if (waiting) await nextTask();
+      onStep?.(step);
+      beginStep(step.time);
+      loadReads(step);
+      this.findings.enter(step);
+      this.findings.requireClaims(false);
+      this.#run(step, settle);
+      await nextTask();
+      if (this.#recordedDues) await this.#runOverdueTimers(this.#recordedDues);
+    }
+    if (visit.step === this.steps.length - 1) this.findings.requireClaims(true);
+  }
+
+  /** @param {Step} step @returns {Promise<any> | undefined} */
+  #prepare(step) {
+    const { kind, details } = step;
+    if (kind === "event") return prepareEvent(details[0]);
+    if (kind === "settle") {
+      const [name, failure] = details;
+      return waitBriefly(() => heldPromises.has(name)).then(() => heldPromises.get(name)?.(failure));
+    }
+    if (kind === "frame" && frameCallbacks.size === 0) return waitBriefly(() => frameCallbacks.size);
+    if (kind === "timer" && !timerOf(step)) return waitBriefly(() => timerOf(step));
+    return undefined;
+  }
+
+  /** @param {Step} step @param {(() => void) | undefined} settle */
+  #run(step, settle) {
+    const { kind, details, numbers } = step;
+    const timer = kind === "timer" && timerOf(step);
+    if (timer) runTimer(timer);
+    if (kind === "frame") {
+      drawing.frames++;
+      runFrame();
+    }
+    if (kind === "event") dispatch(details[0], numbers);
+    if (kind === "settle") settle?.();
+    if (kind === "observer") call(() => observers.get(details[0])?.(observerEntries(details[1])));
+    if (kind === "check") this.findings.check(Boolean(step.own));
+  }
+
+  /** @param {Set<number>} recordedDues */
+  async #runOverdueTimers(recordedDues) {
+    for (const timer of [...timers.values()]) {
+      if (timer.due + OVERDUE_MS > visit.now || recordedDues.has(timer.due) || !timers.has(timer.id)) continue;
+      runTimer(timer);
+      await nextTask();
+    }
+  }
+}
+
+/** @param {Step} step */
+const timerOf = ({ time, numbers, details }) => timersDueAt(time - numbers.late)[details[0]];
