@@ -37,7 +37,7 @@ export class Frame {
     };
     addEventListener("message", (event) => this.#connect(event), { signal: this.#closed.signal });
     this.ready = this.#answer().then(({ stops }) => stops);
-    this.#expectMore();
+    this.#watch();
   }
 
   /** Runs on to a tick. @param {number} tick @param {boolean} state Whether that is wanted. @returns {Promise<Shown>} */
@@ -69,18 +69,18 @@ export class Frame {
     if (source !== this.element.contentWindow || !port || this.#port) return;
     this.#port = port;
     port.onmessage = ({ data }) => {
-      this.#expectMore();
+      this.#on.silence(false);
+      this.#watch();
       if (data.type === "progress") this.#on.progress(Number(data.share) || 0);
       else if (data.type === "failed") this.#fail(`${data.message}`);
       else if (data.type !== "alive") this.#waiting?.resolve(data);
     };
   }
 
-  #expectMore() {
+  #watch() {
     clearTimeout(this.#timer);
     if (this.#failure) return;
-    this.#on.silence(false);
-    this.#timer = setTimeout(() => (document.hidden ? this.#expectMore() : this.#on.silence(true)), SILENCE_MS);
+    this.#timer = setTimeout(() => (document.hidden ? this.#watch() : this.#on.silence(true)), SILENCE_MS);
   }
 
   /** @param {string} cause */

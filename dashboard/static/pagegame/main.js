@@ -41,7 +41,7 @@ const root = one("#viewer");
 wireCompare();
 wireShareDialog();
 wireTestDialog(() => Number.NaN);
-wireTabs(() => "tick" in root.dataset && playhead.refresh());
+wireTabs(() => playhead.refresh());
 
 /** @type {Data | null} */
 const data = JSON.parse(document.getElementById("viewer-data")?.textContent ?? "null");
@@ -52,7 +52,8 @@ export const panes = all(".pane").flatMap((element, i) => {
   const source = { address, visit: { ...data.visit, otherBuild }, size: data.size, withheld: data.withheld ?? [] };
   return new Pane(element, source, () => playhead.refresh());
 });
-const parts = data && panes.length > 0 && { transport: new Transport(playhead, 0, data.report), table: new TurnTable(data.turns) };
+const parts = data &&
+  panes.length > 0 && { transport: new Transport(playhead, 0, data.report), table: new TurnTable(data.turns) };
 
 if (parts) {
   root.classList.add("running");
@@ -76,7 +77,9 @@ async function show({ tick, turn }) {
 }
 
 function showFields() {
-  const [first, second] = panes.map(({ shown }) => shown?.state && Object.fromEntries(shown.state.map(([name, text]) => [name, parse(text)])));
+  const [first, second] = panes.map(
+    ({ shown }) => shown?.state && Object.fromEntries(shown.state.map(([name, text]) => [name, parse(text)])),
+  );
   showState(first ?? {}, second, panes[1]?.title);
   one("#no-state").hidden = Boolean(first);
   document.getElementById("state-fields")?.replaceChildren(...Object.keys(first ?? {}).map((name) => new Option(name)));
@@ -93,7 +96,11 @@ function parse(text) {
 
 function showMessages() {
   const [{ messages, shown }] = panes;
-  const thrown = (shown?.findings.errors ?? []).map(({ tick, what }) => ({ tick, level: "error", text: `Uncaught: ${what}` }));
+  const thrown = (shown?.findings.errors ?? []).map(({ tick, what }) => ({
+    tick,
+    level: "error",
+    text: `Uncaught: ${what}`,
+  }));
   const items = [...messages, ...thrown].sort((a, b) => a.tick - b.tick);
   const list = one("#console ol");
   const signature = `${items.length} ${items.at(-1)?.tick}`;

@@ -33,7 +33,9 @@ export class Pane {
    * @param {() => void} refresh Asks for the present moment again.
    */
   constructor(element, source, refresh) {
-    [this.#element, this.#source, this.#size] = [element, source, source.size];
+    this.#element = element;
+    this.#source = source;
+    this.#size = source.size;
     this.title = element.dataset.title ?? "";
     this.#window = one(".window", element);
     new ResizeObserver(() => this.#fit()).observe(one(".screen", element));
@@ -59,7 +61,8 @@ export class Pane {
       frame.element.classList.add("arrived");
       this.#draw(this.shown);
     } catch (error) {
-      if (!this.#restarting) this.#showTrouble(`The game cannot go on here: ${/** @type {Error} */ (error).message}.`, true);
+      if (!this.#restarting)
+        this.#showTrouble(`The game cannot go on here: ${/** @type {Error} */ (error).message}.`, true);
     } finally {
       if (old !== frame) old?.close();
       clearTimeout(timer);
@@ -78,7 +81,8 @@ export class Pane {
         silence: (isSilent) => {
           if (frame !== this.#frame || isSilent === this.#element.matches(".silent")) return;
           this.#element.classList.toggle("silent", isSilent);
-          const text = "The game is not answering. It hangs, or is stopped in the debugger, or this page is too old and needs a reload.";
+          const text =
+            "The game is not answering. It hangs or has crashed, or is stopped in the debugger. After some hours this page needs a reload.";
           this.#showTrouble(isSilent ? text : "", isSilent);
         },
       },

@@ -53,13 +53,19 @@ func skipIfShort(t testing.TB) {
 	}
 }
 
-func chromium(t testing.TB) context.Context {
+// Program returns the path of Chromium.
+func Program(t testing.TB) string {
 	t.Helper()
 	skipIfShort(t)
-	path := os.Getenv("TIDEMARK_CHROMIUM")
-	if path == "" {
-		path = testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
+	if path := os.Getenv("TIDEMARK_CHROMIUM"); path != "" {
+		return path
 	}
+	return testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
+}
+
+func chromium(t testing.TB) context.Context {
+	t.Helper()
+	path := Program(t)
 	shared.once.Do(func() { shared.ctx, shared.stop, shared.err = launch(path) })
 	if shared.err != nil {
 		t.Fatalf("start %s: %v", path, shared.err)

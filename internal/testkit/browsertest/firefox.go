@@ -32,8 +32,8 @@ type Firefox struct {
 	in   *bufio.Reader
 }
 
-// OpenFirefox starts a Firefox that lasts until the test ends.
-func OpenFirefox(t testing.TB) *Firefox {
+// OpenFirefox starts a Firefox that lasts until the test ends, with any further variables.
+func OpenFirefox(t testing.TB, variables ...string) *Firefox {
 	t.Helper()
 	skipIfShort(t)
 	path := testenv.Program(t, "firefox-esr", "firefox")
@@ -42,7 +42,7 @@ func OpenFirefox(t testing.TB) *Firefox {
 		t.Fatal(err)
 	}
 	process := exec.Command(path, "--headless", "--marionette", "--no-remote", "--profile", profile, "--window-size", "480,720")
-	process.Env = append(os.Environ(), "HOME="+profile)
+	process.Env = append(append(os.Environ(), "HOME="+profile), variables...)
 	if err := process.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -103,6 +103,17 @@ func (f *Firefox) Tap(at Point) {
 			{"type": "pointerUp", "button": 0},
 		},
 	}}})
+}
+
+// Keys presses each key in turn, and holds it for a time.
+func (f *Firefox) Keys(keys string, held time.Duration) {
+	f.t.Helper()
+	var actions []map[string]any
+	for _, key := range keys {
+		actions = append(actions, map[string]any{"type": "keyDown", "value": string(key)},
+			map[string]any{"type": "pause", "duration": held.Milliseconds()}, map[string]any{"type": "keyUp", "value": string(key)})
+	}
+	f.call("WebDriver:PerformActions", map[string]any{"actions": []any{map[string]any{"type": "key", "id": "keys", "actions": actions}}})
 }
 
 func (f *Firefox) call(command string, params any) json.RawMessage {

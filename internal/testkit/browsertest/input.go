@@ -1,6 +1,8 @@
 package browsertest
 
 import (
+	"time"
+
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
@@ -82,6 +84,16 @@ func (p *Page) point(at Point, touch input.DispatchTouchEventType, mouse input.D
 func (p *Page) Keys(keys string, modifiers ...chromedp.Modifier) {
 	p.t.Helper()
 	Run(p, "press keys", chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+}
+
+// Hold holds down a key that types nothing, such as "ArrowLeft" with the code 37, for a time.
+func (p *Page) Hold(key string, keyCode int64, length time.Duration) {
+	p.t.Helper()
+	event := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeRawKeyDown, Key: key, Code: key, WindowsVirtualKeyCode: keyCode}
+	Call(p, input.DispatchKeyEvent, event)
+	time.Sleep(length)
+	event.Type = input.DispatchKeyEventTypeKeyUp
+	Call(p, input.DispatchKeyEvent, event)
 }
 
 // Type clicks a field and enters text, as pasting would.

@@ -29,7 +29,11 @@ export function addReportButton(corner, report) {
     { title: "Report a problem", ariaLabel: "Report a problem" },
     "⚑",
   );
-  const text = make("textarea", `${TEXT}font-size:16px;display:block;box-sizing:border-box;width:100%;margin:8px 0;padding:8px;background:#0b0f16;border:1px solid #8793a5;border-radius:8px`, { rows: 3, maxLength: 2000 });
+  const text = make(
+    "textarea",
+    `${TEXT}font-size:16px;display:block;box-sizing:border-box;width:100%;margin:8px 0;padding:8px;background:#0b0f16;border:1px solid #8793a5;border-radius:8px`,
+    { rows: 3, maxLength: 2000 },
+  );
   const question = make("label", "", {}, "What went wrong?", text);
   const status = make("p", "margin:0 0 12px", { role: "status" });
   const send = make("button", `${CONTROL}background:#1d64d8;margin-right:8px`, {}, "Send");

@@ -8,7 +8,7 @@ import { secrets } from "../shared/privacy.js";
 import { listenedTypes, watchEvents } from "../shared/sources.js";
 import { newName, outside, visit } from "../shared/visit.js";
 import { addStep, intern } from "./journal.js";
-import { isParsing, whenParsed } from "./schedule.js";
+import { isParsing, noteIfEarly, whenParsed } from "./schedule.js";
 
 /** @import { EventShape, Numbers } from "../shared/events.js" */
 
@@ -65,7 +65,10 @@ function addTouches(event, numbers) {
     numbers[`touch${index}`] = id;
     numbers[`target${index}`] = intern(pathOf(copies[0].target));
     for (const touch of copies) override(touch, coordinatesOf(numbers, `${index}`));
-    return TOUCH_LISTS.reduce((flags, list, bit) => flags | (+[...event[list]].some((touch) => copies.includes(touch)) << bit), 0);
+    return TOUCH_LISTS.reduce(
+      (flags, list, bit) => flags | (+[...event[list]].some((touch) => copies.includes(touch)) << bit),
+      0,
+    );
   });
 }
 
@@ -125,6 +128,7 @@ function onSourceEvent(event, source) {
   }
   if (!isParsing()) return record(event, performanceNow(), source);
   event.stopImmediatePropagation();
+  if (target.localName === "script") noteIfEarly(source);
   // A request's state is read when its event comes, so only the last of its changes is told.
   whenParsed(source && type !== "message" ? `${source} ${type}` : event, () => {
     const copy = override(new event.constructor(type, event), { target });
@@ -147,7 +151,8 @@ export function recordEvents(intercept, onPlay) {
       visit.mode.note("withheld", "text typed into a field");
       if (type !== "input") return;
     }
-    if (!ALWAYS.test(type) && !listenedTypes.has(type) && !path.some((/** @type {any} */ node) => node[`on${type}`])) return;
+    if (!ALWAYS.test(type) && !listenedTypes.has(type) && !path.some((/** @type {any} */ node) => node[`on${type}`]))
+      return;
     // The player's own events carry the time at which they were made, which is before the frame that handles them.
     record(event, event instanceof UIEvent ? Math.min(event.timeStamp, performanceNow()) : performanceNow(), "");
     if (PLAYING.test(type)) onPlay();
@@ -170,7 +175,11 @@ function recordObserver(className) {
             .filter((box) => entry[box]?.[0])
             .map((box) => [box, [{ inlineSize: entry[box][0].inlineSize, blockSize: entry[box][0].blockSize }]]);
           const { isIntersecting, intersectionRatio } = entry;
-          return [pathOf(entry.target), [x, y, width, height], { isIntersecting, intersectionRatio, ...Object.fromEntries(boxes) }];
+          return [
+            pathOf(entry.target),
+            [x, y, width, height],
+            { isIntersecting, intersectionRatio, ...Object.fromEntries(boxes) },
+          ];
         });
         addStep(performanceNow(), ["observer", name, described]);
         callback.call(observer, entries, observer);

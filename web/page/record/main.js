@@ -62,7 +62,11 @@ function record(script) {
   const seed = `${getRandomValues(new BigUint64Array(1))[0]}`;
   const first = { index: 0, began: page.began, turns: 0, score: 0 };
   const recorder = createRecorder({ url: new URL(`${url.replace(/\/$/, "")}/api/v1/recordings`, location.href).href });
-  const writer = createWriter(recorder, { game, seed, build: /** @type {string} */ (build || undefined), release, page }, first);
+  const writer = createWriter(
+    recorder,
+    { game, seed, build: /** @type {string} */ (build || undefined), release, page },
+    first,
+  );
   const intercept = button === "off" ? () => false : addReportButton(button, writer.report);
   captureErrors((thrown) => writer.addError("script", thrown));
   // This comes before the step of the same event, so what is sent ends with a whole step.

@@ -1,7 +1,7 @@
 // The bundler puts these in place of the globals of the same names in the recorder's modules, so that uploading uses
 // the real clock, chance and storage, and makes no steps.
 
-import { dateNow, fetch as realFetch, getRandomValues, performanceNow, random } from "../shared/native.js";
+import { dateNow, getRandomValues, performanceNow, random, fetch as realFetch } from "../shared/native.js";
 import { ownResponses } from "../shared/promises.js";
 
 export { clearTimeout, setTimeout } from "../shared/native.js";

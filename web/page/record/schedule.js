@@ -2,10 +2,18 @@
 //
 // None runs until the page has been parsed, since a rerun could not put one between two of its scripts.
 
-import { clearTimeout, listen, performanceNow, queueTask, requestAnimationFrame, setInterval, setTimeout } from "../shared/native.js";
+import {
+  clearTimeout,
+  listen,
+  performanceNow,
+  queueTask,
+  requestAnimationFrame,
+  setInterval,
+  setTimeout,
+} from "../shared/native.js";
 import { frameCallbacks, ownTimers, runFrame, runTimer, timers, timersDueAt } from "../shared/timers.js";
 import { visit } from "../shared/visit.js";
-import { addStep } from "./journal.js";
+import { addNote, addStep } from "./journal.js";
 
 /** A script that never arrives must not hold up the game for good. */
 const MAX_PARSING_WAIT_MS = 3000;
@@ -24,7 +32,8 @@ export function whenParsed(key, step) {
 }
 
 export function endParsing() {
-  if (waiting && document.readyState === "loading") visit.mode.note("unowned", "timers that ran while the page was loading");
+  if (waiting && document.readyState === "loading")
+    visit.mode.note("unowned", "timers that ran while the page was loading");
   for (const step of waiting?.values() ?? []) queueTask(step);
   waiting = null;
 }
@@ -62,19 +71,26 @@ export function recordTimers() {
   listen(window, "DOMContentLoaded", endParsing);
 }
 
+/** Notes code that has run while the page was being parsed, and so before its step. @param {string} name */
+export const noteIfEarly = (name) => isParsing() && addNote("early", name);
+
 /** @type {import("../shared/promises.js").Hold} */
-export const hold = (name, start) =>
+export const hold = (name, start, kind) =>
   new Promise((resolve, reject) => {
-    /** @param {(value: unknown) => void} settle @param {(value: any) => string} failureOf */
-    const inStep = (settle, failureOf) => (/** @type {unknown} */ value) =>
-      queueTask(() =>
+    /** @param {(value: unknown) => void} settle @param {string} failure @param {unknown} value */
+    function inStep(settle, failure, value) {
+      const step = () =>
         whenParsed(name, () => {
-          addStep(performanceNow(), ["settle", name, failureOf(value)]);
+          addStep(performanceNow(), ["settle", name, failure]);
           settle(value);
-        }),
-      );
+        });
+      // Any other promise may have settled within a step. A module has just run, and no step may come between.
+      if (kind !== "module") return queueTask(step);
+      noteIfEarly(name);
+      step();
+    }
     start().then(
-      inStep(resolve, () => ""),
-      inStep(reject, (error) => error?.name || "Error"),
+      (value) => inStep(resolve, "", value),
+      (error) => inStep(reject, error?.name || "Error", error),
     );
   });

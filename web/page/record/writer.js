@@ -85,7 +85,11 @@ export function createWriter(recorder, start, first) {
     else {
       // Spreading cuts between code points.
       for (const rest = [...text]; rest.length > 0; ) {
-        steps.push({ time, until, fields: { from, count, part: rest.splice(0, PART_CHARACTERS).join(""), more: rest.length > 0 } });
+        steps.push({
+          time,
+          until,
+          fields: { from, count, part: rest.splice(0, PART_CHARACTERS).join(""), more: rest.length > 0 },
+        });
       }
     }
     characters += text.length;
@@ -140,7 +144,13 @@ export function createWriter(recorder, start, first) {
       if (!journal.open) return;
       const hash = type === "level" ? undefined : check();
       const when = /** @type {const} */ ({ level: "later", turn: "soon", end: "now" })[type];
-      addLine((recording) => (type === "end" ? recording.end(tick, fields.outcome, fields.score, hash) : recording.add(type, tick, { ...fields, hash })), when);
+      addLine(
+        (recording) =>
+          type === "end"
+            ? recording.end(tick, fields.outcome, fields.score, hash)
+            : recording.add(type, tick, { ...fields, hash }),
+        when,
+      );
     },
     tell(type, fields) {
       // The game may change its properties before the line is written.

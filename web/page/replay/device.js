@@ -13,7 +13,12 @@ const STAND_INS = {
   "Navigator.vibrate": () => true,
   "Navigator.share": never,
   "Navigator.getGamepads": () => [],
-  "Navigator.serviceWorker": Object.assign(new EventTarget(), { register: never, getRegistrations: never, getRegistration: never, ready: never() }),
+  "Navigator.serviceWorker": Object.assign(new EventTarget(), {
+    register: never,
+    getRegistrations: never,
+    getRegistration: never,
+    ready: never(),
+  }),
   "Navigator.wakeLock": { request: never },
   "Navigator.clipboard": { writeText: never },
   "Element.webkitRequestFullscreen": nothing,
@@ -60,7 +65,9 @@ function defineHandler(owner, type) {
 export function quieten() {
   for (const className of ["AudioScheduledSourceNode", "AudioBufferSourceNode"]) {
     for (const name of ["start", "stop"]) {
-      wrapMethod(prototypeOf(className), name, (real, self, args) => (self.context instanceof OfflineAudioContext ? real.apply(self, args) : undefined));
+      wrapMethod(prototypeOf(className), name, (real, self, args) =>
+        self.context instanceof OfflineAudioContext ? real.apply(self, args) : undefined,
+      );
     }
   }
   for (const name of ["alert", "print", "open"]) replace(window, name, () => null);

@@ -40,7 +40,12 @@ function skipsWebGL(context) {
     state.run = state.frame === drawing.frames - 1 ? state.run + 1 : 0;
     state.frame = drawing.frames;
   }
-  return drawing.skip === "steady" && state.run >= STEADY_FRAMES && !state.offScreen && !context.getContextAttributes?.()?.preserveDrawingBuffer;
+  return (
+    drawing.skip === "steady" &&
+    state.run >= STEADY_FRAMES &&
+    !state.offScreen &&
+    !context.getContextAttributes?.()?.preserveDrawingBuffer
+  );
 }
 
 /** @param {any} prototype @param {string} names @param {(context: any) => boolean} skips */
@@ -58,7 +63,11 @@ function skipWhen(prototype, names, skips) {
 
 export function skipDrawing() {
   // A canvas that is not on the page may be read, as for a sprite's outline.
-  skipWhen(CanvasRenderingContext2D.prototype, DRAW_2D, (context) => drawing.skip === "all" && context.canvas.isConnected);
+  skipWhen(
+    CanvasRenderingContext2D.prototype,
+    DRAW_2D,
+    (context) => drawing.skip === "all" && context.canvas.isConnected,
+  );
   for (const prototype of ["WebGLRenderingContext", "WebGL2RenderingContext"].map(prototypeOf).filter(Boolean)) {
     skipWhen(prototype, DRAW_WEBGL, skipsWebGL);
     skipWhen(prototype, "bufferSubData", () => drawing.skip === "all");

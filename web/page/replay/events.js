@@ -34,7 +34,8 @@ function onInput(event) {
   if (event === current) return;
   // What the browser does after a recorded event, such as clicking a label's control, is a step of its own.
   const follows = current && !current.eventPhase;
-  const isParsing = visit.step === 0 && event.type === "readystatechange" && outside(() => document.readyState) === "interactive";
+  const isParsing =
+    visit.step === 0 && event.type === "readystatechange" && outside(() => document.readyState) === "interactive";
   if (follows || (event.isTrusted && visit.depth === 0 && !current && !isParsing)) block(event);
 }
 
@@ -92,7 +93,8 @@ function touchLists(lists, numbers) {
 /** Does what the browser had done by the time of the event. @param {any} shape @param {any} target @param {Numbers} numbers */
 function applyEffects(shape, target, { left, top }) {
   if (shape.type === "scroll") (target === document ? window : target).scrollTo({ left, top, behavior: "instant" });
-  if ("typed" in shape) target["value" in target ? "value" : "textContent"] = shape.typed && target.type !== "file" ? TYPED_TEXT : "";
+  if ("typed" in shape)
+    target["value" in target ? "value" : "textContent"] = shape.typed && target.type !== "file" ? TYPED_TEXT : "";
   else if (shape.type === "input") Object.assign(target, { value: shape.value, checked: shape.checked });
 }
 
@@ -104,7 +106,9 @@ function makeEvent(shape, fields) {
     // This browser lacks the class, or wants fields of its own making for it.
     const { bubbles, cancelable, composed } = shape.fields;
     const event = new UIEvent(shape.type, { bubbles, cancelable, composed });
-    return globals[shape.class]?.prototype instanceof Event ? Object.setPrototypeOf(event, globals[shape.class].prototype) : event;
+    return globals[shape.class]?.prototype instanceof Event
+      ? Object.setPrototypeOf(event, globals[shape.class].prototype)
+      : event;
   }
 }
 
@@ -119,13 +123,20 @@ export function dispatch(shape, numbers) {
   if (!source && /^(key|pointer|mouse|touch)/.test(type)) target ??= document.body;
   const message = type === "message" ? messages.get(source ?? "")?.shift() : undefined;
   if (!target || (type === "message" && !message)) return;
-  if (message) Object.assign(fields, { data: message.data, ports: message.ports, origin: message.origin, source: message.source });
+  if (message)
+    Object.assign(fields, { data: message.data, ports: message.ports, origin: message.origin, source: message.source });
   if ("related" in numbers) fields.relatedTarget = nodeAt(table[numbers.related]);
 
   const event = makeEvent(shape, fields);
   if (event instanceof UIEvent) Object.assign(fields, { view: window, which: shape.fields.which ?? 0 });
-  if (shape.touches) Object.assign(fields, { altKey: false, ctrlKey: false, metaKey: false, shiftKey: false, ...shape.fields }, touchLists(shape.touches, numbers));
-  if (shape.gamepad !== undefined) fields.gamepad = { index: shape.gamepad, id: "", axes: [], buttons: [], ...navigator.getGamepads()[shape.gamepad] };
+  if (shape.touches)
+    Object.assign(
+      fields,
+      { altKey: false, ctrlKey: false, metaKey: false, shiftKey: false, ...shape.fields },
+      touchLists(shape.touches, numbers),
+    );
+  if (shape.gamepad !== undefined)
+    fields.gamepad = { index: shape.gamepad, id: "", axes: [], buttons: [], ...navigator.getGamepads()[shape.gamepad] };
   override(event, { ...fields, timeStamp: visit.now });
   outside(() => applyEffects(shape, target, numbers));
   if (type === "click") keepFromLeaving(target, event);

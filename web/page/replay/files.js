@@ -2,7 +2,8 @@
 
 import { globals, prototypeOf, wrapAccessor, wrapConstructor, wrapMethod } from "../shared/patch.js";
 import { watch } from "../shared/sources.js";
-import { visit } from "../shared/visit.js";
+import { nameOf, visit } from "../shared/visit.js";
+import { ranEarly } from "./steps.js";
 import { arrival, track } from "./waiting.js";
 
 const script = /** @type {HTMLScriptElement} */ (document.currentScript);
@@ -18,7 +19,9 @@ const BLANK_IMAGE = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg
 export function playersURL(address) {
   const url = new URL(`${address}`, document.baseURI);
   if (url.href.startsWith(folder.href)) return new URL(`./${url.href.slice(folder.href.length)}`, root);
-  return url.protocol === folder.protocol && url.origin === folder.origin ? new URL(url.pathname + url.search, root) : url;
+  return url.protocol === folder.protocol && url.origin === folder.origin
+    ? new URL(url.pathname + url.search, root)
+    : url;
 }
 
 export const playersOrigin = () => root.origin;
@@ -50,6 +53,7 @@ function setAddress(element, address, set) {
   if (tag === "script") {
     const load = arrival(element, "load", "error");
     for (const type of ["load", "error"]) watch(element, type);
+    if (local && ranEarly.has(nameOf(element, "source"))) return set(local);
     heldScripts.set(element, async () => {
       if (local) set(local);
       if (local && element.isConnected) await load;
@@ -71,26 +75,47 @@ export const styleLoads = new WeakMap();
 /** @param {string} playersRoot */
 export function leadToFiles(playersRoot) {
   root = new URL(playersRoot);
-  const properties = { HTMLImageElement: "src", HTMLScriptElement: "src", HTMLMediaElement: "src", HTMLSourceElement: "src", HTMLLinkElement: "href" };
+  const properties = {
+    HTMLImageElement: "src",
+    HTMLScriptElement: "src",
+    HTMLMediaElement: "src",
+    HTMLSourceElement: "src",
+    HTMLLinkElement: "href",
+  };
   for (const [className, name] of Object.entries(properties)) {
-    wrapAccessor(prototypeOf(className), name, "set", (real, self, [address]) => setAddress(self, address, (local) => real.call(self, local)));
+    wrapAccessor(prototypeOf(className), name, "set", (real, self, [address]) =>
+      setAddress(self, address, (local) => real.call(self, local)),
+    );
   }
   wrapMethod(Element.prototype, "setAttribute", (real, self, [name, value]) =>
-    name === (self.localName === "link" ? "href" : "src") ? setAddress(self, value, (local) => real.call(self, name, local)) : real.call(self, name, value),
+    name === (self.localName === "link" ? "href" : "src")
+      ? setAddress(self, value, (local) => real.call(self, name, local))
+      : real.call(self, name, value),
   );
   for (const className of ["HTMLImageElement", "HTMLScriptElement"]) {
-    wrapAccessor(prototypeOf(className), "crossOrigin", "set", (real, self) => self.crossOrigin || real.call(self, "anonymous"));
+    wrapAccessor(
+      prototypeOf(className),
+      "crossOrigin",
+      "set",
+      (real, self) => self.crossOrigin || real.call(self, "anonymous"),
+    );
   }
   wrapConstructor(globals, "Audio", (make, [address]) => Object.assign(make([]), address && { src: address }));
   wrapConstructor(globals, "FontFace", (make, [family, source, ...rest]) => {
-    const local = typeof source === "string" ? source.replace(/url\((['"]?)(.*?)\1\)/g, (_, __, address) => `url("${localAddress(address)}")`) : source;
+    const local =
+      typeof source === "string"
+        ? source.replace(/url\((['"]?)(.*?)\1\)/g, (_, __, address) => `url("${localAddress(address)}")`)
+        : source;
     return make([family, local, ...rest]);
   });
 
   // Some browsers take only one import map, and the page's own matters more.
   if ("importMap" in script.dataset) return;
   const imports = { [folder.pathname]: folder.pathname, [root.pathname]: folder.pathname };
-  const map = Object.assign(document.createElement("script"), { type: "importmap", textContent: JSON.stringify({ imports }) });
+  const map = Object.assign(document.createElement("script"), {
+    type: "importmap",
+    textContent: JSON.stringify({ imports }),
+  });
   script.after(map);
   map.remove();
 }

@@ -52,7 +52,9 @@ export class Findings {
    * @param {number} lastLineStep The lines of this step and later ones may not have been sent.
    */
   constructor(subject, claims, lastLineStep) {
-    [this.#subject, this.#claims, this.#lastLineStep] = [subject, [...claims], lastLineStep];
+    this.#subject = subject;
+    this.#claims = [...claims];
+    this.#lastLineStep = lastLineStep;
   }
 
   /** @param {Step} step */
@@ -86,7 +88,12 @@ export class Findings {
   check(own, turn) {
     const [state, recorded] = [digest(), this.#step?.checks?.shift()];
     const violation = firstViolation();
-    if (violation && own) this.broken ??= this.#here(violation.split(": ")[0], `the invariant ${violation.replace(": ", " fails: ")}`, turn);
+    if (violation && own)
+      this.broken ??= this.#here(
+        violation.split(": ")[0],
+        `the invariant ${violation.replace(": ", " fails: ")}`,
+        turn,
+      );
     if (recorded && recorded.hash !== state.hash.slice(0, CHECK_DIGITS)) {
       if (own) this.#differInState(recorded, state, turn);
       else this.earlier = true;
@@ -98,8 +105,14 @@ export class Findings {
   #differInState(recorded, state, turn) {
     /** @param {{fields: string, names: string[]}} of @param {string} name */
     const hashOf = ({ fields, names }, name) => fields.substr(names.indexOf(name) * FIELD_DIGITS, FIELD_DIGITS);
-    const wrong = state.names.filter((name) => recorded.names.includes(name) && hashOf(recorded, name) !== hashOf(state, name));
-    const differences = wrong.map((field) => ({ field, want: "another value", got: clip(state.values[state.names.indexOf(field)]) }));
+    const wrong = state.names.filter(
+      (name) => recorded.names.includes(name) && hashOf(recorded, name) !== hashOf(state, name),
+    );
+    const differences = wrong.map((field) => ({
+      field,
+      want: "another value",
+      got: clip(state.values[state.names.indexOf(field)]),
+    }));
     const [first] = differences;
     if (first) {
       const others = wrong.length > 1 ? `; so ${wrong.length > 2 ? "do" : "does"} ${wrong.slice(1).join(", ")}` : "";
@@ -108,7 +121,14 @@ export class Findings {
     } else if (`${recorded.names}` === `${state.names}`) {
       this.#differ(this.#here("state", "the rerun’s state differs from the player’s", turn));
     } else {
-      this.#differ(this.#here("fields", `the player’s state had the fields ${recorded.names.join(", ")}; the rerun’s has ${state.names.join(", ")}`, turn), false);
+      this.#differ(
+        this.#here(
+          "fields",
+          `the player’s state had the fields ${recorded.names.join(", ")}; the rerun’s has ${state.names.join(", ")}`,
+          turn,
+        ),
+        false,
+      );
     }
   }
 

@@ -16,7 +16,7 @@ function rerun({ address, width, height, task, stallMs }) {
 
     function expectMore() {
       clearTimeout(timer);
-      timer = setTimeout(fail, stallMs, `the page stopped answering for ${stallMs / 1000} s`);
+      timer = setTimeout(fail, stallMs, `the page crashed, or stopped answering for ${stallMs / 1000} s`);
     }
 
     /** @param {MessageEvent} event */

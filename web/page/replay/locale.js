@@ -19,7 +19,10 @@ export function imitateLocale(zone, locale) {
 /** @param {string} timeZone @param {string} locale */
 function imitateFormats(timeZone, locale) {
   /** @param {any[]} args */
-  const withDefaults = ([locales, options]) => [locales?.length === 0 ? locale : (locales ?? locale), { timeZone, ...options }];
+  const withDefaults = ([locales, options]) => [
+    locales?.length === 0 ? locale : (locales ?? locale),
+    { timeZone, ...options },
+  ];
   for (const name of words("DateTimeFormat NumberFormat Collator PluralRules RelativeTimeFormat ListFormat")) {
     wrapMethod(Intl, name, (real, self, args) => real.apply(self, withDefaults(args)));
     wrapConstructor(Intl, name, (make, args) => make(withDefaults(args)));
@@ -29,7 +32,9 @@ function imitateFormats(timeZone, locale) {
       wrapMethod(owner, name, (real, self, args) => real.apply(self, withDefaults(args)));
     }
   }
-  wrapMethod(String.prototype, "localeCompare", (real, self, [other, ...args]) => real.call(self, other, ...withDefaults(args)));
+  wrapMethod(String.prototype, "localeCompare", (real, self, [other, ...args]) =>
+    real.call(self, other, ...withDefaults(args)),
+  );
 }
 
 /** @param {string} timeZone */
@@ -59,23 +64,30 @@ function imitateZone(timeZone) {
   /** @param {string} text */
   function parseLocal(text) {
     const time = parse(text);
-    return HAS_ZONE.test(text.trim()) ? time : fromTheWall(time - getTimezoneOffset.call(new RealDate(time)) * MINUTE_MS);
+    return HAS_ZONE.test(text.trim())
+      ? time
+      : fromTheWall(time - getTimezoneOffset.call(new RealDate(time)) * MINUTE_MS);
   }
 
   for (const field of words("FullYear Month Date Day Hours Minutes Seconds")) {
     wrapMethod(prototype, `get${field}`, (_, self) => onTheWall(self)[`getUTC${field}`]());
-    wrapMethod(prototype, `set${field}`, (_, self, args) => self.setTime(fromTheWall(onTheWall(self)[`setUTC${field}`](...args))));
+    wrapMethod(prototype, `set${field}`, (_, self, args) =>
+      self.setTime(fromTheWall(onTheWall(self)[`setUTC${field}`](...args))),
+    );
   }
   wrapMethod(prototype, "getTimezoneOffset", (_, self) => 0 - aheadMs(self.getTime()) / MINUTE_MS);
 
   /** @type {Record<string, (date: Date) => string>} */
   const texts = {
-    toDateString: (date) => onTheWall(date).toUTCString().replace(/, (\d+) (\w+) (\S+).*/, " $2 $1 $3"),
+    toDateString: (date) =>
+      onTheWall(date)
+        .toUTCString()
+        .replace(/, (\d+) (\w+) (\S+).*/, " $2 $1 $3"),
     toTimeString(date) {
       const offset = /GMT[+-]\d+:\d+/.exec(offsets.format(date))?.[0].replace(":", "") ?? "GMT+0000";
       return `${onTheWall(date).toUTCString().slice(-12, -4)} ${offset} (${names.formatToParts(date).at(-1)?.value})`;
     },
-    toString: (date) => `${date.toDateString()} ${date.toTimeString()}`,
+    toString: (/** @type {Date} */ date) => `${date.toDateString()} ${date.toTimeString()}`,
   };
   for (const [name, write] of Object.entries(texts)) {
     wrapMethod(prototype, name, (real, self) => (Number.isNaN(self.getTime()) ? real.call(self) : write(self)));

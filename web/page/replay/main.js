@@ -34,7 +34,14 @@ async function check(rerun, visit, until) {
   await sleep(0);
   const { hash, names, values } = outside(digest);
   const state = names.map((name, i) => [name, values[i]]);
-  port.postMessage({ type: "found", ...rerun.findings, step: last, tick: rerun.tickOf(rerun.steps[last]), hash, state });
+  port.postMessage({
+    type: "found",
+    ...rerun.findings,
+    step: last,
+    tick: rerun.tickOf(rerun.steps[last]),
+    hash,
+    state,
+  });
 }
 
 /** @param {unknown} error */

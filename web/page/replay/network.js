@@ -13,6 +13,9 @@ const EMPTY_ANSWER = "{}";
 /** Each finishes its real call, and gives the function that settles the game's promise. @type {Map<string, (failure: string) => Promise<() => void>>} */
 export const heldPromises = new Map();
 
+/** Each starts a module that the game has asked for. @type {Set<() => unknown>} */
+export const heldModules = new Set();
+
 /** @type {import("../shared/promises.js").Hold} */
 export const hold = (name, start, kind) =>
   new Promise((resolve, reject) => {
@@ -30,10 +33,19 @@ export const hold = (name, start, kind) =>
           settle = () => reject(thrown);
         },
       );
-    const running = kind === "computed" ? run() : undefined;
+    let running = kind === "computed" || ranEarly.has(name) ? run() : undefined;
+    if (running && kind === "module") track(running);
+    const runOnce = () => {
+      heldModules.delete(runOnce);
+      running ??= run();
+      return running;
+    };
+    if (!running && kind === "module") heldModules.add(runOnce);
     heldPromises.set(name, async (failure) => {
       heldPromises.delete(name);
-      if (running || (kind === "module" && failure !== "TypeError")) await loaded(running ?? run());
+      // A module that could not be fetched gave a TypeError, and never ran.
+      if (running || (kind === "module" && failure !== "TypeError")) await loaded(runOnce());
+      heldModules.delete(runOnce);
       return failure ? () => reject(error ?? errorNamed(failure)) : settle;
     });
   });
@@ -46,14 +58,17 @@ function errorNamed(name) {
 
 /** @param {unknown} address @param {number} status The recorded one. */
 function noteWithheld(address, status) {
-  if (status > 0 && status !== 404) visit.mode.note("withheld", `the answer of ${shortAddress(address)} (--record-url)`);
+  if (status > 0 && status !== 404)
+    visit.mode.note("withheld", `the answer of ${shortAddress(address)} (--record-url)`);
 }
 
 /** @param {unknown} address */
-const isListedAddress = (address) => URL.canParse(`${address}`, document.baseURI) && isRecorded(playersURL(address), playersOrigin());
+const isListedAddress = (address) =>
+  URL.canParse(`${address}`, document.baseURI) && isRecorded(playersURL(address), playersOrigin());
 
 /** Gives where to load a request's answer from, or "" if it cannot be a file. @param {unknown} address */
-const fileFor = (address, method = "GET") => (/^(GET|HEAD)$/i.test(method) && !isListedAddress(address) ? localAddress(address) : "");
+const fileFor = (address, method = "GET") =>
+  /^(GET|HEAD)$/i.test(method) && !isListedAddress(address) ? localAddress(address) : "";
 
 export function replayNetwork() {
   replace(window, "fetch", (/** @type {any} */ input, /** @type {RequestInit} */ options) => {
@@ -67,7 +82,10 @@ export function replayNetwork() {
       if (body === null) noteWithheld(address, status);
       if (status === 0) return Response.error();
       const isEmpty = [204, 205, 304].includes(status);
-      const response = new Response(isEmpty ? null : (body ?? EMPTY_ANSWER), { status, headers: { "Content-Type": `${type}` } });
+      const response = new Response(isEmpty ? null : (body ?? EMPTY_ANSWER), {
+        status,
+        headers: { "Content-Type": `${type}` },
+      });
       return override(response, { url: playersURL(address).href });
     });
   });

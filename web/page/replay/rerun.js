@@ -14,7 +14,7 @@ import { blockRealEvents, dispatch, observerEntries, observers, prepareEvent } f
 import { leadToFiles } from "./files.js";
 import { Findings } from "./findings.js";
 import { imitateLocale } from "./locale.js";
-import { heldPromises, hold, replayNetwork } from "./network.js";
+import { heldModules, heldPromises, hold, replayNetwork } from "./network.js";
 import { decodeSteps, loadReads, rerunMode } from "./steps.js";
 import { loads, nextTask, waitBriefly } from "./waiting.js";
 
@@ -54,14 +54,20 @@ export class Rerun {
     const findings = new Findings(this.#subject, claims, payloads.at(-1)?.from ?? 0);
     this.findings = findings;
     if (otherBuild) {
-      this.#recordedDues = new Set(this.steps.filter(({ kind }) => kind === "timer").map((step) => step.time - step.numbers.late));
+      this.#recordedDues = new Set(
+        this.steps.filter(({ kind }) => kind === "timer").map((step) => step.time - step.numbers.late),
+      );
     }
 
     visit.mode = rerunMode((kind, what) => findings.note(kind, what));
     Object.assign(listed, page.listed);
     loadReads(this.steps[0]);
     findings.enter(this.steps[0]);
-    listen(window, "error", (event) => event instanceof ErrorEvent && findings.addError(event.error?.message ?? event.message));
+    listen(
+      window,
+      "error",
+      (event) => event instanceof ErrorEvent && findings.addError(event.error?.message ?? event.message),
+    );
     listen(window, "unhandledrejection", ({ reason }) => findings.addError(`${reason?.message ?? reason}`));
 
     imitateFeatures(page.features);
@@ -71,12 +77,21 @@ export class Rerun {
     leadToFiles(page.root);
     replayNetwork();
     ownPage(seed, page);
-    ownTimers(() => {}, () => {});
+    ownTimers(
+      () => {},
+      () => {},
+    );
     blockRealEvents();
     globals.tidemarkImport = ownPromises(hold);
     globals.tidemark = createAPI(
       { index: 0, began: page.began, turns: 0, score: 0 },
-      { begin() {}, claim: (played, line) => findings.claim(played, line), tell() {}, report: () => "", uploads: () => false },
+      {
+        begin() {},
+        claim: (played, line) => findings.claim(played, line),
+        tell() {},
+        report: () => "",
+        uploads: () => false,
+      },
     );
   }
 
@@ -117,6 +132,8 @@ export class Rerun {
     if (kind === "event") return prepareEvent(details[0]);
     if (kind === "settle") {
       const [name, failure] = details;
+      // A module that awaits something at its top level starts before its own step.
+      if (!heldPromises.has(name)) [...heldModules][0]?.();
       return waitBriefly(() => heldPromises.has(name)).then(() => heldPromises.get(name)?.(failure));
     }
     if (kind === "frame" && frameCallbacks.size === 0) return waitBriefly(() => frameCallbacks.size);

@@ -21,6 +21,9 @@ import { cellOf, visit } from "../shared/visit.js";
 /** The shapes and paths that steps refer to by number. @type {any[]} */
 export const table = [];
 
+/** The added scripts and imported modules that ran while the page was being parsed. @type {Set<string>} */
+export const ranEarly = new Set();
+
 /** @param {Payload[]} payloads @param {number} firstOwn @param {number} began @returns {Step[]} Step 0 comes first. */
 export function decodeSteps(payloads, firstOwn, began) {
   /** @type {Step[]} */
@@ -33,6 +36,7 @@ export function decodeSteps(payloads, firstOwn, began) {
 
   for (const [index, { from, count, columns = {}, reads = [], checks = [], ...payload }] of payloads.entries()) {
     for (const entry of payload.table ?? []) table.push(entry);
+    for (const [, kind, name] of payload.notes ?? []) if (kind === "early") ranEarly.add(name);
     /** @type {Record<string, () => number>} */
     const readers = {};
     /** @param {string} column */
@@ -45,7 +49,9 @@ export function decodeSteps(payloads, firstOwn, began) {
       const [used, kind, ...details] = table[next("kind")];
       if (kind === "frame") frameTime += next("frame");
       time = kind === "frame" ? frameTime : time + next("wait");
-      const numbers = Object.fromEntries(used ? used.split(" ").map((/** @type {string} */ column) => [column, next(column)]) : []);
+      const numbers = Object.fromEntries(
+        used ? used.split(" ").map((/** @type {string} */ column) => [column, next(column)]) : [],
+      );
       steps.push({ kind, time, details, numbers, own: index >= firstOwn });
     }
     // A shrunk recording has fewer steps than its last payload was written with.

@@ -41,7 +41,8 @@ function stopsOf(rerun) {
   for (const step of rerun.steps.toReversed()) {
     if (step.kind === "frame") nextFrame = step.time;
     const isPassive = step.kind === "check" || /move$/.test(step.details[0]?.type);
-    if (step.kind === "frame" || (!isPassive && nextFrame - step.time > MAX_FRAME_GAP_MS)) stops.add(rerun.tickOf(step));
+    if (step.kind === "frame" || (!isPassive && nextFrame - step.time > MAX_FRAME_GAP_MS))
+      stops.add(rerun.tickOf(step));
   }
   return [...stops].reverse();
 }

@@ -27,6 +27,7 @@ export const loads = new Set();
 
 /** No step runs until this load is over, so whatever had loaded in play has loaded in the rerun. @param {Promise<unknown>} load */
 export function track(load) {
+  /** @type {Promise<unknown>} */
   const over = loaded(load).then(() => loads.delete(over));
   loads.add(over);
 }

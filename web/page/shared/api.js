@@ -38,9 +38,10 @@ const shortText = (text) => [...`${text}`.trim()].slice(0, MAX_NAME_CHARACTERS).
 
 /** A fact is a whole number or a text. @param {unknown} facts */
 function plainFacts(facts) {
-  const entries = Object.entries(facts ?? {}).filter(([, value]) => value != null && value === value);
+  const entries = Object.entries(facts ?? {}).filter(([, value]) => value != null && !Number.isNaN(value));
   /** @param {any} value */
-  const plain = (value) => (Number.isSafeInteger(Math.round(value)) && value === +value ? Math.round(value) : shortText(value));
+  const plain = (value) =>
+    Number.isSafeInteger(Math.round(value)) && value === +value ? Math.round(value) : shortText(value);
   return Object.fromEntries(entries.slice(0, MAX_FACTS).map(([name, value]) => [shortText(name), plain(value)]));
 }
 

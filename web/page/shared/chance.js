@@ -29,7 +29,9 @@ export function ownChance(seed) {
     return scramble(scramble(counter) ^ key);
   }
 
-  replace(Math, "random", () => (visit.outside ? random() : (nextWord() * 0x200000 + (nextWord() >>> 11)) / 0x20000000000000));
+  replace(Math, "random", () =>
+    visit.outside ? random() : (nextWord() * 0x200000 + (nextWord() >>> 11)) / 0x20000000000000,
+  );
   wrapMethod(Crypto.prototype, "getRandomValues", (real, self, args) => {
     // The browser refuses what it would have refused.
     const array = real.apply(self, args);

@@ -26,7 +26,9 @@ export const given = { invariants: [] };
 /** @param {unknown} _ @param {any} value */
 function plain(_, value) {
   if (typeof value === "bigint") return `${value}`;
-  return value instanceof Map || value instanceof Set || ArrayBuffer.isView(value) ? Array.from(/** @type {any} */ (value)) : value;
+  return value instanceof Map || value instanceof Set || ArrayBuffer.isView(value)
+    ? Array.from(/** @type {any} */ (value))
+    : value;
 }
 
 /** @param {unknown} value */
@@ -45,7 +47,8 @@ const hasFields = (value) => Object(value) === value && !value[Symbol.iterator] 
 function fieldsOf(state) {
   const top = hasFields(state) ? Object.entries(state) : [];
   if (top.length === 0) return [["state", state]];
-  if (top.length > MAX_FIELDS) return [...top.slice(0, MAX_FIELDS - 1), ["the other fields", top.slice(MAX_FIELDS - 1)]];
+  if (top.length > MAX_FIELDS)
+    return [...top.slice(0, MAX_FIELDS - 1), ["the other fields", top.slice(MAX_FIELDS - 1)]];
   let room = MAX_FIELDS - top.length;
   return top.flatMap(([name, value]) => {
     const inner = hasFields(value) ? Object.entries(value) : [];

@@ -64,10 +64,16 @@ export function ownEnvironment() {
   for (const name of words(OF_WINDOW)) observeGetter(window, name, () => "window");
   forEachName(MANY, (prototype, name) => observeGetter(prototype, name, keyOf));
   forEachName(QUESTIONS, (prototype, name) =>
-    wrapMethod(prototype, name, (real, self, args) => observe(`${name} ${args[0] ?? ""}`, () => real.apply(self, args))),
+    wrapMethod(prototype, name, (real, self, args) =>
+      observe(`${name} ${args[0] ?? ""}`, () => real.apply(self, args)),
+    ),
   );
-  wrapAccessor(Navigator.prototype, "languages", "get", (real, self) => observeJSON("languages", () => real.call(self)));
-  wrapMethod(window, "confirm", (real, self, args) => observe("confirm", () => visit.mode.live && real.apply(self, args)));
+  wrapAccessor(Navigator.prototype, "languages", "get", (real, self) =>
+    observeJSON("languages", () => real.call(self)),
+  );
+  wrapMethod(window, "confirm", (real, self, args) =>
+    observe("confirm", () => visit.mode.live && real.apply(self, args)),
+  );
   ownLayout();
   ownTextMetrics();
   ownAudioClock();
@@ -161,7 +167,10 @@ function ownGamepads() {
       const pad = pads[index];
       const axes = observeJSON(`axes${index}`, () => pad?.axes.map(steps) ?? []);
       // An odd number is a button that is pressed.
-      const buttons = observeJSON(`buttons${index}`, () => pad?.buttons.map((b) => 2 * steps(b.value) + +b.pressed) ?? []);
+      const buttons = observeJSON(
+        `buttons${index}`,
+        () => pad?.buttons.map((b) => 2 * steps(b.value) + +b.pressed) ?? [],
+      );
       return override(Object.create(globals.Gamepad.prototype), {
         ...kind,
         index,

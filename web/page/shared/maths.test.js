@@ -48,8 +48,14 @@ test("what games round or compare is exact", () => {
     assert.equal(maths.log2(power), n);
   }
   const { PI } = Math;
-  assert.deepEqual([maths.sin(PI / 2), maths.cos(PI), maths.cos(0), maths.exp(1), maths.log(Math.E)], [1, -1, 1, Math.E, 1]);
-  assert.deepEqual([maths.atan2(1, 1), maths.atan2(1, 0), maths.atan2(0, -1), maths.acos(-1)], [PI / 4, PI / 2, PI, PI]);
+  assert.deepEqual(
+    [maths.sin(PI / 2), maths.cos(PI), maths.cos(0), maths.exp(1), maths.log(Math.E)],
+    [1, -1, 1, Math.E, 1],
+  );
+  assert.deepEqual(
+    [maths.atan2(1, 1), maths.atan2(1, 0), maths.atan2(0, -1), maths.acos(-1)],
+    [PI / 4, PI / 2, PI, PI],
+  );
   assert.equal(maths.pow("3", "2"), 9);
 });
 

@@ -16,7 +16,11 @@ const ELEMENT_TYPES = words(
 );
 
 /** These fire events before they return. */
-const FIRING_METHODS = { EventTarget: "dispatchEvent", HTMLElement: "click focus blur", XMLHttpRequest: "open send abort" };
+const FIRING_METHODS = {
+  EventTarget: "dispatchEvent",
+  HTMLElement: "click focus blur",
+  XMLHttpRequest: "open send abort",
+};
 
 /** The types of event that the game has added a listener for, on any target. @type {Set<string>} */
 export const listenedTypes = new Set();

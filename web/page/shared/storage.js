@@ -35,7 +35,7 @@ const WITHHELD = "\0";
 
 /** @param {string} key @param {string | null} value */
 function redact(key, value) {
-  if (value === null || isListed("storage", key)) return value && value.slice(0, MAX_VALUE_CHARACTERS);
+  if (value === null || (isListed("storage", key) && value.length <= MAX_VALUE_CHARACTERS)) return value;
   if (isSecretKey(key)) secrets.set(key, value);
   if (isSecretKey(key) || value.length > MAX_VALUE_CHARACTERS) return WITHHELD + STAND_IN;
   const clean = scrub(value);
@@ -117,7 +117,7 @@ export function ownStorage() {
   ownCookies();
 }
 
-/** Gives an object whose properties are the stored values, as a Storage's are. @param {ReturnType<storageMethods>} methods */
+/** Gives an object whose properties are the stored values, as a Storage's are. @param {ReturnType<typeof storageMethods>} methods */
 function storageObject(methods) {
   /** @param {string | symbol} key @returns {key is string} */
   const isItem = (key) => typeof key === "string" && !(key in Storage.prototype);
@@ -150,6 +150,7 @@ function ownCookies() {
   wrapAccessor(Document.prototype, "cookie", "get", (real, self) => {
     /** @type {string} */
     const all = visit.mode.live ? real.call(self) : "";
+    /** @type {string[]} */
     const kept = [];
     for (const cookie of all.split("; ").filter(Boolean)) {
       const [name] = cookie.split("=");

@@ -1,0 +1,1 @@
+see("added script");

@@ -1,0 +1,1 @@
+see("module runs"); export const value = 7;
