@@ -22,6 +22,8 @@ type game struct {
 	batcher *batcher
 	info    *engine.Info
 	options Options
+	// savedTick is the machine's own tick at the game's tick 0.
+	savedTick int64
 	// onTurn is called with each turn before the options' OnTurn is.
 	onTurn func(*Turn)
 
@@ -45,6 +47,9 @@ func (g *game) start(ctx context.Context, e Engine, start *Start, options Option
 		g.batcher.check, g.batcher.events = !options.SkipInvariants, options.OnEvent != nil
 	}
 	status, err := g.machine.Start(start.Game, start.Seed, start.Level)
+	if err == nil && len(start.SavedState) > 0 {
+		status, err = g.restore(start.SavedState)
+	}
 	return g.after(status, g.refusal(err, start.Source), true)
 }
 

@@ -83,10 +83,14 @@ func (in *instance) Restore(state []byte) (status engine.Status, err error) {
 	if err == nil {
 		err = in.decode("restore", body, func(c *field.Codec) { field.Object(c, "status", status.Fields) })
 	}
-	if err == nil {
-		in.tick = status.Tick
+	if err != nil {
+		return status, err
 	}
-	return status, err
+	if in.moved != nil {
+		in.moved("restore", state, in.module.budget.perCall)
+	}
+	in.tick = status.Tick
+	return status, nil
 }
 
 func (in *instance) Scene(view engine.View) (scene engine.Scene, err error) {

@@ -33,7 +33,7 @@ func (g *game) planned(lines iter.Seq2[*Line, error]) iter.Seq2[*Line, error] {
 		}()
 		for line, err := range lines {
 			if err == nil && g.plannable(line) {
-				w.add(line)
+				w.add(line, line.Tick+g.savedTick)
 				if len(w.lines) == windowLines && !w.flush(g.batcher, yield) {
 					return
 				}
@@ -51,16 +51,17 @@ func (g *game) plannable(line *Line) bool {
 	return line.Type != InputLine || g.info != nil && g.info.CheckInput(line.Input) == nil
 }
 
-func (w *window) add(line *Line) {
+// add takes a line, and its tick as the module counts it.
+func (w *window) add(line *Line, tick int64) {
 	w.lines = append(w.lines, *line)
 	switch kept := &w.lines[len(w.lines)-1]; line.Type {
 	case InputLine:
 		// A stream may reuse a line's arguments for the next.
 		w.args = append(w.args, line.Input.Args...)
 		kept.Input.Args = w.args[len(w.args)-len(line.Input.Args):]
-		w.steps = append(w.steps, step{line.Tick, kept.Input})
+		w.steps = append(w.steps, step{tick, kept.Input})
 	case EndLine:
-		w.steps = append(w.steps, step{to: line.Tick})
+		w.steps = append(w.steps, step{to: tick})
 	}
 }
 

@@ -70,6 +70,10 @@ type Start struct {
 	Seed              uint64
 	// Level is null, a built-in level's name or a whole level.
 	Level field.Value
+	// SavedState is empty unless the game begins from a state that [engine.Machine.State] gave
+	// with its pose, on the same level. It has up to 64 KB. Ticks count from it, and turns
+	// from 1. No rerun can check that a player reached it.
+	SavedState []byte
 	// Bot names the bot that played, if one did.
 	Bot string
 	// Release names the version of the pages.

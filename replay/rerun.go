@@ -22,12 +22,14 @@ type Options struct {
 	OnTurn func(*Turn)
 	// OnEvent is given each event.
 	OnEvent func(engine.Event)
+	// OnRestore is given the status at tick 0, if the game begins from a saved state.
+	OnRestore func(engine.Status)
 }
 
 // Rerun plays a recording's inputs on an engine and checks its other lines.
 //
-// It returns a [*LineError] if the engine refuses the game, the level or an input,
-// and the context's cause if that ends. A panic is no error, but a finding.
+// It returns a [*LineError] if the engine refuses the game, the level, the saved state or an
+// input, and the context's cause if that ends. A panic is no error, but a finding.
 func Rerun(ctx context.Context, e Engine, recording *Recording, options Options) (Result, error) {
 	return RerunLines(ctx, e, &recording.Start, func(yield func(*Line, error) bool) {
 		for i := range recording.Lines {

@@ -63,6 +63,7 @@ var startFields = [...]startField{
 	{name: "game", required: true, read: readGame, value: func(b []byte, s *Start) []byte { return appendNonEmpty(b, s.Game) }},
 	{name: "seed", required: true, read: readSeed, value: appendSeed},
 	{name: "level", read: readStartLevel, value: appendLevel},
+	{name: "saved_state", read: readSavedState, value: appendSavedState},
 	stringField("build", hexDigits(64), func(s *Start) *string { return &s.Build }),
 	stringField("player", hexDigits(32), func(s *Start) *string { return &s.Player }),
 	stringField("bot", member.text, func(s *Start) *string { return &s.Bot }),

@@ -83,8 +83,10 @@ func eachTable(ctx context.Context, q store.Querier, entries []entry, visit func
 
 func playedOf(table *turntable.Table) *played {
 	totals := table.Totals
+	// A saved state's score is only the client's word, and an earlier recording may have counted it.
+	score := totals[turntable.FinalScore] - totals[turntable.SavedScore]
 	p := &played{level: cleanText(table.Level), release: table.Release, turns: make([]turn, table.Turns),
-		ticks: totals[turntable.FinalTick], score: totals[turntable.FinalScore], peak: totals[turntable.PeakDanger]}
+		ticks: totals[turntable.FinalTick], score: score, peak: totals[turntable.PeakDanger]}
 	if frames := totals[turntable.Frames]; frames > 0 {
 		p.frames = [frameColumns]int64{frameGames: 1, frameCount: frames,
 			frameP50: totals[turntable.FrameP50], frameP95: totals[turntable.FrameP95], frameLong: totals[turntable.LongFrames]}
@@ -99,7 +101,7 @@ func (p *played) readMeasures(table *turntable.Table) {
 	landed, popped, fallen := table.Measure(turntable.Landed), table.Measure(turntable.Popped), table.Measure(turntable.Fallen)
 	spot, poppedAt, fallenAt := table.Measure(turntable.LandedSpot), table.Measure(turntable.PoppedSpots), table.Measure(turntable.FallenSpots)
 	danger, angle, bounces := table.Fact(engine.FactDanger), table.Fact(engine.FactAngle), table.Fact(engine.FactBounces)
-	var before int64
+	before := table.Totals[turntable.SavedScore]
 	for i := range p.turns {
 		t := turn{began: began.NumberOr(i, 0), points: score.NumberOr(i, 0) - before, best: best.NumberOr(i, unsampled),
 			popped: popped.NumberOr(i, 0), fallen: fallen.NumberOr(i, 0), spot: int(spot.NumberOr(i, turntable.NoSpot)),

@@ -133,7 +133,7 @@ func landed(index, of int) func(turn) cell {
 func points(t turn) cell {
 	score := t.Measure(turntable.Score)
 	if t.row == 0 {
-		return numberCell(score.NumberOr(0, 0))
+		return numberCell(score.NumberOr(0, 0) - t.Totals[turntable.SavedScore])
 	}
 	return numberCell(score.NumberOr(t.row, 0) - score.NumberOr(t.row-1, 0))
 }

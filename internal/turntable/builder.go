@@ -71,6 +71,9 @@ func (b *Builder) AddLine(line *replay.Line) {
 	}
 }
 
+// Restored takes in the status of the saved state from which the game began.
+func (b *Builder) Restored(status engine.Status) { b.table.Totals[SavedScore] = status.Score }
+
 // AddTurn takes in the rerun's next turn.
 func (b *Builder) AddTurn(turn *engine.Turn) {
 	row := b.table.Turns

@@ -41,6 +41,8 @@ const (
 	FinalTick  = "tick"
 	FinalScore = "score"
 	PeakDanger = "peak_danger"
+	// SavedScore is the score before the first turn. Only a game that began from a saved state has it.
+	SavedScore = "saved_score"
 	// Frames counts the frames that the page timed, and LongFrames the long ones. FrameP50
 	// and FrameP95 are in hundredths of a millisecond, times the frames that they stand for.
 	Frames     = "frames"

@@ -66,6 +66,7 @@ func (v *Verifier) rerun(ctx context.Context, r *Rerun, stored *store.Stored, li
 	var table *turntable.Builder
 	if r.Level != nil && r.Level.Layout != nil {
 		options.Marks, table = true, turntable.NewBuilder(r.Info, r.Level, stored.Release, min(lines/2, 1024))
+		options.OnRestore = table.Restored
 	}
 	options.OnTurn = func(turn *replay.Turn) {
 		// The turns up to the last rerun's count have been logged.

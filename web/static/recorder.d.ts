@@ -9,6 +9,8 @@ export interface Start {
   build: string;
   /** A built-in level's name or a whole level. */
   level?: string | object;
+  /** The state from which the game begins, if it was saved earlier. docs/abi.md gives its form. */
+  saved_state?: string;
   /** The version of the pages. */
   release?: string;
   /** Keeps the recording out of analytics. */

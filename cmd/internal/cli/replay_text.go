@@ -28,6 +28,9 @@ func (p *replayText) begin() {
 		p.begun = true
 		start := &p.recording.Start
 		title := fmt.Sprintf("%s, level %s, seed %d", start.Game, cmp.Or(p.info.LevelName(start.Level), "unnamed"), start.Seed)
+		if len(start.SavedState) > 0 {
+			title += ", from a saved state"
+		}
 		if start.Bot != "" {
 			title += ", played by the " + start.Bot + " bot"
 		}

@@ -20,7 +20,7 @@ type draft struct {
 }
 
 func draftOf(recording *replay.Recording, endTick int64) draft {
-	start := replay.Start{Game: recording.Start.Game, Seed: recording.Start.Seed, Level: recording.Start.Level}
+	start := replay.Start{Game: recording.Start.Game, Seed: recording.Start.Seed, Level: recording.Start.Level, SavedState: recording.Start.SavedState}
 	d := draft{start: start, inputs: inputsOf(recording), endTick: endTick}
 	for _, line := range recording.Lines {
 		if line.Type == replay.InputLine || line.Type == replay.EndLine {
@@ -114,7 +114,7 @@ func (d draft) fromPositions(ctx context.Context, e replay.Engine) iter.Seq[draf
 				continue
 			}
 			later := d.without(0, first)
-			later.start.Level, later.endTick = level, d.endTick-tick
+			later.start.Level, later.start.SavedState, later.endTick = level, nil, d.endTick-tick
 			for i := range later.inputs {
 				later.inputs[i].Tick -= tick
 			}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/debug/shrink"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/testkit/toygame"
@@ -69,6 +71,27 @@ func TestShrinkKeepsTheOneInputThatMatters(t *testing.T) {
 				t.Errorf("%s, %s: %s\n%+v", fault, name, c.About, c.Script)
 			}
 		}
+	}
+}
+
+func TestCasesOfAGameFromASavedState(t *testing.T) {
+	state, err := field.ParseJSON(`{"tick":5000,"score":900,"fill":150,"weight":0,"dropped":0,"luck":3,"aim":0}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	script := &replay.Recording{Start: replay.Start{Game: "toy", SavedState: state.Append(nil)}}
+	for i, weight := range []int64{1, 2, 7, 3} {
+		script.Lines = append(script.Lines, replay.Line{Type: replay.InputLine, Tick: int64(20 * i), Input: engine.Input{Action: "drop", Args: []int64{weight}}})
+	}
+	faulty := toy(toygame.Overscores)
+	c, err := shrink.Shrink(t.Context(), script, shrink.Engines{Own: sound, Other: faulty})
+	if err != nil || c.Inputs() != 1 || c.Script.Lines[2].Claim.Score != 973 || !fails(t, c, faulty) || fails(t, c, sound) {
+		t.Errorf("the shrunk case is %+v, %v", c.Script, err)
+	}
+	// A later position takes the saved state's place.
+	c, err = shrink.Stated(t.Context(), sound, script, replay.Claim{Turn: 4, Has: replay.FieldLanded, Landed: []int{163}}, true)
+	if err != nil || c.Inputs() != 1 || c.Script.Start.SavedState != nil || fails(t, c, sound) {
+		t.Errorf("the stated case is %+v, %v", c.Script, err)
 	}
 }
 

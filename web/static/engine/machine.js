@@ -3,6 +3,7 @@
 import { complete } from "./complete.js";
 import { decode, encode, hash } from "./field.js";
 import { unflatten } from "./flat.js";
+import { savedStateBytes } from "./saved.js";
 import { createWasi } from "./wasi.js";
 
 /** @import { Detail, Info, Level, Move, Piece, Progress, Scene, View, Violation } from "./types.js" */
@@ -78,6 +79,8 @@ export class Machine {
   #info;
   /** Those of the last scene. @type {Piece[] | undefined} */
   #pieces;
+  /** The module's own tick at the game's tick 0. It is 0 unless the game began from a saved state. */
+  #savedTick = 0;
 
   /** @param {Record<string, any>} exports @param {() => string} output */
   constructor(exports, output) {
@@ -90,11 +93,13 @@ export class Machine {
   /**
    * Drops any game in progress and starts another.
    * @param {string} game @param {string} seed In decimal. @param {Level} [level]
+   * @param {string} [savedState] One to begin from, as text. Ticks then count from it.
    */
-  start(game, seed, level = null) {
+  start(game, seed, level = null, savedState) {
+    this.#savedTick = 0;
     this.#info = named(this.games, game, `there is no game ${JSON.stringify(game)}; this engine has`);
     const { name, levels } = this.#info;
-    return this.#step("start", {
+    const started = this.#step("start", {
       game: name,
       seed: BigInt(parseSeed(seed)).toString(16).padStart(16, "0"),
       level:
@@ -102,6 +107,7 @@ export class Machine {
           ? named(levels, level, `${game} has no level ${JSON.stringify(level)}; it has`)
           : (level ?? levels[0] ?? {}),
     });
+    return savedState ? this.#beginFrom(savedState) : started;
   }
 
   /**
@@ -129,7 +135,7 @@ export class Machine {
    * @param {number} to @param {Detail} [detail]
    */
   advance(to, detail) {
-    return this.#step("advance", { to, ...detail });
+    return this.#step("advance", { to: to + this.#savedTick, ...detail });
   }
 
   /** @returns {Record<string, unknown>} */
@@ -149,7 +155,7 @@ export class Machine {
   /** @param {Uint8Array} saved @returns {Progress | null} */
   restore(saved) {
     const answer = this.#call("restore", saved);
-    return answer && complete.restore(decode(answer));
+    return answer && this.#rebase(complete.restore(decode(answer)));
   }
 
   /**
@@ -184,6 +190,31 @@ export class Machine {
     return this.#ask("position")?.level ?? null;
   }
 
+  /** @param {string} savedState */
+  #beginFrom(savedState) {
+    const state = savedStateBytes(savedState);
+    try {
+      if (!state) throw new EngineRefusal("it is damaged, or over 64 KB");
+      const restored = this.restore(state);
+      if (!restored) throw new EngineRefusal("the module lacks tidemark_restore");
+      if (restored.status.outcome) throw new EngineRefusal("its game is over");
+      this.#savedTick = restored.status.tick;
+      return this.#rebase(restored);
+    } catch (error) {
+      if (!(error instanceof EngineRefusal)) throw error;
+      throw new EngineRefusal(`the saved state cannot be restored: ${error.message}`);
+    }
+  }
+
+  /** Counts ticks from the saved state's. A turn that was under way in it begins at 0. @param {Progress} progress */
+  #rebase(progress) {
+    if (this.#savedTick === 0) return progress;
+    const since = (/** @type {number} */ tick) => Math.max(tick - this.#savedTick, 0);
+    for (const timed of [progress.status, ...progress.events, ...progress.turns]) timed.tick = since(timed.tick);
+    for (const turn of progress.turns) turn.began = since(turn.began);
+    return progress;
+  }
+
   /** @param {boolean} pose */
   #state(pose) {
     const answer = this.#call("state", encode({ pose }));
@@ -195,7 +226,7 @@ export class Machine {
   #step(name, request) {
     const answer = this.#ask(name, request);
     if (!answer) throw new EngineRefusal(`the module lacks tidemark_${name}`);
-    return answer;
+    return this.#rebase(answer);
   }
 
   /** @param {string} name @param {object} [request] */

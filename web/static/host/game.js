@@ -1,6 +1,7 @@
 // The API for an added game's page: it runs the game's module in the page and records it. docs/your-game.md is its manual.
 
 import { EnginePanic, loadMachine, parseSeed } from "../engine/machine.js";
+import { MAX_SAVED_STATE_BYTES, savedStateText } from "../engine/saved.js";
 import { TICKS_PER_SECOND } from "../engine/types.js";
 import { capture, captureErrors, createRecorder } from "../recorder.js";
 import { RecordedRun } from "./recorded-run.js";
@@ -10,7 +11,7 @@ import { sha256 } from "./sha256.js";
 /** @import { Event, Level, Turn, View } from "../engine/types.js" */
 /** @import { Options, Recorder } from "../recorder.js" */
 
-/** @typedef {{game?: string, seed?: string | null, level?: Level, release?: string}} Setup */
+/** @typedef {{game?: string, seed?: string | null, level?: Level, savedState?: string, release?: string}} Setup */
 
 /** A tab that comes back from the background does not skip ahead. */
 const MAX_STEP_SECONDS = 0.25;
@@ -20,7 +21,7 @@ const MAX_PICTURE_WAIT_MS = 250;
 /**
  * Loads a module and gives the game that it plays, started. The defaults are the module's first game, a random seed
  * and the first level.
- * @param {string | URL} url @param {Setup} [setup] @param {Options} [options] For the recorder.
+ * @param {string | URL} url @param {Setup | null} [setup] @param {Options} [options] For the recorder.
  */
 export async function loadGame(url, setup, options) {
   const response = await fetch(url);
@@ -41,7 +42,7 @@ class HostedGame {
   /** Each sends a report that is waiting for its picture. @type {Set<() => void>} */
   #waitingReports = new Set();
 
-  /** @param {Machine} machine @param {string} build @param {Recorder} recorder @param {Setup} [setup] */
+  /** @param {Machine} machine @param {string} build @param {Recorder} recorder @param {Setup | null} [setup] */
   constructor(machine, build, recorder, setup) {
     this.machine = machine;
     this.build = build;
@@ -63,7 +64,7 @@ class HostedGame {
     return this.#run.ended;
   }
 
-  /** Quits any game in progress and starts another. @param {Setup} [setup] */
+  /** Quits any game in progress and starts another. @param {Setup | null} [setup] */
   start(setup) {
     this.quit();
     this.#run = this.#newRun(setup);
@@ -96,6 +97,22 @@ class HostedGame {
   }
 
   /**
+   * Gives a setup that begins where this game stands, or null if it is over. JSON can hold it.
+   * @returns {Setup | null}
+   * @throws {RangeError} if the state is too large for a recording.
+   */
+  save() {
+    const { ended, info, seed, level } = this.#run;
+    if (ended) return null;
+    const state = this.machine.save();
+    if (state.length > MAX_SAVED_STATE_BYTES) {
+      throw new RangeError(`the state has ${state.length} bytes, and a saved one may have ${MAX_SAVED_STATE_BYTES}`);
+    }
+    // A later build may have another first level, so the save names this one.
+    return { game: info.name, seed, level: level ?? info.levels[0]?.name, savedState: savedStateText(state) };
+  }
+
+  /**
    * Sends a player's report, and gives the reference that finds it in the dashboard.
    * @param {string} text @param {HTMLCanvasElement} [canvas]
    */
@@ -123,11 +140,14 @@ class HostedGame {
     this.#waitingReports.clear();
   }
 
-  /** @param {Setup} [setup] */
-  #newRun({ game = this.machine.games[0].name, seed, level, release } = {}) {
+  /** @param {Setup | null} [setup] */
+  #newRun(setup) {
+    const { game = this.machine.games[0].name, seed, level, savedState, release } = setup ?? {};
     const chosenSeed = parseSeed(seed ?? String(crypto.getRandomValues(new BigUint64Array(1))[0]));
     const start = { game, seed: chosenSeed, build: this.build, level: level ?? undefined, release };
-    return new RecordedRun(this.machine, start, () => this.recorder.start(start));
+    return new RecordedRun(this.machine, { ...start, savedState }, () =>
+      this.recorder.start({ ...start, saved_state: savedState }),
+    );
   }
 
   /**

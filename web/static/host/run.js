@@ -6,7 +6,7 @@ import { EnginePanic } from "../engine/machine.js";
 /** @import { Detail, Event, Info, Input, Level, Progress, Scene, Turn, View } from "../engine/types.js" */
 
 /** @typedef {Input & {tick: number}} TimedInput */
-/** @typedef {{game: string, seed: string, level?: Level}} RunSetup */
+/** @typedef {{game: string, seed: string, level?: Level, savedState?: string}} RunSetup */
 
 export class Run {
   /** @type {Turn[]} */
@@ -22,13 +22,14 @@ export class Run {
 
   /**
    * @param {Machine} machine @param {RunSetup} setup
-   * @throws {import("../engine/machine.js").EngineRefusal} if the seed or the level is bad.
+   * @throws {import("../engine/machine.js").EngineRefusal} if the seed, the level or the saved state is bad.
    */
-  constructor(machine, { game, seed, level = null }) {
+  constructor(machine, { game, seed, level = null, savedState }) {
     this.machine = machine;
     this.seed = seed;
     this.level = level;
-    this.status = machine.start(game, seed, level).status;
+    this.status = machine.start(game, seed, level, savedState).status;
+    this.savedScore = savedState ? this.status.score : 0;
     this.info = /** @type {Info} */ (machine.games.find(({ name }) => name === game));
   }
 
@@ -91,5 +92,5 @@ export class Run {
   }
 }
 
-/** Gives what a turn scored. @param {Turn[]} turns @param {number} index */
-export const pointsOf = (turns, index) => turns[index].score - (turns[index - 1]?.score ?? 0);
+/** Gives what a turn scored. @param {Run} run @param {number} index */
+export const pointsOf = ({ turns, savedScore }, index) => turns[index].score - (turns[index - 1]?.score ?? savedScore);

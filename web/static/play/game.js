@@ -15,6 +15,7 @@ import { BrokenInvariant } from "./fault.js";
  * @typedef {object} Setup
  * @property {string} seed
  * @property {Level} level
+ * @property {string} [savedState] That of a recording which is taken over.
  * @property {string} [sandbox]
  * @property {string} [parent]
  * @property {TimedInput[]} [inputs] Those that are played before the player takes over.
@@ -25,9 +26,9 @@ import { BrokenInvariant } from "./fault.js";
 const AIM_SAMPLE_TICKS = TICKS_PER_SECOND / 10;
 
 /** @param {Setup} setup */
-export function startRecording({ seed, level, sandbox, parent }) {
+export function startRecording({ seed, level, savedState: saved_state, sandbox, parent }) {
   const { game, build, release } = site;
-  return recorder.start({ game, seed, level: level ?? undefined, build, release, sandbox, parent });
+  return recorder.start({ game, seed, level: level ?? undefined, saved_state, build, release, sandbox, parent });
 }
 
 export class Game extends RecordedRun {

@@ -62,7 +62,7 @@ export function offerResume(game) {
 /** @param {Game} game @param {number} oldBest */
 export function showResult(game, oldBest) {
   const { status, turns, setup } = game;
-  const best = bestShot(turns);
+  const best = bestShot(game);
   setText(find("#over-title"), status.outcome === "won" ? "You win!" : "Game over");
   setText(find("#over-score"), formatNumber(status.score));
   let note = rankedLevel(game) ? `Best ${formatNumber(oldBest)}` : "";
@@ -70,7 +70,7 @@ export function showResult(game, oldBest) {
   if (setup.beat) note = `${status.score > setup.beat ? "You beat" : "Your friend scored"} ${formatNumber(setup.beat)}`;
   setText(find("#over-note"), note);
   setText(find("#over-shots"), formatNumber(turns.length));
-  setText(find("#over-best-shot"), best < 0 ? "–" : `+${formatNumber(pointsOf(turns, best))}`);
+  setText(find("#over-best-shot"), best < 0 ? "–" : `+${formatNumber(pointsOf(game, best))}`);
   setText(find("#over-time"), duration(status.tick));
   find('[data-do="next"]').hidden = !nextLevel(game);
   show("over");

@@ -61,8 +61,8 @@ async function openFirstGame(controller, info) {
 }
 
 /** Whether an unfinished game is one that the address asks for. @param {Start} start @param {Setup} asked @param {Info} info */
-function matchesAddress({ game, build, sandbox, seed, level }, asked, info) {
-  if (game !== site.game || build !== site.build || sandbox) return false;
+function matchesAddress({ game, build, sandbox, seed, level, saved_state }, asked, info) {
+  if (game !== site.game || build !== site.build || sandbox || saved_state) return false;
   if (!asked.seed && !asked.level) return true;
   if (asked.seed && seed !== asked.seed) return false;
   const index = levelIndex(info, level ?? null);

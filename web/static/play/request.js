@@ -56,7 +56,7 @@ function takeHandoff(name) {
 function readHandoff(name) {
   const handoff = takeHandoff(name);
   if (!handoff) throw new EngineRefusal("this browser does not hold that handed-over game; open it from the dashboard");
-  const { sandbox, parent, seed, level = null, inputs, tick = 0 } = handoff;
+  const { sandbox, parent, seed, level = null, savedState, inputs, tick = 0 } = handoff;
   /** @type {any[]} */
   const given = inputs ?? [];
   if (!Array.isArray(given) || ![tick, ...given.map((input) => input?.tick)].every(Number.isSafeInteger)) {
@@ -67,6 +67,7 @@ function readHandoff(name) {
     parent: parent || undefined,
     seed: parseSeed(String(seed)),
     level,
+    savedState,
     inputs: given.map(({ tick, action, args }) => ({ tick, action, args: args ?? [] })),
     tick,
   };

@@ -6,7 +6,6 @@ import { find, formatNumber, setText } from "../page/page.js";
 import { banner } from "./hud.js";
 
 /** @import { Machine } from "../engine/machine.js" */
-/** @import { Turn } from "../engine/types.js" */
 /** @import { Frame } from "../page/frames.js" */
 /** @import { Game } from "./game.js" */
 
@@ -14,11 +13,11 @@ const LEAD_TICKS = TICKS_PER_SECOND;
 const MARKED_TICKS = 1.5 * TICKS_PER_SECOND;
 const SPEEDS = [1, 2, 4];
 
-/** Gives the index of the first turn that scored most, or -1 if none scored. @param {Turn[]} turns */
-export function bestShot(turns) {
+/** Gives the index of the first turn that scored most, or -1 if none scored. @param {Run} run */
+export function bestShot(run) {
   let best = -1;
-  for (const i of turns.keys()) {
-    if (pointsOf(turns, i) > (best < 0 ? 0 : pointsOf(turns, best))) best = i;
+  for (const i of run.turns.keys()) {
+    if (pointsOf(run, i) > (best < 0 ? 0 : pointsOf(run, best))) best = i;
   }
   return best;
 }
@@ -38,7 +37,7 @@ export class Rewatch {
   constructor(machine, game, onSeek) {
     this.#game = game;
     this.#onSeek = onSeek;
-    this.#best = bestShot(game.turns);
+    this.#best = bestShot(game);
     this.#run = this.#restart(machine);
     const best = game.turns[this.#best];
     this.#slider.max = String(game.status.tick);
@@ -67,7 +66,7 @@ export class Rewatch {
     if (this.#atEnd) this.#playing = false;
     const { turns, status } = this.#run;
     const best = turns[this.#best];
-    if (best && !hadBest) banner(`Best shot: +${formatNumber(pointsOf(turns, this.#best))}`);
+    if (best && !hadBest) banner(`Best shot: +${formatNumber(pointsOf(this.#game, this.#best))}`);
 
     this.#slider.valueAsNumber = status.tick;
     this.#slider.setAttribute("aria-valuetext", `${Math.floor(status.tick / TICKS_PER_SECOND)} seconds`);
@@ -83,8 +82,8 @@ export class Rewatch {
 
   /** @param {Machine} machine */
   #restart(machine) {
-    const { info, seed, level } = this.#game;
-    const run = new Run(machine, { game: info.name, seed, level });
+    const { info, setup } = this.#game;
+    const run = new Run(machine, { ...setup, game: info.name });
     run.loadStage();
     run.detail = { marks: true };
     this.#applied = 0;
