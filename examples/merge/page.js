@@ -1,12 +1,13 @@
 // Merge's page draws scenes and passes on inputs. The rules are all in merge.wasm.
 
 import { loadGame } from "tidemark/host/game.js";
+import { draw } from "./tidemark-draw.js";
 
-/** @import { Piece } from "tidemark/engine/types.js" */
+/** @import { Picture } from "tidemark/engine/types.js" */
 
-const COLOURS = "#8fe3ff #7cf0c5 #b9f27c #ffe566 #ffc857 #ff9f5a #ff7b7b #ff7bc4 #d58bff #9d9bff #fff #fff".split(" ");
 const KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
-const BOARD_PIXELS = 400;
+const BOARD = { left: 0, top: 0, right: 400, bottom: 400 };
+const SAVE_KEY = "merge.save";
 const SWIPE_PIXELS = 24;
 const GROW_MS = matchMedia("(prefers-reduced-motion)").matches ? 1 : 140;
 
@@ -14,39 +15,49 @@ const GROW_MS = matchMedia("(prefers-reduced-motion)").matches ? 1 : 140;
 const find = (selector) => document.querySelector(selector);
 const [canvas, dialog, levels, message] = ["canvas", "dialog", "#level", "#message"].map(find);
 
-const game = await loadGame("merge.wasm", { seed: new URLSearchParams(location.search).get("seed") });
-const cells = game.scene({ stage: true })?.stage?.cells ?? [];
+const seed = new URLSearchParams(location.search).get("seed");
+const game = await loadGame("merge.wasm", { seed });
 levels.append(...game.machine.games[0].levels.map(({ name, goal }) => new Option(`Reach ${goal}`, name)));
+if (!seed) resume();
+document.addEventListener("visibilitychange", keep);
+
+/** Saves a game that has got somewhere, and forgets one that is over. */
+function keep() {
+  try {
+    localStorage.setItem(SAVE_KEY, JSON.stringify(game.status.score > 0 ? game.save() : null));
+  } catch (error) {
+    // Storage may be blocked or full.
+    console.warn(error);
+  }
+}
+
+/** Goes on with the game of the last visit, if it was not over. */
+function resume() {
+  try {
+    const save = JSON.parse(localStorage.getItem(SAVE_KEY) ?? "null");
+    if (!save) return;
+    game.start(save);
+    levels.value = save.level;
+  } catch (error) {
+    // A new build may refuse an old one's state.
+    console.warn(error);
+    game.start();
+  }
+}
 
 /** When each tile was first drawn, by id. @type {Map<number, number>} */
 let born = new Map();
 let note = "";
 
-/** @param {Piece[]} pieces @param {number} now */
-function draw(pieces, now) {
+/** @param {number} now */
+function paint(now) {
   canvas.width = canvas.height = canvas.clientWidth * devicePixelRatio;
-  /** @type {CanvasRenderingContext2D} */
   const ctx = canvas.getContext("2d");
-  ctx.scale(canvas.width / BOARD_PIXELS, canvas.width / BOARD_PIXELS);
-  ctx.textAlign = "center";
-  ctx.textBaseline = "middle";
-  /** @type {(x: number, y: number, half: number, colour: string) => void} */
-  const square = (x, y, half, colour) => {
-    ctx.fillStyle = colour;
-    ctx.beginPath();
-    ctx.roundRect(x - half, y - half, 2 * half, 2 * half, half / 3);
-    ctx.fill();
-  };
-  for (const { x, y, radius } of cells) square(x, y, radius, "#221949");
-  born = new Map(pieces.map(({ id }) => [id, born.get(id) ?? now]));
-  for (const { id, kind, x, y } of pieces) {
-    const half = cells[0].radius * Math.min(0.7 + (0.3 * (now - (born.get(id) ?? 0))) / GROW_MS, 1);
-    square(x, y + 3, half, `${COLOURS[kind]}88`);
-    square(x, y - 1, half, COLOURS[kind]);
-    ctx.fillStyle = "#150f2b";
-    ctx.font = `800 ${half * (kind < 6 ? 0.95 : 0.66)}px ui-rounded, system-ui, sans-serif`;
-    ctx.fillText(String(2 << kind), x, y + 1);
-  }
+  ctx.scale(canvas.width / BOARD.right, canvas.width / BOARD.right);
+  const scene = /** @type {Picture["scene"]} */ (game.scene({ stage: true }));
+  born = new Map(scene.pieces.map(({ id }) => [id, born.get(id) ?? now]));
+  const sizeOf = (/** @type {number} */ id) => Math.min(0.7 + (0.3 * (now - (born.get(id) ?? 0))) / GROW_MS, 1);
+  draw(ctx, { scene, state: game.state(), status: game.status, view: BOARD }, sizeOf);
 }
 
 /** @param {number} last The time of the frame before. */
@@ -54,7 +65,7 @@ function nextFrame(last) {
   requestAnimationFrame((now) => {
     nextFrame(now);
     if (!dialog.open) game.advance((now - last) / 1000);
-    draw(game.scene()?.pieces ?? [], now);
+    paint(now);
     find("#score").value = game.status.score;
     const result = { won: "You made it!", lost: "The board is jammed.", "": "" }[game.status.outcome];
     const text = note || result || "Swipe or use the arrow keys. Tiles that match join up.";

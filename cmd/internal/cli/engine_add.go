@@ -48,6 +48,8 @@ type addedFiles struct {
 	Stored     int  `json:"stored"`
 	SourceMaps int  `json:"source_maps"`
 	Changed    bool `json:"changed"`
+	// DrawingModule is its path, if the folder has one.
+	DrawingModule string `json:"drawing_module,omitempty"`
 }
 
 func engineAddCommand() *cobra.Command {
@@ -60,7 +62,9 @@ no harm. The module must load and describe its games, but need not pass "tidemar
 engine check": a faulty build is kept too, since games were played on it.
 
 With --files it also stores the folder of the game's page. The source maps in it
-give the page's errors their real functions and lines. The files are never public.
+give the page's errors their real functions and lines. If the folder has a drawing
+module, tidemark-draw.js, the viewer draws the game with it, and a share link
+reveals the files other than source maps. Otherwise they are never public.
 
 Given a folder that "tidemark instrument" wrote, it stores that as a page build.`,
 		Example: `  tidemark engine add game.wasm --db tidemark.db
@@ -74,7 +78,7 @@ Given a folder that "tidemark instrument" wrote, it stores that as a page build.
 	a.chromium = chromiumFlags(cmd)
 	cmd.Flags().StringVar(&a.revision, "revision", "", "the commit that the module was built from")
 	cmd.Flags().StringVar(&a.committed, "committed", "", "that commit's time, in RFC 3339")
-	cmd.Flags().StringVar(&a.dir, "files", "", "the folder that is deployed with the module, with its source maps")
+	cmd.Flags().StringVar(&a.dir, "files", "", "the folder that is deployed with the module, with its source maps and drawing module")
 	cmd.Flags().StringVar(&a.files.Release, "release", "", "the release that those files are for, as the page names it; by default any")
 	cmd.Flags().BoolVar(&a.files.Replace, "replace", false, "remove the files that the build had for that release")
 	return cmd
@@ -104,6 +108,9 @@ func (a *buildAdder) run(cmd *cobra.Command, path string) (err error) {
 			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", terminal.Safe(warning))
 		}
 		a.result.Files = &addedFiles{Count: len(a.files.Files), SourceMaps: a.folder.mapped}
+		if a.page == nil && a.files.Files[store.DrawingModule] != "" {
+			a.result.Files.DrawingModule = store.DrawingModule
+		}
 	}
 	if a.home.address == "" {
 		err = a.addToDatabase(cmd.Context(), path)
@@ -128,6 +135,7 @@ func (a *buildAdder) readModule(path string) (err error) {
 		return fmt.Errorf("--files: %w", err)
 	}
 	a.sending = a.folder.files()
+	a.folder.checkDrawingModule()
 	return nil
 }
 
@@ -238,6 +246,9 @@ func (a *buildAdder) print(cmd *cobra.Command) error {
 	if files := a.result.Files; files != nil {
 		text += fmt.Sprintf("\nIt %s %s (%d newly stored), with source maps for %s", verbs[files.Changed],
 			english.Plural(files.Count, "file", ""), files.Stored, english.Plural(files.SourceMaps, "script", ""))
+		if files.DrawingModule != "" {
+			text += "\nFound the drawing module " + files.DrawingModule + ". The viewer will run it, and share links will reveal the files, except source maps"
+		}
 	}
 	_, err := fmt.Fprintln(cmd.OutOrStdout(), text)
 	return err

@@ -53,6 +53,16 @@ func TestEngineAddStoresAPagesFiles(t *testing.T) {
 	}
 }
 
+func TestEngineAddFindsADrawingModule(t *testing.T) {
+	dir := t.TempDir()
+	add := []string{"engine", "add", moduleFile(t, exampletest.Tally(t)), "--files", dir, "--db", filepath.Join(dir, "tidemark.db")}
+	writeFolder(t, dir, bundletest.Files{"js/tidemark-draw.js": nil})
+	expectCommand(t, 0, `^warning: js/tidemark-draw.js will not draw the game: .* for 0 scripts\n$`, add...)
+	writeFolder(t, dir, bundletest.Files{"tidemark-draw.js": nil})
+	expectCommand(t, 0, `\nFound the drawing module tidemark-draw.js\. .*share links will reveal the files`, add...)
+	expectCommand(t, 0, `"drawing_module":"tidemark-draw.js"`, append(add, "--json")...)
+}
+
 func TestEngineAddRefusesBadFolders(t *testing.T) {
 	module, dir, db := moduleFile(t, exampletest.Tally(t)), t.TempDir(), filepath.Join(t.TempDir(), "new.db")
 	add := []string{"engine", "add", module, "--db", db}

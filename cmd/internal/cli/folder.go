@@ -161,6 +161,18 @@ func (f *folder) checkMaps() error {
 	return nil
 }
 
+// checkDrawingModule warns of one that the viewer will not find.
+func (f *folder) checkDrawingModule() {
+	if f.manifest[store.DrawingModule] != "" {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.manifest)) {
+		if strings.EqualFold(path.Base(name), store.DrawingModule) {
+			f.warnings = append(f.warnings, name+" will not draw the game: a drawing module must be "+store.DrawingModule+", at the top of the folder")
+		}
+	}
+}
+
 // files returns the folder's files. Reading one that has changed since is an error.
 func (f *folder) files() page.Files {
 	names := map[string]string{}

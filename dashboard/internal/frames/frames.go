@@ -61,6 +61,10 @@ func (f *Frames) serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "This address has expired or is mistyped. Reload the viewer.", http.StatusNotFound)
 	case err != nil:
 		http.Error(w, "The database is unavailable.", http.StatusServiceUnavailable)
+	case name == DrawingPage:
+		serveDrawingPage(w, r, ui.URL(ctx, root+signed+"/"))
+	case pass.Share != "":
+		fence.Serve(w, r, withoutSourceMaps(files), ui.URL(ctx, root+signed+"/"), name)
 	default:
 		fence.Serve(w, r, files, ui.URL(ctx, root+signed+"/"), name)
 	}
@@ -68,8 +72,11 @@ func (f *Frames) serve(w http.ResponseWriter, r *http.Request) {
 
 func (f *Frames) files(ctx context.Context, pass fence.Pass) (page.Files, error) {
 	if pass.Share != "" {
-		if _, err := share.Find(ctx, f.store, pass.Share); err != nil {
+		release, err := share.Release(ctx, f.store, pass.Share)
+		if err != nil {
 			return page.Files{}, err
+		} else if pass.SharedRelease {
+			pass.Release = release
 		}
 	}
 	set, err := store.FileSetOf(ctx, f.store.Reader(), &store.Summary{Build: pass.Build, Release: pass.Release})

@@ -82,8 +82,7 @@ func Earlier(s *store.Store) page.Finder {
 	}
 }
 
-// Open returns what a link shows, or [store.ErrNotFound].
-func Open(ctx context.Context, s *store.Store, token string) (*replay.Recording, error) {
+func summaryOf(ctx context.Context, s *store.Store, token string) (*store.Summary, error) {
 	seq, err := Find(ctx, s, token)
 	if err != nil {
 		return nil, err
@@ -92,7 +91,26 @@ func Open(ctx context.Context, s *store.Store, token string) (*replay.Recording,
 	if len(found) == 0 {
 		return nil, cmp.Or(err, store.ErrNotFound)
 	}
-	stored, err := s.ViewOf(ctx, &found[0])
+	return &found[0], nil
+}
+
+// Release returns the release of a link's recording, or [store.ErrNotFound]. It chooses the
+// build's files, and is not for the visitor to see.
+func Release(ctx context.Context, s *store.Store, token string) (string, error) {
+	summary, err := summaryOf(ctx, s, token)
+	if err != nil {
+		return "", err
+	}
+	return summary.Release, nil
+}
+
+// Open returns what a link shows, or [store.ErrNotFound].
+func Open(ctx context.Context, s *store.Store, token string) (*replay.Recording, error) {
+	summary, err := summaryOf(ctx, s, token)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := s.ViewOf(ctx, summary)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +130,8 @@ func redact(whole *replay.Recording) *replay.Recording {
 		return page.Public(whole)
 	}
 	public := &replay.Recording{
-		Start: replay.Start{ID: start.ID, Game: start.Game, Seed: start.Seed, Level: start.Level, Build: start.Build, Bot: start.Bot},
+		Start: replay.Start{ID: start.ID, Game: start.Game, Seed: start.Seed, Level: start.Level,
+			SavedState: start.SavedState, Build: start.Build, Bot: start.Bot},
 		Lines: make([]replay.Line, len(whole.Lines)),
 	}
 	for i, line := range whole.Lines {

@@ -20,8 +20,10 @@ type run struct {
 	timeout      time.Duration
 
 	result replay.Result
-	turns  []turn
-	events []engine.Event
+	// savedScore is that of the saved state from which the game began, or else 0.
+	savedScore int64
+	turns      []turn
+	events     []engine.Event
 	// newRows are the ticks at which a new row came.
 	newRows []int64
 	// stopReason says why the rerun stopped short. The turns before that are kept.
@@ -44,6 +46,7 @@ func (s *Section) rerun(ctx context.Context, recording *replay.Recording, build,
 	defer cancel()
 	r.result, err = replay.Rerun(ctx, e, recording, replay.Options{
 		StandIn: build != recording.Start.Build, Marks: true, OnTurn: r.addTurn, OnEvent: r.addEvent,
+		OnRestore: func(status engine.Status) { r.savedScore = status.Score },
 	})
 	if err != nil {
 		r.stopReason = ui.Sentence(err.Error())
@@ -78,7 +81,7 @@ func (r *run) addTurn(given *replay.Turn) {
 	if before := r.turn(len(r.turns)); before != nil {
 		t.points = t.Score - before.Score
 	} else {
-		t.points = t.Score
+		t.points = t.Score - r.savedScore
 	}
 	r.turns = append(r.turns, t)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
@@ -29,7 +31,7 @@ func (v *view) scriptData(ctx context.Context) object {
 		notes = append(notes, object{"from": n.from, "to": n.to, "turn": n.turn, "marks": encodeMarks(n.marks)})
 	}
 	for _, pane := range v.panes {
-		panes = append(panes, object{"build": pane.build, "module": v.moduleLink(ctx, pane), "end": v.endOf(pane)})
+		panes = append(panes, object{"build": pane.build, "module": v.moduleLink(ctx, pane), "end": v.endOf(pane), "art": pane.artData()})
 	}
 	asset := ui.SiteOf(ctx).WebAsset
 	data := object{
@@ -60,6 +62,10 @@ func (v *view) inputs() object {
 		}
 	}
 	recording := object{"id": "", "game": v.Start.Game, "seed": strconv.FormatUint(v.Start.Seed, 10), "level": v.Start.Level, "inputs": inputs}
+	if v.beganFromSave() {
+		start := replay.Start{SavedState: v.Start.SavedState}
+		recording["savedState"] = gjson.GetBytes(start.AppendJSON(nil), "saved_state").Str
+	}
 	if v.summary != nil {
 		recording["id"] = v.summary.ID
 	}

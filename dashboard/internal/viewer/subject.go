@@ -90,6 +90,8 @@ func linksSeen(r *http.Request) int {
 
 func (s *subject) isPageGame() bool { return pagegame.Is(&s.Start) }
 
+func (s *subject) beganFromSave() bool { return len(s.Start.SavedState) > 0 && !s.isPageGame() }
+
 // lastTick is the latest tick of any line that the game reached.
 func (s *subject) lastTick() (tick int64) {
 	for i := range s.Lines {

@@ -79,6 +79,9 @@ func (s *Section) rerunModules(ctx context.Context, v *view, asked request) erro
 	if err := s.runBuilds(ctx, v); err != nil {
 		return err
 	}
+	if err := s.findArt(ctx, v); err != nil {
+		return err
+	}
 	main := v.panes[0]
 	v.level = v.own.info.LevelName(v.Start.Level)
 	v.fault = diagnose(ctx, main, v.Recording, main == v.own)

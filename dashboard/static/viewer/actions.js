@@ -10,13 +10,13 @@ import { one, say } from "./dom.js";
  * Hands the game, as it stands at the playhead, to the player's page.
  * @param {Recording} recording @param {Data["panes"][0]} pane The one whose board is taken. @param {Playhead} playhead
  */
-export function wireTakeOver({ id, seed, level, inputs }, { build, module }, playhead) {
+export function wireTakeOver({ id, seed, level, savedState, inputs }, { build, module }, playhead) {
   const button = document.getElementById("take-over");
   button?.addEventListener("click", () => {
     playhead.pause();
     const { tick } = playhead;
     const played = inputs.filter((input, i) => input.tick <= tick && i < playhead.inputs);
-    const game = { sandbox: "takeover", parent: id, build, module, seed, level, inputs: played, tick };
+    const game = { sandbox: "takeover", parent: id, build, module, seed, level, savedState, inputs: played, tick };
     try {
       location.assign(handOff(button.dataset.play ?? "", game));
     } catch (error) {

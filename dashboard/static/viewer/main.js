@@ -19,14 +19,14 @@ const root = one("#viewer");
 /** @type {import("./types.js").Data} */
 const data = JSON.parse(one("#viewer-data").textContent ?? "");
 
-export const panes = all(".pane").map((element) => new Pane(element));
+export const panes = all(".pane").map((element) => new Pane(element, refresh));
 export const playhead = new Playhead(data.turns, 0, show);
 
 root.ariaBusy = "true";
 wireCompare();
 wireShareDialog();
 wireTestDialog(() => Number(root.dataset.turn ?? Number.NaN));
-wireTabs(() => "tick" in root.dataset && playhead.refresh());
+wireTabs(refresh);
 /** @type {[typeof import("../../../web/static/draw/marks.js"), ...unknown[]]} */
 const [{ courseMarks }] = await Promise.all([
   import(data.scripts.marks),
@@ -38,14 +38,21 @@ const parts = playhead.last < 0 ? null : wire();
 if (parts) await playhead.seek(data.atPanic ? panes[0].last : data.tick, data.turn);
 root.ariaBusy = "false";
 
+/** Shows the present moment again, if the builds are running. */
+function refresh() {
+  if (root.matches(".running")) playhead.refresh();
+}
+
 function wire() {
   const switches = new Switches(() => {
     for (const pane of panes) {
       pane.renderer?.setEffects(switches.isOn("effects"));
+      pane.setArt(switches.isOn("art"));
       pane.resize(switches.isOn("screen") ? data.screen : null, switches.isOn("zoom"));
     }
     playhead.refresh();
   });
+  for (const pane of panes) pane.setArt(switches.isOn("art"));
   wireTakeOver(data.recording, data.panes[0], playhead);
   root.classList.add("running");
   return { switches, transport: new Transport(playhead, panes[0].last, data.report), table: new TurnTable(data.turns) };

@@ -1,13 +1,14 @@
 // One build's picture of the recording: its worker, its canvas and the line of figures above it.
 
+import { Art } from "./art.js";
 import { one, say } from "./dom.js";
 import { Runner } from "./runner.js";
 import { TICKS_PER_SECOND } from "./types.js";
 
-/** @import { Renderer } from "../../../web/static/draw/renderer.js" */
+/** @import { Painting, Renderer } from "../../../web/static/draw/renderer.js" */
 /** @import { Gauge, Mark, Stage } from "../../../web/static/engine/types.js" */
 /** @import { Moment } from "./playhead.js" */
-/** @import { Data, Frame, Wanted } from "./types.js" */
+/** @import { ArtSource, Data, Frame, Wanted } from "./types.js" */
 
 export class Pane {
   /** The last tick that has a frame, or -1 if the build would not run. */
@@ -18,7 +19,10 @@ export class Pane {
   marks = [];
   /** @type {Renderer | null} */
   renderer = null;
+  /** The game's own art as last drawn, or null if the picture is plain. @type {Painting | null} */
+  painting = null;
   #element;
+  #refresh;
   #runner = new Runner();
   #panic = "";
   /** @type {Stage | null} */
@@ -28,19 +32,28 @@ export class Pane {
   #screen = null;
   /** The mark that was last scrolled to. @type {Mark | undefined} */
   #focus;
+  /** @type {ArtSource | null} */
+  #artSource = null;
+  /** Null while own art is switched off. @type {Art | null} */
+  #art = null;
+  /** Of the frame last fetched. @type {Painting | null} */
+  #nextPainting = null;
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
+  /** @param {HTMLElement} element @param {() => void} refresh Asks for the present moment to be shown again. */
+  constructor(element, refresh) {
     this.#element = element;
+    this.#refresh = refresh;
     /** @type {HTMLCanvasElement} */
     this.canvas = one("canvas", element);
     this.title = element.dataset.title ?? "";
     this.#box = one(".screen", element);
     new ResizeObserver(() => this.#shrinkToFit()).observe(this.#box);
+    // The renderer stretches the last painting at once, and a sharp one follows.
+    new ResizeObserver(() => this.#art?.ready && refresh()).observe(this.canvas);
   }
 
   /** Runs the build through the recording. If it fails, the server's picture stays. @param {Data} data @param {Data["panes"][0]} own */
-  async open({ scripts, recording }, { module, end }) {
+  async open({ scripts, recording }, { module, end, art }) {
     try {
       /** @type {[typeof import("../../../web/static/engine/machine.js"), typeof import("../../../web/static/draw/renderer.js")]} */
       const [{ fetchModule }, { createRenderer }] = await Promise.all([
@@ -56,9 +69,19 @@ export class Pane {
       );
       if (!info) throw new Error(`it does not describe the game ${recording.game}`);
       this.renderer = await createRenderer(this.canvas, info, { effects: false });
-      [this.last, this.#panic] = [last, panic];
+      [this.last, this.#panic, this.#artSource] = [last, panic, art];
     } catch (error) {
       this.#showMessage(`This build cannot be run here: ${/** @type {Error} */ (error).message}.`);
+    }
+  }
+
+  /** Starts or stops the build's drawing module, if it has one. @param {boolean} on */
+  setArt(on) {
+    if (on && this.#artSource) {
+      this.#art ??= new Art(this.#artSource, this.#refresh);
+    } else {
+      this.#art?.close();
+      this.#art = null;
     }
   }
 
@@ -66,9 +89,12 @@ export class Pane {
   async fetch(moment, wanted) {
     if (!this.renderer) return;
     try {
-      this.frame = await this.#runner.call("frame", moment, { ...wanted, stage: wanted.stage || !this.#stage });
+      const posed = this.#art?.ready;
+      const stage = wanted.stage || posed || !this.#stage;
+      this.frame = await this.#runner.call("frame", moment, { ...wanted, stage, posed });
       const { scene, violations } = this.frame;
       this.#stage = scene?.stage ?? this.#stage;
+      this.#nextPainting = await this.#paint(this.frame);
       this.#element.classList.remove("stale");
       if (this.#panic && moment.tick >= this.last)
         this.#showMessage(`In the next tick the engine panics: ${this.#panic}`);
@@ -106,7 +132,10 @@ export class Pane {
       marks,
       courses: false,
       coordinates,
+      painting: this.#nextPainting,
     });
+    if (this.painting !== this.#nextPainting) this.painting?.image.close();
+    this.painting = this.#nextPainting;
   }
 
   /** Draws at the size of a screen, or with null at the pane's. Zoom overrides both. @param {Data["screen"]} screen @param {boolean} zoom */
@@ -133,6 +162,16 @@ export class Pane {
     }
   }
 
+  /** Has the drawing module draw a frame, as the canvas now lies. @param {Frame} frame */
+  async #paint({ scene, status, posed: state }) {
+    if (!this.#art?.ready || !scene || !state) return null;
+    const layout = this.renderer?.layoutOf({ scene, stage: this.#stage });
+    if (!layout) return null;
+    const { stage, view, scale } = layout;
+    const image = await this.#art.paint({ scene: { ...scene, stage }, state, status, view }, scale);
+    return image && { image, view };
+  }
+
   #shrinkToFit() {
     const [screen, { clientWidth, clientHeight }] = [this.#screen, this.#box];
     this.canvas.style.scale = screen
@@ -142,7 +181,9 @@ export class Pane {
 
   /** @param {string} text */
   #showMessage(text) {
-    say(one(".trouble", this.#element), text);
+    const failure = this.#art?.failure;
+    const aboutArt = failure && `The drawing module failed, so this is the plain picture: ${failure}`;
+    say(one(".trouble", this.#element), [text, aboutArt].filter(Boolean).join(" "));
   }
 }
 

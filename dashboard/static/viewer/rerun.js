@@ -33,6 +33,7 @@ export class Rerun {
   #end;
   #beat;
   #spacing;
+  #savedScore = 0;
   /** @type {Machine} */
   #machine;
   /** Null when the machine must start again. @type {Place | null} */
@@ -112,6 +113,7 @@ export class Rerun {
           : null,
         violations: (wanted.check && this.#machine.check()) || [],
         state: wanted.state ? this.#machine.state() : null,
+        posed: wanted.posed ? this.#machine.state(true) : null,
         best,
       };
     } catch (error) {
@@ -176,8 +178,10 @@ export class Rerun {
 
   /** @returns {Place} */
   #start() {
-    const { game, seed, level } = this.#recording;
-    return { status: this.#machine.start(game, seed, level).status, inputs: 0, settled: 0 };
+    const { game, seed, level, savedState } = this.#recording;
+    const { status } = this.#machine.start(game, seed, level, savedState);
+    if (savedState) this.#savedScore = status.score;
+    return { status, inputs: 0, settled: 0 };
   }
 
   /** @param {Place} from @param {number} tick */
@@ -229,6 +233,6 @@ export class Rerun {
     else this.#advance(this.#seek(began - 1), began);
     this.#place = null;
     const best = playBest(this.#machine, began);
-    return best && { ...best, playerPoints: score - (this.#turns[number - 2]?.score ?? 0) };
+    return best && { ...best, playerPoints: score - (this.#turns[number - 2]?.score ?? this.#savedScore) };
   }
 }

@@ -24,7 +24,7 @@ export class Switches {
     one("#switches").addEventListener("change", changed);
   }
 
-  /** @param {"zoom" | "coordinates" | "best" | "effects" | "screen"} name */
+  /** @param {"art" | "zoom" | "coordinates" | "best" | "effects" | "screen"} name */
   isOn(name) {
     return document.querySelector(`#switches [name=${name}]:checked`) !== null;
   }

@@ -5,7 +5,8 @@
 /**
  * @typedef {object} Data
  * @property {{machine: string, renderer: string, marks: string}} scripts Addresses of the player's own modules.
- * @property {{build: string, module: string, end: number}[]} panes Each one's build, its module, and the last tick to run it to.
+ * @property {{build: string, module: string, end: number, art: ArtSource | null}[]} panes Each one's build, its module, the
+ *   last tick to run it to, and its drawing module.
  * @property {Recording} recording
  * @property {Row[]} turns
  * @property {Note[]} notes
@@ -16,6 +17,8 @@
  * @property {{width: number, height: number} | null} screen The player's.
  * @property {Words} words
  */
+
+/** The fenced page that runs a drawing module, and the module's path from there. @typedef {{page: string, module: string}} ArtSource */
 
 /**
  * The game's own terms.
@@ -31,6 +34,7 @@
  * @property {string} game
  * @property {string} seed
  * @property {Level} level
+ * @property {string} [savedState] The state from which it began.
  * @property {(Input & {tick: number})[]} inputs
  */
 
@@ -54,7 +58,7 @@
  * @typedef {{from: number, to: number, turn: number, marks: Mark[]}} Note
  */
 
-/** The parts of a frame that cost extra. @typedef {Partial<Record<"stage" | "state" | "check" | "best", boolean>>} Wanted */
+/** The parts of a frame that cost extra. @typedef {Partial<Record<"stage" | "state" | "posed" | "check" | "best", boolean>>} Wanted */
 
 /**
  * @typedef {object} Frame
@@ -64,6 +68,7 @@
  * @property {Mark[] | null} marks Of the turn in view, or null if they are no longer true of the board.
  * @property {Violation[]} violations
  * @property {Record<string, unknown> | null} state
+ * @property {Record<string, unknown> | null} posed The state with its pose.
  * @property {Best | null} best
  */
 

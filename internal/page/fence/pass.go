@@ -20,8 +20,10 @@ type Pass struct {
 	Release string `json:"r,omitempty"`
 	// Share is the share link that the pass came from, if one did. It then ends with that link,
 	// and gives no source maps.
-	Share   string `json:"s,omitempty"`
-	Expires int64  `json:"e"`
+	Share string `json:"s,omitempty"`
+	// SharedRelease stands for the release of that link's recording, which a link does not reveal.
+	SharedRelease bool  `json:"o,omitempty"`
+	Expires       int64 `json:"e"`
 }
 
 // passTerm is how long a pass lasts at least. Its end is on the hour, so that the addresses stay
@@ -34,7 +36,7 @@ var ErrBadPass = errors.New("this address has expired or is mistyped")
 // Sign returns the pass as a part of a path. All servers of one database accept it.
 func (p Pass) Sign(ctx context.Context, db *store.Store, now time.Time) (string, error) {
 	p.Expires = now.Truncate(time.Hour).Add(time.Hour + passTerm).Unix()
-	text, _ := json.Marshal(p) // it has only strings and a number
+	text, _ := json.Marshal(p) // it has only strings, a flag and a number
 	body := base64.RawURLEncoding.EncodeToString(text)
 	signature, err := sign(ctx, db, body)
 	return body + "." + signature, err

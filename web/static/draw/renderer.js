@@ -13,7 +13,7 @@ import { loadSkin } from "./skins/index.js";
 import { picture, Sprites } from "./sprites.js";
 
 /** @import { Event, Info, Mark, Point, Scene, Shooter, Stage, Status } from "../engine/types.js" */
-/** @import { Context, Layout, Moment, Skin } from "./types.js" */
+/** @import { Box, Context, Layout, Moment, Skin } from "./types.js" */
 
 /**
  * @typedef {object} Frame
@@ -25,7 +25,10 @@ import { picture, Sprites } from "./sprites.js";
  * @property {Mark[]} [marks] overlays
  * @property {boolean} [courses] show each shot's committed course; by default, when marks are given
  * @property {boolean} [coordinates] label each cell, or each piece of a chain
+ * @property {Painting | null} [painting] drawn in place of the scene, under the overlays
  */
+
+/** A game's own picture of a part of its scene. @typedef {{image: ImageBitmap, view: Box}} Painting */
 
 /** Half the smallest target that a finger hits reliably, in CSS pixels. */
 const TOUCH_RADIUS = 24;
@@ -83,9 +86,7 @@ export class Renderer {
   /** @param {Frame} frame */
   draw(frame) {
     const { status, events = [], seconds = 0 } = frame;
-    const scene = withDefaults(frame.scene, { pieces: [], shots: [], effects: [], gauges: [] });
-    const given = frame.stage ?? scene.stage ?? this.#last?.stage ?? stageRound(scene);
-    const stage = withDefaults(given, { min: { x: 0, y: 0 }, lines: [], cells: [] });
+    const { scene, stage } = this.#complete(frame);
     if (scene.pieces !== this.#last?.scene.pieces) {
       this.#front = scene.pieces.reduce((lowest, { y, radius }) => Math.max(lowest, y + radius), -Infinity);
     }
@@ -102,7 +103,8 @@ export class Renderer {
     ctx.drawImage(backdrop, 0, 0);
     enter(ctx, layout);
     ctx.save();
-    if (feel && feel.shake > 0.02) ctx.translate(0, 4 * layout.hair * feel.shake * Math.sin(feel.clock * 70));
+    if (feel && feel.shake > 0.02 && !frame.painting)
+      ctx.translate(0, 4 * layout.hair * feel.shake * Math.sin(feel.clock * 70));
     this.#drawWorld(frame, {
       layout,
       scene,
@@ -119,6 +121,12 @@ export class Renderer {
     const marks = (frame.marks ?? []).map((mark) => withDefaults(mark, { x: 0, y: 0, radius: 0, path: [] }));
     if (frame.coordinates) drawCoordinates(ctx, stage, scene, layout);
     if (marks.length > 0 || courses) drawMarks(ctx, courses ? [...courseMarks(scene), ...marks] : marks, layout);
+  }
+
+  /** How a frame would lie on the canvas, unless that is hidden. @param {Frame} frame */
+  layoutOf(frame) {
+    const { scene, stage } = this.#complete(frame);
+    return this.#fit(stage, scene.shooter)?.layout;
   }
 
   /**
@@ -158,8 +166,19 @@ export class Renderer {
     this.#feel &&= new Feel();
   }
 
+  /** @param {Frame} frame */
+  #complete(frame) {
+    const scene = withDefaults(frame.scene, { pieces: [], shots: [], effects: [], gauges: [] });
+    const given = frame.stage ?? scene.stage ?? this.#last?.stage ?? stageRound(scene);
+    return { scene, stage: withDefaults(given, { min: { x: 0, y: 0 }, lines: [], cells: [] }) };
+  }
+
   /** @type {(frame: Frame, moment: Moment) => void} */
-  #drawWorld({ status, seconds = 0 }, moment) {
+  #drawWorld({ status, seconds = 0, painting }, moment) {
+    if (painting) {
+      const { left, top, right, bottom } = painting.view;
+      return this.#ctx.drawImage(painting.image, left, top, right - left, bottom - top);
+    }
     const { scene, sprites, layout } = moment;
     const [ctx, skin, feel] = [this.#ctx, this.#skin, this.#feel];
     const poses = feel?.easing.follow(scene, layout.track, status?.tick ?? 0, seconds) ?? scene.pieces.map(restPose);

@@ -109,6 +109,20 @@
 /** @typedef {Point & {radius: number, angle: number, loaded: number, next: number}} Shooter */
 /** @typedef {{name: string, value: number, max: number}} Gauge */
 
+/**
+ * What a game's drawing module exports as `draw`. The context is in the scene's coordinates.
+ * @typedef {(ctx: DrawContext, picture: Picture) => void | Promise<void>} Draw
+ * @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} DrawContext
+ */
+
+/**
+ * @typedef {object} Picture
+ * @property {Scene & {stage: Stage}} scene
+ * @property {Record<string, any>} state With its pose.
+ * @property {Status} status
+ * @property {{left: number, top: number, right: number, bottom: number}} view The whole canvas, which may reach past the stage.
+ */
+
 export const TICKS_PER_SECOND = 240;
 export const TICKS_PER_FRAME = 4;
 export const ANGLE_PER_RADIAN = 10000;
