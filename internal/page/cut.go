@@ -23,11 +23,11 @@ func (v *Visit) CutAfter(step, tick int64) (*Visit, error) {
 	game := &replay.Recording{Start: v.Game().Start}
 	for _, line := range v.Game().Lines {
 		changes := map[string]any{"n": len(game.Lines) + 1}
-		// Only a steps line has "from". One that is in parts stays whole.
+		// Only a steps line has "from". One that is in parts has no "count", and so stays whole.
 		from, count := gjson.Get(line.Raw, "from").Int(), gjson.Get(line.Raw, "count").Int()
 		if line.Tick > tick || from > step {
 			continue
-		} else if line.Type == replay.StepsLine && from+count > step && !gjson.Get(line.Raw, "part").Exists() {
+		} else if line.Type == replay.StepsLine && from+count > step {
 			changes["count"], changes["until"] = step-from, tick
 		}
 		changed, err := withFields(&line, changes)

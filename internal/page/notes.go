@@ -90,8 +90,9 @@ func (v *Visit) Disclosures() (all []Disclosure) {
 	for _, payload := range v.payloads {
 		for _, read := range gjson.GetBytes(payload, "reads").Array() {
 			key, _, _ := strings.Cut(read.Get("1").Str, " ")
-			if kind := kinds[key]; kind != "" {
-				add(kind, strings.TrimPrefix(read.Get("3").Str, "\x00"))
+			// A NUL marks a value of which all or part is withheld.
+			if kind, value := kinds[key], read.Get("3").Str; kind != "" && value != "\x00withheld" {
+				add(kind, strings.TrimPrefix(value, "\x00"))
 			}
 		}
 	}

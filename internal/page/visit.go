@@ -45,9 +45,8 @@ func Unplayable(format string, args ...any) error {
 type Visit struct {
 	// Recordings ends with the game itself.
 	Recordings []*replay.Recording
-	// payloads holds the steps as JSON. Those of the game itself begin at firstOwn.
+	// payloads holds the steps as JSON.
 	payloads []json.RawMessage
-	firstOwn int
 }
 
 // A Finder returns the recording that has an id, or nil.
@@ -87,7 +86,7 @@ func LoadVisit(ctx context.Context, game *replay.Recording, find Finder) (*Visit
 		// The seed is known only to the player, so nobody else can put a game after theirs.
 		if err != nil {
 			return nil, err
-		} else if earlier == nil || earlier.Start.Seed != game.Start.Seed || earlier.Start.Build != game.Start.Build {
+		} else if earlier == nil || earlier.Start.Seed != game.Start.Seed || earlier.Start.Build != game.Start.Build || !hasEnded(earlier) {
 			return nil, fmt.Errorf("%w: the game before it, %.8s", ErrIncomplete, id)
 		}
 		for i := range earlier.Lines {
@@ -105,11 +104,14 @@ func LoadVisit(ctx context.Context, game *replay.Recording, find Finder) (*Visit
 	return v, v.readSteps()
 }
 
+func hasEnded(recording *replay.Recording) bool {
+	return slices.ContainsFunc(recording.Lines, func(line replay.Line) bool { return line.Type == replay.EndLine })
+}
+
 func (v *Visit) readSteps() error {
 	var steps int64
 	var parts strings.Builder
 	for _, recording := range v.Recordings {
-		v.firstOwn = len(v.payloads)
 		for i := range recording.Lines {
 			if recording.Lines[i].Type != replay.StepsLine {
 				continue
@@ -193,7 +195,7 @@ func (v *Visit) ForPlayer(build string) map[string]any {
 	}
 	return map[string]any{
 		"seed": strconv.FormatUint(game.Start.Seed, 10), "page": json.RawMessage(v.page("@this").Raw),
-		"payloads": append([]json.RawMessage{}, v.payloads...), "firstOwn": v.firstOwn, "claims": claims,
+		"payloads": append([]json.RawMessage{}, v.payloads...), "claims": claims,
 		"game": len(v.Recordings) - 1, "began": gjson.Get(game.Start.Raw, "page.began").Int(),
 		"otherBuild": build != game.Start.Build,
 	}

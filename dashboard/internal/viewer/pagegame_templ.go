@@ -295,7 +295,7 @@ func pageGameTestDialog(v *view) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<fieldset class=\"expected\"><legend>What the state should be at the frame in view <span class=\"muted\">(optional)</span></legend> <label class=\"field\"><span>Field</span><input name=\"field\" list=\"state-fields\" autocomplete=\"off\"></label> <label class=\"field\"><span>Right value</span><input name=\"value\" placeholder=\"120, true or [1, 2]\" autocomplete=\"off\"></label> <datalist id=\"state-fields\"></datalist></fieldset><div class=\"actions\"><button id=\"whole\" class=\"primary\">Download</button></div><p role=\"status\"></p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<fieldset class=\"expected\"><legend>What the state should be at the frame in view <span class=\"muted\">(optional)</span></legend> <label class=\"field\"><span>Field</span><input name=\"field\" list=\"state-fields\" autocomplete=\"off\"></label> <label class=\"field\"><span>Right value</span><input name=\"value\" placeholder=\"120 or [1, 2]\" autocomplete=\"off\"></label> <datalist id=\"state-fields\"></datalist></fieldset><div class=\"actions\"><button id=\"whole\" class=\"primary\">Download</button></div><p role=\"status\"></p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

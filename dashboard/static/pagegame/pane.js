@@ -11,6 +11,8 @@ const MAX_SIDE_PIXELS = 8192;
 const MAX_POINTERS = 10;
 /** A rerun that is quicker than this shows no progress. */
 const PATIENCE_MS = 150;
+/** A frame that opens sooner after a hung one has closed may be put in the same process, which still hangs. */
+const RESTART_MS = 3000;
 
 export class Pane {
   /** The ticks that stepping by frames stops at. @type {number[]} */
@@ -25,7 +27,8 @@ export class Pane {
   #window;
   #source;
   #size;
-  #restarting = false;
+  /** @type {Promise<unknown> | undefined} */
+  #restarting;
 
   /**
    * @param {HTMLElement} element
@@ -40,20 +43,22 @@ export class Pane {
     this.#window = one(".window", element);
     new ResizeObserver(() => this.#fit()).observe(one(".screen", element));
     one(".trouble button", element).addEventListener("click", () => {
-      this.#restarting = true;
+      this.#restarting = new Promise((resolve) => setTimeout(resolve, RESTART_MS));
       this.#frame?.close();
       this.#frame = undefined;
+      this.#showTrouble("");
       refresh();
     });
   }
 
   /** Going back takes a new frame, which stays out of sight until it has got there. @param {number} tick @param {boolean} state */
   async show(tick, state) {
-    const old = this.#frame;
-    const frame = old && old.ran <= tick ? old : this.#open();
     const working = one(".working", this.#element);
     const timer = setTimeout(() => working.removeAttribute("hidden"), PATIENCE_MS);
-    this.#restarting = false;
+    await this.#restarting;
+    this.#restarting = undefined;
+    const old = this.#frame;
+    const frame = old && old.ran <= tick ? old : this.#open();
     try {
       this.stops = await frame.ready;
       this.shown = await frame.show(tick, state);

@@ -1,9 +1,7 @@
-// Package scripts holds the bundled scripts of page games. Their sources are in web/page.
+// Package scripts holds the bundled scripts of page games. "npm run bundle" makes them from web/page.
 package scripts
 
 import _ "embed"
-
-//go:generate go run ../../../cmd/internal/tools/bundlepage ../../../web/page .
 
 // Recording is the script that records a page game.
 //

@@ -2,8 +2,7 @@
 
 import { visit } from "../shared/visit.js";
 
-const TEXT = "font:15px/1.4 system-ui,sans-serif;color:#fff;";
-const CONTROL = `${TEXT}min-height:44px;padding:0 16px;border:1px solid #8793a5;border-radius:8px;cursor:pointer;`;
+const CONTROL = "font:inherit;min-width:44px;min-height:44px;";
 
 /**
  * Styles are set through the object model, which a page's content security policy allows.
@@ -22,32 +21,20 @@ function make(tag, style, properties, ...children) {
  * @returns {(event: Event) => boolean} Handles an event if it is the button's or the form's.
  */
 export function addReportButton(corner, report) {
-  const place = corner.split("-").map((side) => `${side}:max(6px,env(safe-area-inset-${side}));`);
+  const title = "Report a problem";
+  const place = corner.replace("-", ":8px;");
   const open = make(
     "button",
-    `${CONTROL}position:fixed;z-index:2147483647;width:44px;padding:0;border-radius:50%;background:#161c26b0;${place.join("")}`,
-    { title: "Report a problem", ariaLabel: "Report a problem" },
+    `${CONTROL}position:fixed;${place}:8px;z-index:99999;border:1px solid;border-radius:50%;background:#000a;color:#fff`,
+    { title, ariaLabel: title },
     "⚑",
   );
-  const text = make(
-    "textarea",
-    `${TEXT}font-size:16px;display:block;box-sizing:border-box;width:100%;margin:8px 0;padding:8px;background:#0b0f16;border:1px solid #8793a5;border-radius:8px`,
-    { rows: 3, maxLength: 2000 },
-  );
+  const text = make("textarea", `${CONTROL}display:block;width:min(320px,70vw)`, { rows: 3 });
   const question = make("label", "", {}, "What went wrong?", text);
-  const status = make("p", "margin:0 0 12px", { role: "status" });
-  const send = make("button", `${CONTROL}background:#1d64d8;margin-right:8px`, {}, "Send");
-  const close = make("button", `${CONTROL}background:none`, {}, "Close");
-  const dialog = make(
-    "dialog",
-    `${TEXT}width:min(360px,80vw);padding:16px;border:1px solid #8793a5;border-radius:12px;background:#161c26`,
-    { ariaLabel: "Report a problem" },
-    question,
-    status,
-    send,
-    close,
-  );
-  const host = make("tidemark-report", "all:initial;position:absolute", {});
+  const status = make("p", "", { role: "status" });
+  const [send, close] = ["Send", "Close"].map((label) => make("button", `${CONTROL}padding:0 16px`, {}, label));
+  const dialog = make("dialog", "border-radius:8px", { ariaLabel: title }, question, status, send, " ", close);
+  const host = make("tidemark-report", "all:initial;position:absolute;font:16px system-ui", {});
   host.attachShadow({ mode: "open" }).append(open, dialog);
   // Outside the body it is in none of the game's own elements.
   document.addEventListener("DOMContentLoaded", () => document.documentElement.append(host));
@@ -62,26 +49,18 @@ export function addReportButton(corner, report) {
     status.textContent = message;
   }
 
-  const actions = new Map([
-    [
-      open,
-      () => {
-        openedAt = visit.now;
-        text.value = "";
-        show(true, "A replay of your game is sent with it.");
-        dialog.showModal();
-      },
-    ],
-    [
-      send,
-      () => {
-        if (send.hidden) return;
-        show(false, `Thank you. Your reference is ${report(text.value, openedAt)}.`);
-        close.focus();
-      },
-    ],
-    [close, () => dialog.close()],
-  ]);
+  /** @param {unknown} clicked */
+  function onClick(clicked) {
+    if (clicked === open) {
+      openedAt = visit.now;
+      text.value = "";
+      show(true, "A replay of your game is sent with it.");
+      dialog.showModal();
+    } else if (clicked === send && !send.hidden) {
+      show(false, `Thank you. Your reference is ${report(text.value, openedAt)}.`);
+      close.focus();
+    } else if (clicked === close) dialog.close();
+  }
   // The button would get the focus back, and with it the keys that are meant for the game.
   dialog.addEventListener("close", () => open.blur());
 
@@ -89,7 +68,7 @@ export function addReportButton(corner, report) {
     const path = event.composedPath();
     if (!path.includes(host)) return false;
     event.stopImmediatePropagation();
-    if (event.type === "click") actions.get(path[0])?.();
+    if (event.type === "click") onClick(path[0]);
     return true;
   };
 }

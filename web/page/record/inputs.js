@@ -13,7 +13,8 @@ import { isParsing, noteIfEarly, whenParsed } from "./schedule.js";
 /** @import { EventShape, Numbers } from "../shared/events.js" */
 
 /** These are recorded even if nothing listens: the viewer shows them, or the browser acts on them. */
-const ALWAYS = /^(pointer(down|up|move|cancel)|key(down|up)|click|input|scroll|resize|visibilitychange|hashchange)$/;
+const ALWAYS =
+  /^(pointer(down|up|move|cancel)|key(down|up)|click|input|scroll|resize|visibilitychange|DOMContentLoaded)$/;
 const PLAYING = /^(pointerdown|keydown|gamepadconnected)$/;
 const NOT_TYPED = /^(button|checkbox|color|image|radio|range|reset|submit)$/;
 /** The keys that leave a text field or submit it. */
@@ -78,7 +79,11 @@ function effectsOf({ type, gamepad }, target, numbers) {
     const scrolled = target === document ? document.scrollingElement : target;
     Object.assign(numbers, { left: Math.round(scrolled.scrollLeft), top: Math.round(scrolled.scrollTop) });
   }
-  if (type === "resize") return { size: [innerWidth, innerHeight] };
+  if (type === "resize" || type === "DOMContentLoaded") {
+    // On a phone the inner size grows with what overflows, and elsewhere it includes any scroll bar.
+    const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+    return { size: navigator.maxTouchPoints ? [clientWidth, clientHeight] : [innerWidth, innerHeight] };
+  }
   if (gamepad) return { gamepad: gamepad.index };
   if (type !== "input") return {};
   if (!isTextField(target)) return { value: target.value, checked: target.checked };

@@ -100,7 +100,6 @@ export function addNote(kind, what) {
 
 /** @type {Mode} */
 export const recordingMode = {
-  live: true,
   observe(cell, read, redact = (value) => value) {
     const found = read();
     const value = found === 0 ? 0 : found; // JSON has no -0

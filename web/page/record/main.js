@@ -1,7 +1,7 @@
 // The script that records a page game. It must run before any of the game's own. Its settings are the data attributes
 // of its tag, which "tidemark instrument" writes.
 
-import { captureErrors, createRecorder } from "../../static/recorder.js";
+import { captureErrors } from "../../static/recorder/capture.js";
 import { createAPI } from "../shared/api.js";
 import { FEATURES, hasFeature } from "../shared/features.js";
 import { dateNow, getRandomValues, listen, performanceNow } from "../shared/native.js";
@@ -61,13 +61,9 @@ function record(script) {
   const page = describePage(script);
   const seed = `${getRandomValues(new BigUint64Array(1))[0]}`;
   const first = { index: 0, began: page.began, turns: 0, score: 0 };
-  const recorder = createRecorder({ url: new URL(`${url.replace(/\/$/, "")}/api/v1/recordings`, location.href).href });
-  const writer = createWriter(
-    recorder,
-    { game, seed, build: /** @type {string} */ (build || undefined), release, page },
-    first,
-  );
-  const intercept = button === "off" ? () => false : addReportButton(button, writer.report);
+  const start = { game, seed, build: build || undefined, release, page };
+  const writer = createWriter(`${url.replace(/\/$/, "")}/api/v1/recordings`, start, first);
+  const intercept = button === "off" ? () => false : addReportButton(button, writer.listener.report);
   captureErrors((thrown) => writer.addError("script", thrown));
   // This comes before the step of the same event, so what is sent ends with a whole step.
   listen(window, "pagehide", writer.checkAndFlush);

@@ -1,16 +1,11 @@
-// The bundler puts these in place of the globals of the same names in the recorder's modules, so that uploading uses
+// The bundler puts these in place of the globals of the same names in the outbox's modules, so that uploading uses
 // the real clock, chance and storage, and makes no steps.
 
 import { dateNow, getRandomValues, performanceNow, random, fetch as realFetch } from "../shared/native.js";
 import { ownResponses } from "../shared/promises.js";
 
 export { clearTimeout, setTimeout } from "../shared/native.js";
-export {
-  dateNow as "Date.now",
-  getRandomValues as "crypto.getRandomValues",
-  performanceNow as "performance.now",
-  random as "Math.random",
-};
+export { dateNow, getRandomValues, performanceNow, random };
 
 const openStorage = /** @type {() => Storage} */ (Object.getOwnPropertyDescriptor(window, "localStorage")?.get);
 

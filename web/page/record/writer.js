@@ -3,59 +3,70 @@
 // Lines wait in order until the step that made them is over, and then follow the steps that led to them. Steps wait
 // until there is a reason to send them: the player has played, and the game is not over.
 
-import { TYPES } from "../../static/recorder/check.js";
+import { errorLog } from "../../static/recorder/errors.js";
+import { setUploadsAllowed, uploadsAllowed } from "../../static/recorder/settings.js";
 import { describeThrown } from "../../static/recorder/thrown.js";
-import { tickOf } from "../shared/api.js";
+import { shortText, tickOf } from "../shared/api.js";
 import { digest, firstViolation, given } from "../shared/checks.js";
-import { performanceNow, queueTask, setInterval } from "../shared/native.js";
+import { queueTask, setInterval } from "../shared/native.js";
 import { scrub } from "../shared/privacy.js";
 import { outside, visit } from "../shared/visit.js";
 import { addCheck, addNote, addStep, cut, journal } from "./journal.js";
+import { openOutbox } from "./outbox.js";
 import { isParsing } from "./schedule.js";
 
-/** @import { Recorder, Recording, Start } from "../../static/recorder.js" */
 /** @import { Game, Listener } from "../shared/api.js" */
 /** @import { Page } from "../shared/own.js" */
 
 const CHECK_INTERVAL_MS = 1000;
 const CHECKS_PER_LINE = 2;
 const MAX_MESSAGES_PER_LINE = 4;
+const MAX_REPORT_CHARACTERS = 2000;
 const MAX_VISIT_MS = 3 * 60 * 60 * 1000;
 const MAX_VISIT_CHARACTERS = 12_000_000;
+const REFERENCE_DIGITS = 8;
 /** A longer payload goes in parts of this length, each of which fits a line however it is escaped. */
-const PART_CHARACTERS = 40_000;
+const PART = /.{1,40000}/gsu;
 /** In a stack: a call in this script, and the query of an address. */
 const OWN_FRAME = /\n?.*\/tidemark\.js:\d.*/g;
 const QUERY = /(:\/\/[^\s?#]+)[?#][^\s:)]*/g;
 
-/** @param {Recorder} recorder @param {Start & {page: Page}} start @param {Game} first */
-export function createWriter(recorder, start, first) {
-  for (const type of ["steps", "level", "identify"]) TYPES[type] = [{}];
-
-  /** @param {Game} game @param {object} page */
-  const open = (game, page) => ({ game, recording: outside(() => recorder.start({ ...start, ...{ page } })) });
-  let current = open(first, start.page);
-  /** @type {{to: typeof current, write: (recording: Recording, tick: number) => void, time: number}[]} */
+/** @param {string} url @param {{page: Page}} start The first game's start line. @param {Game} first */
+export function createWriter(url, start, first) {
+  const outbox = openOutbox(url);
+  /** @type {{to: ReturnType<typeof open>, type: string, time: number, fields: object}[]} */
   const lines = [];
-  /** @type {{time: number, until: number, fields: object, messages?: number[]}[]} */
+  /** @type {{time: number, until: number, fields: object, messages: number[]}[]} */
   const steps = [];
   /** When the game has written to the console, since the last steps were cut. @type {number[]} */
   const messages = [];
-  let [played, violated, hasState] = [false, false, false];
+  let current = open(first, start.page);
+  let [played, hasState] = [false, false];
   let [checkedStep, characters, checks] = [-1, 0, 0];
 
-  /** @param {(typeof lines)[0]["write"]} write @param {"now" | "soon" | "later"} when Later is once the player has played. */
-  function addLine(write, when) {
-    lines.push({ to: current, write, time: visit.now });
-    played ||= when !== "later";
-    if (when === "now") queueTask(checkAndFlush);
+  /** @param {Game} game @param {object} page */
+  function open(game, page) {
+    const recording = outbox.begin({ ...start, page });
+    return { game, recording, violated: false, errors: errorLog((_, fields) => addLine("error", { ...fields })) };
+  }
+
+  /** @param {string} type @param {object} fields */
+  function addLine(type, fields, time = visit.now) {
+    // Past its limits a visit has only reports and errors, at its last step.
+    if (journal.open || /report|error/.test(type)) {
+      lines.push({ to: current, type, fields, time: journal.open ? time : journal.time });
+    }
+    played ||= /turn|end|report|error/.test(type);
+    if (/end|report/.test(type)) queueTask(checkAndFlush);
   }
 
   /** @param {"script" | "invariant"} kind @param {unknown} thrown */
   function addError(kind, thrown) {
-    const { message, stack } = outside(() => describeThrown(thrown));
-    const error = { message: scrub(message), stack: scrub(stack.replace(OWN_FRAME, "").replace(QUERY, "$1")) };
-    addLine((recording, tick) => recording.error(tick, kind, error), "soon");
+    outside(() => {
+      const { message, stack } = describeThrown(thrown);
+      const error = { message: scrub(message), stack: scrub(stack.replace(OWN_FRAME, "").replace(QUERY, "$1")) };
+      current.errors.add(0, kind, error);
+    });
   }
 
   function check() {
@@ -64,8 +75,8 @@ export function createWriter(recorder, start, first) {
     hasState = Boolean(given.state);
     addCheck(state);
     const violation = firstViolation();
-    if (violation && !violated) addError("invariant", violation);
-    violated ||= violation !== "";
+    if (violation && !current.violated) addError("invariant", violation);
+    current.violated ||= violation !== "";
     return state.hash;
   }
 
@@ -79,94 +90,55 @@ export function createWriter(recorder, start, first) {
   function cutSteps() {
     const [time, payload] = [journal.since, cut()];
     if (!payload) return;
-    const text = JSON.stringify(payload);
-    const [{ from, count }, until] = [payload, journal.time];
-    if (text.length <= PART_CHARACTERS) steps.push({ time, until, fields: payload, messages: messages.splice(0) });
-    else {
-      // Spreading cuts between code points.
-      for (const rest = [...text]; rest.length > 0; ) {
-        steps.push({
-          time,
-          until,
-          fields: { from, count, part: rest.splice(0, PART_CHARACTERS).join(""), more: rest.length > 0 },
-        });
-      }
+    const parts = JSON.stringify(payload).match(PART) ?? [];
+    for (const [index, part] of parts.entries()) {
+      const fields = parts.length > 1 ? { from: payload.from, part, more: index < parts.length - 1 } : payload;
+      steps.push({ time, until: journal.time, fields, messages: messages.splice(0) });
+      characters += part.length;
     }
-    characters += text.length;
-    journal.open &&= characters < MAX_VISIT_CHARACTERS && performanceNow() - first.began < MAX_VISIT_MS;
-  }
-
-  function flush() {
-    cutSteps();
-    if (!played || (lines.length === 0 && current.game.ended !== undefined)) return;
-    // A rerun has the steps of the games before, but not of those after.
-    const { game, recording } = lines[0]?.to ?? current;
-    outside(() => {
-      for (const { time, until, fields, messages } of steps.splice(0)) {
-        const ticks = { until: tickOf(game, until), console: messages?.[0] && messages.map((at) => tickOf(game, at)) };
-        write(() => recording.add("steps", tickOf(game, time), { ...ticks, ...fields }));
-      }
-      for (const line of lines.splice(0)) write(() => line.write(line.to.recording, tickOf(line.to.game, line.time)));
-    });
-  }
-
-  /** @param {() => void} work */
-  function write(work) {
-    try {
-      work();
-    } catch (error) {
-      console.warn(error);
-    }
+    journal.open &&= characters < MAX_VISIT_CHARACTERS && visit.now - first.began < MAX_VISIT_MS;
   }
 
   function checkAndFlush() {
     checkBetweenSteps();
-    flush();
+    cutSteps();
+    if (!played || (lines.length === 0 && current.game.ended !== undefined)) return;
+    // A rerun has the steps of the games before, but not of those after.
+    const { game, recording } = lines[0]?.to ?? current;
+    for (const { time, until, fields, messages } of steps.splice(0)) {
+      const ticks = { until: tickOf(game, until), console: messages[0] && messages.map((at) => tickOf(game, at)) };
+      recording.add("steps", tickOf(game, time), { ...ticks, ...fields });
+    }
+    for (const { to, type, time, fields } of lines.splice(0)) to.recording.add(type, tickOf(to.game, time), fields);
   }
 
   setInterval(() => (++checks % CHECKS_PER_LINE ? checkBetweenSteps() : checkAndFlush()), CHECK_INTERVAL_MS);
-
-  /** @param {string} text @param {number} time */
-  function report(text, time = visit.now) {
-    const tick = tickOf(current.game, time);
-    addLine((recording) => recording.report(tick, { text, ...{ tick } }), "now");
-    return current.recording.reference;
-  }
 
   /** @type {Listener} */
   const listener = {
     begin(game) {
       if (!journal.open) return;
-      current = open(game, { version: start.page.version, began: game.began, after: current.recording.id });
-      violated = false;
+      current.errors.flush();
+      current = open(game, { version: start.page.version, began: game.began, after: current.recording.id() });
     },
-    claim(_, { type, tick, ...fields }) {
-      if (!journal.open) return;
-      const hash = type === "level" ? undefined : check();
-      const when = /** @type {const} */ ({ level: "later", turn: "soon", end: "now" })[type];
-      addLine(
-        (recording) =>
-          type === "end"
-            ? recording.end(tick, fields.outcome, fields.score, hash)
-            : recording.add(type, tick, { ...fields, hash }),
-        when,
-      );
+    claim: (_, { type, ...fields }) => addLine(type, { ...fields, hash: type === "level" ? undefined : check() }),
+    // The game may change its properties before the line is written.
+    tell: (type, fields) => addLine(type, JSON.parse(JSON.stringify(fields))),
+    report(text, time) {
+      addLine("report", { text: shortText(text, MAX_REPORT_CHARACTERS) }, time);
+      return current.recording.id().slice(0, REFERENCE_DIGITS);
     },
-    tell(type, fields) {
-      // The game may change its properties before the line is written.
-      const copy = JSON.parse(JSON.stringify(fields));
-      addLine((recording, tick) => recording.add(type, tick, copy), "later");
-    },
-    report,
     uploads(on) {
-      if (on !== undefined) recorder.uploads = Boolean(on);
-      return recorder.uploads;
+      if (on !== undefined) {
+        setUploadsAllowed(on);
+        outbox.rescan();
+      }
+      return uploadsAllowed();
     },
   };
 
   return {
     listener,
-    report,
     addError,
     checkAndFlush,
     noteMessage() {

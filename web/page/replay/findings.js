@@ -46,6 +46,8 @@ export class Findings {
   /** @type {Step | undefined} */
   #step;
   #turns = 0;
+  /** The place in the visit of the game that is being played. */
+  #playing = 0;
 
   /**
    * @param {Game} subject The game under test. @param {Claim[]} claims Its recorded lines, in order.
@@ -60,6 +62,17 @@ export class Findings {
   /** @param {Step} step */
   enter(step) {
     this.#step = step;
+  }
+
+  /** @param {Game} game */
+  begin(game) {
+    this.#playing = game.index;
+  }
+
+  /** Whether this moment is of the game under test. One that begins with a turn has the time since the last one's end. */
+  get #isOwn() {
+    const { index, began } = this.#subject;
+    return this.#playing === index || (this.#playing < index && visit.now > began);
   }
 
   /** @param {string} cause @param {string} what @returns {Finding} */
@@ -81,11 +94,12 @@ export class Findings {
   /** @param {string} message */
   addError(message) {
     const isNew = !this.errors.some(({ what }) => what === message);
-    if (this.#step?.own && isNew && this.errors.length < MAX_ERRORS) this.errors.push(this.#here("error", message));
+    if (this.#isOwn && isNew && this.errors.length < MAX_ERRORS) this.errors.push(this.#here("error", message));
   }
 
-  /** Checks the state and the invariants where the recorder did. @param {boolean} own @param {number} [turn] */
-  check(own, turn) {
+  /** Checks the state and the invariants where the recorder did. @param {number} [turn] */
+  check(turn) {
+    const own = this.#isOwn;
     const [state, recorded] = [digest(), this.#step?.checks?.shift()];
     const violation = firstViolation();
     if (violation && own)
@@ -96,7 +110,7 @@ export class Findings {
       );
     if (recorded && recorded.hash !== state.hash.slice(0, CHECK_DIGITS)) {
       if (own) this.#differInState(recorded, state, turn);
-      else this.earlier = true;
+      else this.earlier ||= this.#playing < this.#subject.index;
     }
     return state.hash;
   }
@@ -136,8 +150,8 @@ export class Findings {
   claim(game, line) {
     const own = game.index === this.#subject.index;
     if (own) this.#compare(line);
-    if (game.index > this.#subject.index || line.type === "level") return;
-    const hash = this.check(own, line.turn);
+    if (line.type === "level") return;
+    const hash = this.check(line.turn);
     if (own) Object.assign(line, { hash });
   }
 

@@ -5,6 +5,7 @@ import { override, replace, wrapAccessor, wrapMethod } from "../shared/patch.js"
 import { ANSWER, isRecorded } from "../shared/requests.js";
 import { newName, observe, observeJSON, outside, visit } from "../shared/visit.js";
 import { localAddress, playersOrigin, playersURL, shortAddress } from "./files.js";
+import { ranEarly } from "./steps.js";
 import { arrival, loaded, track } from "./waiting.js";
 
 /** What the game gets for an answer that was not recorded. Many games carry on with it. */

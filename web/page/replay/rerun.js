@@ -29,8 +29,7 @@ import { loads, nextTask, waitBriefly } from "./waiting.js";
  * @property {string} seed
  * @property {Page} page The first game's.
  * @property {Payload[]} payloads
- * @property {number} firstOwn The first payload of the game under test.
- * @property {number} game Its place in the visit.
+ * @property {number} game The place in the visit of the game under test.
  * @property {number} began
  * @property {Claim[]} claims
  * @property {boolean} otherBuild The page is not the one that was played.
@@ -48,8 +47,8 @@ export class Rerun {
   #recordedDues;
 
   /** Takes over the page. @param {Visit} given */
-  constructor({ seed, page, payloads, firstOwn, game, began, claims, otherBuild }) {
-    this.steps = decodeSteps(payloads, firstOwn, page.began);
+  constructor({ seed, page, payloads, game, began, claims, otherBuild }) {
+    this.steps = decodeSteps(payloads, page.began);
     this.#subject = { index: game, began, turns: 0, score: 0 };
     const findings = new Findings(this.#subject, claims, payloads.at(-1)?.from ?? 0);
     this.findings = findings;
@@ -86,7 +85,7 @@ export class Rerun {
     globals.tidemark = createAPI(
       { index: 0, began: page.began, turns: 0, score: 0 },
       {
-        begin() {},
+        begin: (played) => findings.begin(played),
         claim: (played, line) => findings.claim(played, line),
         tell() {},
         report: () => "",
@@ -153,7 +152,7 @@ export class Rerun {
     if (kind === "event") dispatch(details[0], numbers);
     if (kind === "settle") settle?.();
     if (kind === "observer") call(() => observers.get(details[0])?.(observerEntries(details[1])));
-    if (kind === "check") this.findings.check(Boolean(step.own));
+    if (kind === "check") this.findings.check();
   }
 
   /** @param {Set<number>} recordedDues */

@@ -13,7 +13,6 @@ import { cellOf, visit } from "../shared/visit.js";
  * @property {number} time
  * @property {any[]} details
  * @property {Numbers} numbers
- * @property {boolean} [own] It is in the recording under test, and not in that of an earlier game.
  * @property {{key: string, nth: number, value: unknown}[]} [reads]
  * @property {{hash: string, fields: string, names: string[]}[]} [checks]
  */
@@ -24,17 +23,17 @@ export const table = [];
 /** The added scripts and imported modules that ran while the page was being parsed. @type {Set<string>} */
 export const ranEarly = new Set();
 
-/** @param {Payload[]} payloads @param {number} firstOwn @param {number} began @returns {Step[]} Step 0 comes first. */
-export function decodeSteps(payloads, firstOwn, began) {
+/** @param {Payload[]} payloads @param {number} began @returns {Step[]} Step 0 comes first. */
+export function decodeSteps(payloads, began) {
   /** @type {Step[]} */
-  const steps = [{ kind: "parse", time: began, details: [], numbers: {}, own: firstOwn === 0 }];
+  const steps = [{ kind: "parse", time: began, details: [], numbers: {} }];
   /** @type {Numbers} */
   const last = {};
   let [time, frameTime] = [began, 0];
   /** @type {string[]} */
   let names = [];
 
-  for (const [index, { from, count, columns = {}, reads = [], checks = [], ...payload }] of payloads.entries()) {
+  for (const { from, count, columns = {}, reads = [], checks = [], ...payload } of payloads) {
     for (const entry of payload.table ?? []) table.push(entry);
     for (const [, kind, name] of payload.notes ?? []) if (kind === "early") ranEarly.add(name);
     /** @type {Record<string, () => number>} */
@@ -52,7 +51,7 @@ export function decodeSteps(payloads, firstOwn, began) {
       const numbers = Object.fromEntries(
         used ? used.split(" ").map((/** @type {string} */ column) => [column, next(column)]) : [],
       );
-      steps.push({ kind, time, details, numbers, own: index >= firstOwn });
+      steps.push({ kind, time, details, numbers });
     }
     // A shrunk recording has fewer steps than its last payload was written with.
     for (const [offset, key, nth, value] of reads) {
@@ -94,7 +93,6 @@ export function loadReads(step) {
 
 /** @param {Mode["note"]} note @returns {Mode} */
 export const rerunMode = (note) => ({
-  live: false,
   observe(cell, read) {
     const left = changes.get(cell) ?? [];
     for (let change = left.at(-1); change && change.nth <= cell.reads; change = left.at(-1)) {

@@ -23,7 +23,7 @@ import { observe, TICKS_PER_MS, visit } from "./visit.js";
  * @property {(game: Game) => void} begin A game follows the first.
  * @property {(game: Game, claim: Claim) => void} claim
  * @property {(type: "event" | "identify", fields: object) => void} tell
- * @property {(text: string) => string} report Gives its reference.
+ * @property {(text: string, time?: number) => string} report Gives its reference.
  * @property {(on?: boolean) => boolean} uploads
  */
 
@@ -33,8 +33,8 @@ const MAX_NAME_CHARACTERS = 64;
 /** @param {Game} game @param {number} time */
 export const tickOf = (game, time) => Math.max(Math.floor((time - game.began) * TICKS_PER_MS), 0);
 
-/** @param {unknown} text */
-const shortText = (text) => [...`${text}`.trim()].slice(0, MAX_NAME_CHARACTERS).join("");
+/** Spreading cuts between code points. @param {unknown} text */
+export const shortText = (text, most = MAX_NAME_CHARACTERS) => [...`${text ?? ""}`.trim()].slice(0, most).join("");
 
 /** A fact is a whole number or a text. @param {unknown} facts */
 function plainFacts(facts) {
@@ -84,7 +84,7 @@ export function createAPI(game, listener) {
       given.invariants.push(invariant);
     },
     level(given) {
-      const name = shortText(given ?? "");
+      const name = shortText(given);
       if (!name) throw new TypeError("it takes the level's name");
       if (game.ended === undefined && game.turns > 0) end("quit");
       if (game.ended === undefined) setLevel(name);
@@ -103,7 +103,7 @@ export function createAPI(game, listener) {
     },
     event: (name, properties) => listener.tell("event", { name: shortText(name), properties }),
     identify: (user) => listener.tell("identify", { user: `${user}` }),
-    report: (text) => observe("reference", () => listener.report(`${text ?? ""}`)),
+    report: (text) => observe("reference", () => listener.report(text)),
     uploads: (on) => observe("uploads", () => listener.uploads(on)),
   };
 

@@ -19,12 +19,12 @@ export function ownClock(epoch) {
   function readBusyClock() {
     const real = Math.floor(performanceNow());
     const stride = busy.reads >= BUSY_READS ? BUSY_STRIDE_MS : IDLE_STRIDE_MS;
-    return visit.mode.live && real - visit.now >= stride ? real : Number(busy.value ?? 0);
+    return LIVE && real - visit.now >= stride ? real : Number(busy.value ?? 0);
   }
 
   function readDrift() {
     const [real, last] = [Math.round(dateNow() - performanceNow() - epoch), Number(drift.value ?? 0)];
-    return visit.mode.live && Math.abs(real - last) > MAX_DRIFT_MS ? real : last;
+    return LIVE && Math.abs(real - last) > MAX_DRIFT_MS ? real : last;
   }
 
   function now() {

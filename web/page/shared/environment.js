@@ -71,9 +71,7 @@ export function ownEnvironment() {
   wrapAccessor(Navigator.prototype, "languages", "get", (real, self) =>
     observeJSON("languages", () => real.call(self)),
   );
-  wrapMethod(window, "confirm", (real, self, args) =>
-    observe("confirm", () => visit.mode.live && real.apply(self, args)),
-  );
+  wrapMethod(window, "confirm", (real, self, args) => observe("confirm", () => LIVE && real.apply(self, args)));
   ownLayout();
   ownTextMetrics();
   ownAudioClock();
@@ -106,7 +104,7 @@ function ownLayout() {
     const observeElement = (real, self, args) => {
       const element = real.apply(self, args);
       const path = observeJSON(name, () => pathOf(element));
-      return visit.mode.live || self !== document ? element : nodeAt(path);
+      return LIVE || self !== document ? element : nodeAt(path);
     };
     if (name === "elementFromPoint") wrapMethod(Document.prototype, name, observeElement);
     else wrapAccessor(Document.prototype, name, "get", observeElement);
@@ -160,7 +158,7 @@ function ownGamepads() {
   const steps = (value) => Math.round(value * GAMEPAD_STEPS);
   wrapMethod(Navigator.prototype, "getGamepads", (real, self) => {
     /** @type {(Gamepad | null)[]} */
-    const pads = visit.mode.live ? [...real.call(self)] : [];
+    const pads = LIVE ? [...real.call(self)] : [];
     const kinds = observeJSON("gamepads", () => pads.map((pad) => pad && { id: pad.id, mapping: pad.mapping }));
     return kinds.map((kind, index) => {
       if (!kind) return null;

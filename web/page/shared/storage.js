@@ -26,7 +26,7 @@ function failureOf(work) {
 
 /** @param {string} key @param {() => unknown} work It is not done in a rerun, which fails if it did. */
 function attempt(key, work) {
-  const failure = observe(key, () => (visit.mode.live ? failureOf(work) : ""));
+  const failure = observe(key, () => (LIVE ? failureOf(work) : ""));
   if (failure) throw new DOMException("The storage is blocked or full.", failure);
 }
 
@@ -44,7 +44,7 @@ function redact(key, value) {
 
 /** @param {string} name @param {() => Storage} open Gives the real one. */
 function storageMethods(name, open) {
-  const real = () => (visit.mode.live ? open() : undefined);
+  const real = () => (LIVE ? open() : undefined);
   const realKeys = () => Object.keys(real() ?? {}).filter((key) => !OWN_KEY.test(key));
   /** Keys may hold a player's name, so they are recorded as hashes. @param {string} key */
   const cellName = (key) => `${name} ${hash(key).slice(0, 8)}`;
@@ -76,7 +76,7 @@ function storageMethods(name, open) {
         () => real()?.getItem(key) ?? null,
         (found) => redact(key, found),
       );
-      if (visit.mode.live || value?.[0] !== WITHHELD) return value;
+      if (LIVE || value?.[0] !== WITHHELD) return value;
       visit.mode.note("withheld", `the stored value ${JSON.stringify(key)} (--record-storage)`);
       return value.slice(1);
     },
@@ -149,7 +149,7 @@ function storageObject(methods) {
 function ownCookies() {
   wrapAccessor(Document.prototype, "cookie", "get", (real, self) => {
     /** @type {string} */
-    const all = visit.mode.live ? real.call(self) : "";
+    const all = LIVE ? real.call(self) : "";
     /** @type {string[]} */
     const kept = [];
     for (const cookie of all.split("; ").filter(Boolean)) {
@@ -161,7 +161,7 @@ function ownCookies() {
       }
     }
     const recorded = observeJSON("cookies", () => kept);
-    return visit.mode.live ? all : recorded.join("; ");
+    return LIVE ? all : recorded.join("; ");
   });
-  wrapAccessor(Document.prototype, "cookie", "set", (real, self, args) => visit.mode.live && real.apply(self, args));
+  wrapAccessor(Document.prototype, "cookie", "set", (real, self, args) => LIVE && real.apply(self, args));
 }

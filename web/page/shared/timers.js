@@ -1,6 +1,5 @@
 // The game's timers and animation frames. They run only when the recorder or the player makes a step of them.
 
-import { setTimeout } from "./native.js";
 import { globals, replace } from "./patch.js";
 import { nested, visit } from "./visit.js";
 
@@ -22,12 +21,7 @@ export function call(callback) {
   try {
     nested(callback);
   } catch (error) {
-    if (globals.reportError) reportError(error);
-    else {
-      setTimeout(() => {
-        throw error;
-      });
-    }
+    reportError(error);
   }
 }
 

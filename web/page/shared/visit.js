@@ -10,7 +10,6 @@
 /**
  * What differs between recording and rerunning.
  * @typedef {object} Mode
- * @property {boolean} live
  * @property {(cell: Cell, read: () => any, redact?: (value: any) => unknown) => any} observe
  * @property {(kind: "unowned" | "withheld", what: string) => void} note
  *   Notes something that a rerun may lack: a source of chance, or a private value.

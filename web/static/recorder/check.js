@@ -36,7 +36,7 @@ const ID = hexRule(32);
 const CLAIM = { score: WHOLE, hash: hexRule(16) };
 
 /** For each type of line, its rules and the fields that it must have. @type {Record<string, [Record<string, Rule>, string?]>} */
-export const TYPES = {
+const TYPES = {
   start: [
     {
       format: ["1", (value) => isWhole(value) && +value === 1],

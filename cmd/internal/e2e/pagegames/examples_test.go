@@ -112,7 +112,7 @@ func stepThrough(t *testing.T, s *site, r store.Summary, screen browsertest.Scre
 	p.Screenshot(name + "-report")
 	p.Click("#open-viewer")
 	reportedAt := shownTick(p)
-	p.WaitText(".figures", "360×640 · as recorded so far")
+	wantText(t, p.Text(".pane"), "360×640 · as recorded so far")
 	p.Screenshot(name + "-viewer")
 
 	p.Click("#prev-frame")
