@@ -126,6 +126,7 @@ paths:
       - $ref: "#/components/parameters/tz"
       - $ref: "#/components/parameters/device"
       - $ref: "#/components/parameters/players"
+      - $ref: "#/components/parameters/checked"
     get:
       operationId: getAnalytics
       tags: [analytics]
@@ -162,12 +163,12 @@ paths:
     post:
       operationId: addBuild
       tags: [builds]
-      summary: Store an engine module
+      summary: Store an engine module, or a page build's manifest (page-format.md)
       description: Needs the full token. The recordings that were waiting for this build are rerun.
       parameters:
         - {name: revision, in: query, description: The commit that it was built from., schema: {type: string}}
         - {name: committed, in: query, description: That commit's time., schema: {type: string, format: date-time}}
-      requestBody: {required: true, content: {application/wasm: {}}}
+      requestBody: {required: true, content: {application/wasm: {}, application/json: {}}}
       responses:
         "200":
           description: It was there already.
@@ -175,10 +176,21 @@ paths:
         "201":
           description: Stored.
           content: {application/json: {schema: {$ref: "#/components/schemas/Addition"}}}
+        "202":
+          description: A page build is not stored yet. Send each missing content to `/api/v1/files/{digest}`, and ask again.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [missing]
+                properties: {missing: {type: array, items: {$ref: "#/components/schemas/FileDigest"}}}
         "400": {$ref: "#/components/responses/Refused"}
         "401": {$ref: "#/components/responses/NoToken"}
         "403": &readOnly
           description: The token is read-only, or a browser sent this from another site's page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        "409":
+          description: A page build's game has the name of a module's.
           content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
         "413": {$ref: "#/components/responses/Refused"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -226,12 +238,22 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
   /api/v1/files/{digest}:
+    parameters: [{name: digest, in: path, required: true, schema: {$ref: "#/components/schemas/FileDigest"}}]
+    get:
+      operationId: getFileContent
+      tags: [builds]
+      summary: The content of a build's file, as an attachment
+      responses:
+        "200": {description: The content., content: {application/octet-stream: {}}}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
     put:
       operationId: addFileContent
       tags: [builds]
       summary: Store the content of a build's file
-      description: Needs the full token. No route gives it back.
-      parameters: [{name: digest, in: path, required: true, schema: {$ref: "#/components/schemas/FileDigest"}}]
+      description: Needs the full token.
       requestBody: {content: {application/octet-stream: {}}}
       responses:
         "204": {description: "Stored, or there already."}
@@ -245,10 +267,10 @@ paths:
     get:
       operationId: getBuild
       tags: [builds]
-      summary: A build's module
+      summary: A build's module, or a page build's manifest
       parameters: [{name: id, in: path, required: true, schema: {$ref: "#/components/schemas/BuildName"}}]
       responses:
-        "200": {$ref: "#/components/responses/Module"}
+        "200": {description: The build., content: {application/wasm: {}, application/json: {}}}
         "401": {$ref: "#/components/responses/NoToken"}
         "404": {$ref: "#/components/responses/Refused"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -265,6 +287,7 @@ paths:
       - $ref: "#/components/parameters/tz"
       - $ref: "#/components/parameters/device"
       - $ref: "#/components/parameters/players"
+      - $ref: "#/components/parameters/checked"
       - $ref: "#/components/parameters/listFilter"
       - $ref: "#/components/parameters/versus"
       - $ref: "#/components/parameters/counted"
@@ -336,7 +359,20 @@ paths:
         - {name: popped, in: query, schema: {type: integer, minimum: 0}}
         - {name: fallen, in: query, schema: {type: integer, minimum: 0}}
       responses:
-        "200": {$ref: "#/components/responses/GoTest"}
+        "200": {$ref: "#/components/responses/Test"}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/recordings/{id}/test.mjs:
+    parameters: [{$ref: "#/components/parameters/recording"}]
+    get:
+      operationId: downloadPageTest
+      tags: [downloads]
+      summary: A page game as a Node test
+      parameters: &pageTest
+        - {name: field, in: query, description: A field of the state., schema: {type: string}}
+        - {name: value, in: query, description: "Its right value, as JSON or a text.", schema: {type: string}}
+        - {name: tick, in: query, description: When it should have that value., schema: {type: integer, minimum: 0}}
+      responses:
+        "200": {$ref: "#/components/responses/Test"}
         default: {$ref: "#/components/responses/Page"}
   /dashboard/open/test.go:
     post:
@@ -345,7 +381,7 @@ paths:
       summary: A recording file as a Go test
       description: Stores nothing, so either token will do.
       parameters: *test
-      requestBody:
+      requestBody: &file
         required: true
         content:
           multipart/form-data:
@@ -355,7 +391,18 @@ paths:
                 file: {type: string, format: binary}
                 text: {type: string, description: "The recording's lines, in place of `file`."}
       responses:
-        "200": {$ref: "#/components/responses/GoTest"}
+        "200": {$ref: "#/components/responses/Test"}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/open/test.mjs:
+    post:
+      operationId: fileAsPageTest
+      tags: [downloads]
+      summary: A page game's file as a Node test
+      description: Stores nothing, so either token will do.
+      parameters: *pageTest
+      requestBody: *file
+      responses:
+        "200": {$ref: "#/components/responses/Test"}
         default: {$ref: "#/components/responses/Page"}
   /dashboard/reports/{id}/picture:
     get:
@@ -525,6 +572,19 @@ paths:
       security: []
       parameters: [{$ref: "#/components/parameters/file"}]
       responses: {"200": {$ref: "#/components/responses/File"}}
+  /frames/{pass}/{file}:
+    get:
+      operationId: getFramedFile
+      tags: [assets]
+      summary: A build's file, for the viewer's fenced frame (page-games.md)
+      security: []
+      parameters:
+        - {name: pass, in: path, required: true, description: "The viewer's page has it, and it expires.", schema: {type: string}}
+        - $ref: "#/components/parameters/file"
+      responses:
+        "200": {$ref: "#/components/responses/File"}
+        "403": {description: It was opened as a page., content: {text/plain: {}}}
+        "404": {description: "The pass has expired, or there is no such file.", content: {text/plain: {}}}
   /manifest.webmanifest:
     get:
       operationId: getManifest
@@ -591,6 +651,11 @@ components:
         `people`, `bots`, `all` or one bot's name. Without it, the figures are of people if any have played, and
         otherwise of all; an export is of all.
       schema: {type: string}
+    checked:
+      name: checked
+      in: query
+      description: "`no` chooses the page games that no rerun has checked. Without it, the figures are of those only if there are no others."
+      schema: {type: string, enum: ["yes", "no", all]}
     listFilter:
       name: filter
       in: query
@@ -629,7 +694,7 @@ components:
       headers: {Set-Cookie: {required: true, schema: {type: string}}}
     Lines: {description: JSON Lines as in recordings.md., content: {application/jsonl: {}}}
     Module: {description: The module., content: {application/wasm: {}}}
-    GoTest: {description: Go source., content: {text/plain: {}}}
+    Test: {description: Its source., content: {text/plain: {}}}
     File: {description: The file., content: {"*/*": {}}}
 
   headers:
@@ -646,7 +711,7 @@ components:
       type: object
       required: [have]
       properties: {have: {type: integer, minimum: 0, description: The last line that is stored. The start line is 0.}}
-    BuildName: {type: string, pattern: "^[0-9a-f]{64}$", description: The SHA-256 of a module.}
+    BuildName: {type: string, pattern: "^[0-9a-f]{64}$", description: The SHA-256 of a module or of a manifest.}
     FileDigest: {type: string, pattern: "^[0-9a-f]{64}$", description: The SHA-256 of a file's content.}
     Build:
       type: object
@@ -654,6 +719,7 @@ components:
       properties:
         build: {$ref: "#/components/schemas/BuildName"}
         games: {type: array, items: {type: string}}
+        page: {type: boolean, description: There if it is a page build.}
         bytes: {type: integer}
         added: {type: string, format: date-time}
         revision: {type: string}

@@ -23,6 +23,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 )
@@ -60,7 +61,7 @@ func describe(t *testing.T) *described {
 }
 
 // folder matches the routes that the description gives a folder at a time.
-var folder = regexp.MustCompile(`^/(engine|host|static|dashboard/static)/.*`)
+var folder = regexp.MustCompile(`^/(engine|host|static|dashboard/static|frames/\{pass\})/.*`)
 
 // operation returns what the description says of one of the router's patterns.
 func (d *described) operation(method, pattern string) *routers.Route {
@@ -170,6 +171,44 @@ func TestEveryRouteIsAPageOrIsDescribed(t *testing.T) {
 	}
 }
 
+// tryPageGame stores a page build and a game on it.
+func (d *described) tryPageGame() {
+	digest := store.FileDigest([]byte("2"))
+	manifest := &page.Manifest{Game: "dodge", Files: store.Manifest{"index.html": digest, page.ScriptName: digest}}
+	add := func(status int, m *page.Manifest) {
+		d.try(status, "POST /api/v1/builds", d.Token, string(m.Encode()), "Content-Type", "application/json")
+	}
+	add(202, manifest)
+	d.try(404, "GET /api/v1/files/"+digest, d.ReadToken, "")
+	d.try(204, "PUT /api/v1/files/"+digest, d.Token, "2", "Content-Type", "application/octet-stream")
+	add(201, manifest)
+	add(409, &page.Manifest{Game: "rail", Files: manifest.Files})
+	add(400, &page.Manifest{Game: "dodge"})
+
+	id := strings.Repeat("d", 32)
+	text := `{"type":"start","format":1,"id":"` + id + `","game":"dodge","seed":"1","build":"` + manifest.ID() + `","page":{"version":1,"began":0,"path":"index.html"}}
+{"type":"steps","n":1,"tick":0,"until":9,"from":0,"count":0}
+{"type":"report","n":2,"tick":9}
+`
+	expect(d.t, "the upload", d.Post(servertest.Key, text), 200, "")
+	d.WaitIdle()
+	for _, path := range []string{"/api/v1/files/" + digest, "/api/v1/builds", "/api/v1/builds/" + manifest.ID(),
+		"/api/v1/analytics?game=dodge&checked=no", "/dashboard/recordings/" + id + "/test.mjs?field=lives&value=2&tick=9"} {
+		d.try(200, "GET "+path, d.ReadToken, "")
+	}
+	d.try(200, "POST /dashboard/open/test.mjs", d.ReadToken, formWith(text), "Content-Type", formType)
+	framed := regexp.MustCompile(`/frames/[^"]+`).FindString(d.Get("/dashboard/recordings/" + id))
+	d.try(200, "GET "+framed, "", "")
+	d.try(403, "GET "+framed, "", "", "Sec-Fetch-Dest", "document")
+	d.try(404, "GET /frames/guess/index.html", "", "")
+}
+
+const formType = "multipart/form-data; boundary=part"
+
+func formWith(text string) string {
+	return "--part\r\nContent-Disposition: form-data; name=text\r\n\r\n" + text + "\r\n--part--\r\n"
+}
+
 func TestEveryDescribedOperationAnswersAsDescribed(t *testing.T) {
 	d := describe(t)
 	build, reader := d.Builds.CurrentID(), d.ReadToken
@@ -228,12 +267,12 @@ func TestEveryDescribedOperationAnswersAsDescribed(t *testing.T) {
 	} {
 		d.try(200, "GET "+path, reader, "")
 	}
-	form := "--part\r\nContent-Disposition: form-data; name=text\r\n\r\n" + d.text + "\r\n--part--\r\n"
-	d.try(200, "POST /dashboard/open/test.go", reader, form, "Content-Type", "multipart/form-data; boundary=part")
+	d.try(200, "POST /dashboard/open/test.go", reader, formWith(d.text), "Content-Type", formType)
+	d.tryPageGame()
 	d.try(200, "POST /dashboard/lab/check?game=marshfall", reader, "{", "Content-Type", "text/plain")
 
-	asset := func(page, folder string) string {
-		return regexp.MustCompile(`"` + d.BasePath() + `(` + folder + `/[^"]+)`).FindStringSubmatch(d.Get(page))[1]
+	asset := func(path, folder string) string {
+		return regexp.MustCompile(`"` + d.BasePath() + `(` + folder + `/[^"]+)`).FindStringSubmatch(d.Get(path))[1]
 	}
 	for _, path := range []string{
 		"healthz", "version.json", "offline.json", "manifest.webmanifest", "service-worker.js", "recorder.js", "recorder.d.ts", "host/game.js",

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/hashicorp/golang-lru/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/share"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"

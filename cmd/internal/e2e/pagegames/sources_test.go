@@ -58,10 +58,12 @@ func TestEverySourceOfChanceComesBackTheSame(t *testing.T) {
 		seen := browsertest.Eval[any](p, "seen")
 		wantText(t, fmt.Sprint(seen), "early timer", "markup image", "async script", "added script", "module runs", "checkbox", "range", "submit", "link",
 			"observer", "transitionend", "visibility", "America/St_Johns,1.234,5", map[string]string{"mouse": "mousemove", "touch": "touchmove"}[name])
-		if r := s.finish(p); r.Verdict != replay.Verified {
+		r := s.finish(p)
+		if r.Verdict != replay.Verified {
 			again := gjson.Get(s.run(1, "replay", r.ID, "--db", s.Config.DB, "--json"), "state.seen")
 			t.Fatalf("%s, by %s\n%s", r.Sentence, name, cmp.Diff(seen, again.Value()))
 		}
+		s.writeFixture(r.ID)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -65,7 +66,9 @@ func TestTheViewerShowsHandsMessagesAndErrors(t *testing.T) {
 	s := publish(t, "counter", "testdata/counter")
 	player := s.play(browsertest.Desktop, "")
 	player.AllowErrors("missing is not defined")
-	player.Keys("aea<x")
+	player.Keys("ae")
+	browsertest.Until(t, "the first game to arrive", func() bool { return strings.Contains(s.Get("/dashboard/recordings"), "/dashboard/recordings/") })
+	player.Keys("a<x")
 	player.Down(browsertest.Point{X: 300, Y: 200})
 	browsertest.Call(player, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeRawKeyDown, Key: "Shift", Code: "ShiftLeft"})
 	player.Wait(`game.frames > 20`)

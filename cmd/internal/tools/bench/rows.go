@@ -32,4 +32,8 @@ var rows = []row{
 		"At most 2 s", (*bench).reportWait},
 	{"retention", "An upload's wait while retention deletes 10,000 games of an older build", "",
 		"Under 1 s; none refused", (*bench).retentionWait},
+	{"page-bytes", "A minute of Starfall with a moving pointer, gzipped", "rrweb on the same play, at 4 pictures a second",
+		"A fiftieth; under 12 KB; the script at most 20 KB", (*bench).pageBytes},
+	{"page-frame", "The page script's time in that game", "The 16.7 ms frame", "At most 3%", (*bench).pageFrame},
+	{"page-rerun", "Rerunning a minute of a page game, with Chromium's start", "Playing it", "10x", (*bench).pageRerun},
 }
