@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidemark-replay/tidemark/engine"
@@ -74,7 +75,7 @@ func Describes(info *engine.Info) bool {
 // ".map" files are not.
 func IsSourceMap(name string) bool {
 	inner, isMap := strings.CutSuffix(strings.ToLower(name), ".map")
-	return isMap && strings.Contains(" .js .mjs .cjs .css ", " "+path.Ext(inner)+" ")
+	return isMap && slices.Contains([]string{".js", ".mjs", ".cjs", ".css"}, path.Ext(inner))
 }
 
 // IsHTML reports whether a file's name is that of a page.

@@ -15,11 +15,12 @@ var ErrOtherVisit = errors.New("a recording of another visit starts here; expect
 func ReadVisit(first *replay.Recording, file *replay.Reader) ([]*replay.Recording, error) {
 	for games := []*replay.Recording{first}; ; {
 		next, err := file.Recording()
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return games, nil
-		} else if next != nil && Before(&next.Start) != games[len(games)-1].Start.ID {
+		case next != nil && Before(&next.Start) != games[len(games)-1].Start.ID:
 			return games, &replay.LineError{Source: next.Start.Source, Cause: ErrOtherVisit}
-		} else if next != nil {
+		case next != nil:
 			games = append(games, next)
 		}
 		if err != nil {

@@ -63,7 +63,8 @@ func (p *pages) lookIn(paths []string) {
 	p.readAll = sync.OnceFunc(func() {
 		for path, err := range recordingFiles(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == "-" })) {
 			if err == nil {
-				for range readRecordings(path, p.see) { //nolint:revive // reading is all that is wanted
+				for range readRecordings(path, p.see) {
+					continue // p.see has had it
 				}
 			}
 		}

@@ -79,12 +79,13 @@ func (f *Folder) Pages(ctx context.Context) (pages []string, _ error) {
 		if !page.IsHTML(name) {
 			continue
 		}
-		content, err := f.Read(ctx, name)
-		if err != nil {
+		switch content, err := f.Read(ctx, name); {
+		case err != nil:
 			return nil, err
-		} else if buildAttribute.Match(content) && name == "index.html" {
+		case !buildAttribute.Match(content):
+		case name == "index.html":
 			pages = slices.Insert(pages, 0, name)
-		} else if buildAttribute.Match(content) {
+		default:
 			pages = append(pages, name)
 		}
 	}

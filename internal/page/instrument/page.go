@@ -80,7 +80,7 @@ func (f *Folder) rootFor(name string, tokens []*page.Token) string {
 }
 
 func scriptTag(name, root string, tokens []*page.Token, options *Options) string {
-	tag := `<script data-tidemark data-build="" data-game="` + options.Game + `"`
+	attributes := []string{`data-tidemark data-build="" data-game="` + options.Game + `"`}
 	var record []byte
 	if len(options.Record) > 0 {
 		record, _ = json.Marshal(options.Record) // it has only strings
@@ -88,13 +88,13 @@ func scriptTag(name, root string, tokens []*page.Token, options *Options) string
 	for _, a := range [][2]string{{"data-url", options.URL}, {"data-page", name}, {"data-release", options.Release},
 		{"data-button", options.Button}, {"data-record", string(record)}, {"src", root + page.ScriptName}} {
 		if a[1] != "" {
-			tag += " " + a[0] + `="` + asciiAttribute(a[1]) + `"`
+			attributes = append(attributes, a[0]+`="`+asciiAttribute(a[1])+`"`)
 		}
 	}
 	if slices.ContainsFunc(tokens, func(t *page.Token) bool { return t.Opens("script") && t.Value("type") == "importmap" }) {
-		tag += " data-import-map"
+		attributes = append(attributes, "data-import-map")
 	}
-	return tag + "></script>"
+	return "<script " + strings.Join(attributes, " ") + "></script>"
 }
 
 // asciiAttribute escapes a value so that it reads the same in a page of any encoding.

@@ -61,7 +61,7 @@ func TestABrokenInvariantEndsAsAFailingTest(t *testing.T) {
 	if shrunk := s.run(1, "replay", small, "--db", s.Config.DB); strings.Count(shrunk, "key=") != 2 || !strings.Contains(shrunk, "broken: turn 2") {
 		t.Errorf("shrunk, it is:\n%s", shrunk)
 	}
-	fixed := copyWith(t, "testdata/counter", "index.html", "? 5 : 0", "? 1 : 0")
+	fixed := copyWith(t, "testdata/counter", "? 5 : 0", "? 1 : 0")
 	s.wantFixed(write(t, "a.test.mjs", s.run(0, "test", address)), "a bonus of 5", fixed)
 	s.wantFixed(write(t, "b.test.mjs", s.Get("/dashboard/recordings/"+r.ID+"/test.mjs")), "a bonus of 5", fixed)
 	wantText(t, s.run(0, "impact", "--db", s.Config.DB, "--engine", fixed), "Of 1 game, 0 would change", "Of 1 broken game besides, 0 would still break")
@@ -76,14 +76,14 @@ func TestAnErrorOrAReportEndsAsAFailingTest(t *testing.T) {
 	thrown := s.finish(p)
 	wantText(t, s.Get("/dashboard"), "missing is not defined")
 	s.wantFixed(write(t, "a.test.mjs", s.run(0, "test", thrown.ID, "--db", s.Config.DB)), "missing is not defined",
-		copyWith(t, "testdata/counter", "index.html", "return missing()", "return"))
+		copyWith(t, "testdata/counter", "return missing()", "return"))
 
 	p = s.play(browsertest.Desktop, "")
 	p.Keys("aa")
 	reported := s.finish(p)
 	wantText(t, s.run(2, "test", reported.ID, "--db", s.Config.DB, "--expect", "bonsu=2"), `the state has no field "bonsu"`)
 	s.wantFixed(write(t, "b.test.mjs", s.run(0, "test", reported.ID, "--db", s.Config.DB, "--expect", "bonus=2")), "strictly deep-equal",
-		copyWith(t, "testdata/counter", "index.html", "? 5 : 0", "? 5 : 1"))
+		copyWith(t, "testdata/counter", "? 5 : 0", "? 5 : 1"))
 }
 
 func TestVerifyAndImpact(t *testing.T) {
@@ -103,7 +103,7 @@ func TestVerifyAndImpact(t *testing.T) {
 	wantText(t, s.run(0, "replay", file, "--engine", s.build[:8], "--db", s.Config.DB, "--tick", "100000"), "presses: 3", "verified")
 
 	changed := func(old, replacement string) string {
-		return copyWith(t, "testdata/counter", "index.html", old, replacement)
+		return copyWith(t, "testdata/counter", old, replacement)
 	}
 	wantText(t, s.run(1, "impact", file, "--engine", changed("* 10", "* 20")), "turn 1: the player’s “score” was 10; the rerun’s is 20", "2 would change")
 	wantText(t, s.run(0, "impact", file, "--engine", changed("frames: 0", "frames: 0, added: 1")), "0 would change for the player and 2 in the hash alone")
@@ -116,7 +116,7 @@ func TestEngineCheckSaysWhatIsNotRepeatable(t *testing.T) {
 	s := newSite(t, "any")
 	browsertest.Program(t)
 	wantText(t, s.run(0, "engine", "check", exampletest.Folder(t, "starfall"), "--play-time", "2s"), "7 ok, 0 failed, 0 skipped")
-	faulty := copyWith(t, "testdata/counter", "index.html", `tidemark.level("first");`,
+	faulty := copyWith(t, "testdata/counter", `tidemark.level("first");`,
 		`new Worker(URL.createObjectURL(new Blob(["postMessage(Math.random())"]))).onmessage = ({ data }) => (game.bonus = -data);
 		fetch("https://scores.test/top").catch(() => {});</script><script src="https://cdn.test/library.js">`)
 	wantText(t, s.run(1, "engine", "check", faulty, "--play-time", "1s"), "the rerun’s “bonus”", "it uses Worker", "https://cdn.test/library.js, which is not in the folder")

@@ -47,7 +47,7 @@ func startMock(t *testing.T) *mock {
 
 func publishHostile(t *testing.T, m *mock) *site {
 	s := newSite(t, "hostile", withChromium(t), func(c *server.Config) { c.Chromium.MemoryMB, c.Chromium.StallTime = 600, 8*time.Second })
-	s.deploy(copyWith(t, "testdata/hostile", "index.html", "MOCK_ADDRESS", m.address), "--record-query", "do")
+	s.deploy(copyWith(t, "testdata/hostile", "MOCK_ADDRESS", m.address), "--record-query", "do")
 	return s
 }
 
@@ -121,7 +121,7 @@ func TestABuildThatHangsOrHoardsStopsNothing(t *testing.T) {
 }
 
 func TestABuildsFilesAreNotPublic(t *testing.T) {
-	folder := copyWith(t, "testdata/counter", "index.html", "<canvas>", "<canvas >")
+	folder := copyWith(t, "testdata/counter", "<canvas>", "<canvas >")
 	for _, name := range []string{"game.js.map", "picture é.svg"} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(`{"version":3,"sources":[],"mappings":""}`), 0o644); err != nil {
 			t.Fatal(err)

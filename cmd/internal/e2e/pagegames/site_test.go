@@ -38,9 +38,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// copyWith copies a game's folder, and replaces one text in one of its files.
-func copyWith(t testing.TB, folder, file, old, replacement string) string {
+// copyWith copies a game's folder, and replaces one text in its page.
+func copyWith(t testing.TB, folder, old, replacement string) string {
 	t.Helper()
+	const file = "index.html"
 	copied := t.TempDir()
 	if err := os.CopyFS(copied, os.DirFS(folder)); err != nil {
 		t.Fatal(err)
@@ -131,12 +132,7 @@ func (s *site) play(screen browsertest.Screen, query string) *browsertest.Page {
 	return p
 }
 
-// report has a page send a report, and returns its recording once that has its verdict.
-func (s *site) report(p *browsertest.Page) store.Summary {
-	s.t.Helper()
-	return s.reported(browsertest.Eval[string](p, `tidemark.report("it looks wrong")`))
-}
-
+// reported returns the recording of a report, once that has its verdict.
 func (s *site) reported(reference string) store.Summary {
 	s.t.Helper()
 	var id string

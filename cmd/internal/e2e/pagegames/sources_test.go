@@ -95,7 +95,7 @@ func TestAGameFromFirefoxVerifiesInChromium(t *testing.T) {
 }
 
 func TestADivergenceNamesItsFieldAndWhatTheScriptDoesNotOwn(t *testing.T) {
-	s := publish(t, "counter", copyWith(t, "testdata/counter", "index.html", `tidemark.level("first");`,
+	s := publish(t, "counter", copyWith(t, "testdata/counter", `tidemark.level("first");`,
 		`new Worker(URL.createObjectURL(new Blob(["postMessage(Math.random())"]))).onmessage = ({ data }) => (game.bonus = -data);`))
 	p := s.play(browsertest.Desktop, "")
 	p.Wait(`game.bonus < 0`)
@@ -106,7 +106,7 @@ func TestADivergenceNamesItsFieldAndWhatTheScriptDoesNotOwn(t *testing.T) {
 }
 
 func TestAGameWithNoStateIsCheckedInTheWeakerWay(t *testing.T) {
-	s := publish(t, "counter", copyWith(t, "testdata/counter", "index.html", "tidemark.state(() => game);", ""))
+	s := publish(t, "counter", copyWith(t, "testdata/counter", "tidemark.state(() => game);", ""))
 	wantVerdict(t, s.finish(s.play(browsertest.Desktop, "")), replay.Verified, "the weaker kind")
 }
 
@@ -122,7 +122,7 @@ func TestTheGamePlaysOnIfTheScriptFails(t *testing.T) {
 }
 
 func TestALargeSavedGameGoesInParts(t *testing.T) {
-	s := publish(t, "counter", copyWith(t, "testdata/counter", "index.html", "frames: 0", `frames: 0, saved: localStorage.saved`))
+	s := publish(t, "counter", copyWith(t, "testdata/counter", "frames: 0", `frames: 0, saved: localStorage.saved`))
 	p := s.play(browsertest.Desktop, "")
 	p.Do(`localStorage.saved = '"\\😀\n'.repeat(100000)`)
 	p.Reload()

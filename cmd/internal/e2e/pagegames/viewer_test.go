@@ -30,7 +30,7 @@ func frameNumber(p *browsertest.Page) int {
 }
 
 func TestADrawingBugIsSeenOnItsFrameAndBesideItsFix(t *testing.T) {
-	s := publish(t, "counter", copyWith(t, "testdata/counter", "index.html", `"#008000"`, `game.frames === 20 ? "#ff0000" : "#008000"`))
+	s := publish(t, "counter", copyWith(t, "testdata/counter", `"#008000"`, `game.frames === 20 ? "#ff0000" : "#008000"`))
 	player := s.play(browsertest.Desktop, "")
 	player.Wait(`game.frames > 40`)
 	r := s.finish(player)
