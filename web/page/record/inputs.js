@@ -49,7 +49,9 @@ function addCoordinates(point, numbers, index = "") {
     const client = point[`client${axis}`];
     numbers[axis + index] = Math.round(client);
     for (const place of PLACES) {
-      if (place + axis in point) numbers[place + axis + index] = Math.round(point[place + axis] - client) || 0;
+      // The browser has rounded a layer's place down, and the distance should not change with that.
+      const round = place === "layer" ? Math.ceil : Math.round;
+      if (place + axis in point) numbers[place + axis + index] = round(point[place + axis] - client) || 0;
     }
   }
 }

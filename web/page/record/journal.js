@@ -1,7 +1,7 @@
 // Collects a visit's steps, and cuts them into the payloads of steps lines. docs/page-format.md has their form.
 
 import { CHECK_DIGITS } from "../shared/checks.js";
-import { encodeColumn, holdsChanges } from "../shared/columns.js";
+import { encodeColumn, guesser } from "../shared/columns.js";
 import { beginStep, visit } from "../shared/visit.js";
 
 /** @import { Digest } from "../shared/checks.js" */
@@ -24,8 +24,7 @@ const MAX_NOTES = 200;
 
 /** Each entry of the table, as JSON, with its place. @type {Map<string, number>} */
 const table = new Map();
-/** The last number in each column. @type {Numbers} */
-const lastNumbers = {};
+const guess = guesser();
 /** @type {Set<string>} */
 const noted = new Set();
 let lastNames = "";
@@ -63,15 +62,17 @@ export function intern(value) {
   return table.get(text) ?? 0;
 }
 
-/** @param {string} column @param {number} number */
-function addNumber(column, number) {
-  push(columns, column, holdsChanges(column) ? number - (lastNumbers[column] ?? 0) : number);
-  lastNumbers[column] = number;
+/** @param {string} column @param {number} number @param {string} [eventType] */
+function addNumber(column, number, eventType) {
+  guess(column, eventType, (guessed) => {
+    push(columns, column, number - guessed);
+    return number;
+  });
 }
 
 /**
  * Begins a step.
- * @param {number} time @param {[kind: string, ...details: unknown[]]} shape @param {Numbers} [numbers] Whole ones.
+ * @param {number} time @param {[kind: string, ...details: any[]]} shape @param {Numbers} [numbers] Whole ones.
  */
 export function addStep(time, shape, numbers = {}) {
   const isFrame = shape[0] === "frame";
@@ -83,7 +84,7 @@ export function addStep(time, shape, numbers = {}) {
     lastFrameTime = visit.now;
   } else addNumber("wait", visit.now - journal.time);
   if (journal.open) journal.time = visit.now;
-  for (const column in numbers) addNumber(column, numbers[column]);
+  for (const column in numbers) addNumber(column, numbers[column], shape[1]?.type);
 }
 
 /** @param {Digest} digest */

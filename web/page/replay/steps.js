@@ -1,6 +1,6 @@
 // Reads a visit's payloads into steps, and gives the game the values that it read in each.
 
-import { columnReader, holdsChanges } from "../shared/columns.js";
+import { columnReader, guesser } from "../shared/columns.js";
 import { cellOf, visit } from "../shared/visit.js";
 
 /** @import { Payload } from "../record/journal.js" */
@@ -27,8 +27,7 @@ export const ranEarly = new Set();
 export function decodeSteps(payloads, began) {
   /** @type {Step[]} */
   const steps = [{ kind: "parse", time: began, details: [], numbers: {} }];
-  /** @type {Numbers} */
-  const last = {};
+  const guess = guesser();
   let [time, frameTime] = [began, 0];
   /** @type {string[]} */
   let names = [];
@@ -38,18 +37,17 @@ export function decodeSteps(payloads, began) {
     for (const [, kind, name] of payload.notes ?? []) if (kind === "early") ranEarly.add(name);
     /** @type {Record<string, () => number>} */
     const readers = {};
-    /** @param {string} column */
-    const next = (column) => {
+    /** @param {string} column @param {string} [eventType] */
+    const next = (column, eventType) => {
       readers[column] ??= columnReader(columns[column]);
-      last[column] = readers[column]() + (holdsChanges(column) ? (last[column] ?? 0) : 0);
-      return last[column];
+      return guess(column, eventType, (guessed) => guessed + readers[column]());
     };
     for (let i = 0; i < count; i++) {
       const [used, kind, ...details] = table[next("kind")];
       if (kind === "frame") frameTime += next("frame");
       time = kind === "frame" ? frameTime : time + next("wait");
       const numbers = Object.fromEntries(
-        used ? used.split(" ").map((/** @type {string} */ column) => [column, next(column)]) : [],
+        used ? used.split(" ").map((/** @type {string} */ column) => [column, next(column, details[0]?.type)]) : [],
       );
       steps.push({ kind, time, details, numbers });
     }

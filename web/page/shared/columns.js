@@ -29,5 +29,25 @@ export function columnReader(text = "") {
   };
 }
 
-/** A step's kind and its time since the step before are stored as they are, and all else as changes. @param {string} column */
-export const holdsChanges = (column) => column !== "kind" && column !== "wait";
+/**
+ * A column holds each number's difference from a guess. That is its last number, but 0 for a step's kind and its time
+ * since the step before, and a moving pointer is expected to keep its speed.
+ */
+export function guesser() {
+  /** @type {Record<string, number>} */
+  const last = {};
+  /** @type {Record<string, number>} */
+  const speeds = {};
+  /**
+   * @param {string} column @param {string | undefined} eventType
+   * @param {(guess: number) => number} correct Gives the true number.
+   */
+  return (column, eventType, correct) => {
+    const moves = eventType === "pointermove" && (column === "X" || column === "Y");
+    const from = last[column] ?? 0;
+    const number = correct(from + (moves ? (speeds[column] ?? 0) : 0));
+    if (moves) speeds[column] = number - from;
+    if (column !== "kind" && column !== "wait") last[column] = number;
+    return number;
+  };
+}
