@@ -1,6 +1,14 @@
 // Makes steps of events. The real event goes on to the game, with its numbers rounded as they are recorded.
 
-import { coordinatesOf, NUMBER_FIELDS, numberFieldsOf, PLACES, SHAPE_FIELDS, TOUCH_LISTS } from "../shared/events.js";
+import {
+  coordinatesOf,
+  LEGACY_TYPES,
+  NUMBER_FIELDS,
+  numberFieldsOf,
+  PLACES,
+  SHAPE_FIELDS,
+  TOUCH_LISTS,
+} from "../shared/events.js";
 import { performanceNow } from "../shared/native.js";
 import { override, wrapConstructor, wrapMethod } from "../shared/patch.js";
 import { pathOf } from "../shared/paths.js";
@@ -115,7 +123,7 @@ function record(event, time, source) {
     }
     if (event.changedTouches) shape.touches = addTouches(event, numbers);
     // Firefox gives a wheel's distance in pixels only if that is read before its mode.
-    for (const name in NUMBER_FIELDS) {
+    for (const name of Object.keys(NUMBER_FIELDS)) {
       if (typeof event[name] === "number") numbers[name] = Math.round(event[name] * NUMBER_FIELDS[name]);
     }
     for (const name of SHAPE_FIELDS) if (event[name]) shape.fields[name] = event[name];
@@ -158,8 +166,8 @@ export function recordEvents(intercept, onPlay) {
       visit.mode.note("withheld", "text typed into a field");
       if (type !== "input") return;
     }
-    if (!ALWAYS.test(type) && !listenedTypes.has(type) && !path.some((/** @type {any} */ node) => node[`on${type}`]))
-      return;
+    const isHeard = ALWAYS.test(type) || listenedTypes.has(type) || listenedTypes.has(LEGACY_TYPES[type]);
+    if (!isHeard && !path.some((/** @type {any} */ node) => node[`on${type}`])) return;
     // The player's own events carry the time at which they were made, which is before the frame that handles them.
     record(event, event instanceof UIEvent ? Math.min(event.timeStamp, performanceNow()) : performanceNow(), "");
     if (PLAYING.test(type)) onPlay();

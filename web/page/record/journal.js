@@ -84,7 +84,7 @@ export function addStep(time, shape, numbers = {}) {
     lastFrameTime = visit.now;
   } else addNumber("wait", visit.now - journal.time);
   if (journal.open) journal.time = visit.now;
-  for (const column in numbers) addNumber(column, numbers[column], shape[1]?.type);
+  for (const column of Object.keys(numbers)) addNumber(column, numbers[column], shape[1]?.type);
 }
 
 /** @param {Digest} digest */

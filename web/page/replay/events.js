@@ -1,9 +1,9 @@
 // Keeps real events from the game, and dispatches the recorded ones.
 
-import { coordinatesOf, numberFieldsOf, TOUCH_LISTS } from "../shared/events.js";
+import { coordinatesOf, LEGACY_TYPES, numberFieldsOf, TOUCH_LISTS } from "../shared/events.js";
 import { globals, override, wrapConstructor, wrapMethod } from "../shared/patch.js";
 import { nodeAt } from "../shared/paths.js";
-import { watchEvents } from "../shared/sources.js";
+import { listenedTypes, watchEvents } from "../shared/sources.js";
 import { nested, newName, outside, visit } from "../shared/visit.js";
 import { heldScripts, styleLoads } from "./files.js";
 import { table } from "./steps.js";
@@ -127,7 +127,8 @@ export function dispatch(shape, numbers) {
     Object.assign(fields, { data: message.data, ports: message.ports, origin: message.origin, source: message.source });
   if ("related" in numbers) fields.relatedTarget = nodeAt(table[numbers.related]);
 
-  const event = makeEvent(shape, fields);
+  const isLegacy = !listenedTypes.has(type) && listenedTypes.has(LEGACY_TYPES[type]);
+  const event = makeEvent(isLegacy ? { ...shape, type: LEGACY_TYPES[type] } : shape, fields);
   if (event instanceof UIEvent) Object.assign(fields, { view: window, which: shape.fields.which ?? 0 });
   if (shape.touches)
     Object.assign(

@@ -17,6 +17,15 @@ export const INPUT_TYPES = words(
     "fullscreenchange pointerlockchange transitionend animationend gamepadconnected gamepaddisconnected " +
     "online offline hashchange popstate pageshow pagehide readystatechange DOMContentLoaded load",
 );
+/**
+ * A browser gives a real event to listeners of its old name, if there are none of the new one.
+ * @type {Record<string, string>}
+ */
+export const LEGACY_TYPES = {
+  animationend: "webkitAnimationEnd",
+  transitionend: "webkitTransitionEnd",
+  wheel: "mousewheel",
+};
 /** Listening for these turns a sensor on, so that waits until the game does. */
 export const SENSOR_TYPES = ["deviceorientation"];
 
@@ -78,6 +87,7 @@ export function numberFieldsOf(type, numbers) {
     for (const axis of "XY") fields[`movement${axis}`] = numbers[`locked${axis}`] ?? numbers[axis] - last[axis];
   }
   if (/^(pointer|mouse)/.test(type)) previous[type.replace(/(pointer|mouse).*/, "$1move")] = numbers;
-  for (const name in NUMBER_FIELDS) if (name in numbers) fields[name] = numbers[name] / NUMBER_FIELDS[name];
+  for (const name of Object.keys(NUMBER_FIELDS))
+    if (name in numbers) fields[name] = numbers[name] / NUMBER_FIELDS[name];
   return fields;
 }

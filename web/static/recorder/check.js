@@ -92,7 +92,7 @@ export function checkLine(text) {
   const given = JSON.parse(text);
   if (countBytes(text) > MAX_LINE_BYTES || nesting(given) > MAX_NESTING) refuse("a line is at most 256 KB and 24 deep");
   const line = Object.create(null);
-  for (const key in given) {
+  for (const key of Object.keys(given)) {
     const name = key.trim().toLowerCase();
     if (name in line) refuse(`"${name}" is given twice`);
     line[name] = given[key];
@@ -107,7 +107,7 @@ export function checkLine(text) {
   checkField("type", [Object.keys(TYPES).join(" or "), (type) => Object.hasOwn(TYPES, type)]);
   checkField("tick", [`a whole number up to ${MAX_TICK}`, (tick) => isWhole(tick) && tick >= 0 && tick <= MAX_TICK]);
   const [rules, required] = TYPES[line.type];
-  for (const name in rules) checkField(name, rules[name]);
+  for (const name of Object.keys(rules)) checkField(name, rules[name]);
   const crashed = line.type === "end" && /crashed/i.test(line.outcome);
   for (const name of crashed ? ["tick"] : (required?.split(" ") ?? [])) line[name] ?? refuse(`"${name}" is missing`);
   return line;

@@ -5,8 +5,9 @@ export function fieldsOf(object) {
   /** @type {Record<string, unknown>} */
   const fields = {};
   for (const key in object) {
+    if (key.endsWith("_ERR")) continue;
     try {
-      if (!key.endsWith("_ERR")) fields[key] = object[key];
+      fields[key] = object[key];
     } catch {
       // Its getter throws.
     }

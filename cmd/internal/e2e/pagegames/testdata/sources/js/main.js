@@ -59,6 +59,11 @@ const tasks = {
     return [(await audio.decodeAudioData(wave())).duration, audio.state, audio.currentTime];
   },
   async transition() { await frame(); await frame(); box.style.opacity = 0.5; },
+  async prefixed() {
+    await frame();
+    document.forms[0].style.animation = "fade 20ms";
+    return (await once(document.forms[0], "webkitAnimationEnd")).type;
+  },
   busy() {
     let spins = 0;
     for (const end = Date.now() + 30; Date.now() < end; ) spins++;
