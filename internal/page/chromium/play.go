@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
@@ -68,6 +69,10 @@ func play(tab context.Context, address string, player Player) error {
 		return err
 	}
 	if err := chromedp.Do(tab, chromedp.Navigate(address)); err != nil {
+		return err
+	}
+	// With a page to go back to, a swipe could leave this one.
+	if _, err := chromedp.Call(tab, cdppage.ResetNavigationHistory, cdp.Empty{}); err != nil {
 		return err
 	}
 	random, resized := rand.New(rand.NewPCG(player.Seed, 0)), false

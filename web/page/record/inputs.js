@@ -160,7 +160,9 @@ export function recordEvents(intercept, onPlay) {
   /** @param {any} event */
   function onInput(event) {
     const { type } = event;
-    if (intercept(event) || !event.isTrusted || isNested() || isParsing()) return;
+    if (intercept(event) || !event.isTrusted || isNested()) return;
+    // A phone resizes the window while the page loads. That can wait for its step, as the player's input cannot.
+    if (isParsing()) return event.target === window && onSourceEvent(event, "");
     const path = event.composedPath();
     if (isTyping(event, path[0]) || (type === "input" && isTextField(path[0]))) {
       visit.mode.note("withheld", "text typed into a field");

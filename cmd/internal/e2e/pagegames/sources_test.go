@@ -105,6 +105,28 @@ func TestADivergenceNamesItsFieldAndWhatTheScriptDoesNotOwn(t *testing.T) {
 	wantText(t, s.Get("/dashboard"), "The rerun differs in bonus")
 }
 
+func TestAResizeWhileThePageLoadsIsRepeated(t *testing.T) {
+	s := publish(t, "counter", copyWith(t, "testdata/counter", "</script>", `onresize = () => game.bonus--;</script><script src="slow.js"></script>`))
+	asked, resized := make(chan struct{}), make(chan struct{})
+	s.origin.HandleFunc("/slow.js", func(http.ResponseWriter, *http.Request) {
+		close(asked)
+		select {
+		case <-resized:
+		case <-t.Context().Done():
+		}
+	})
+	p := browsertest.Open(t, browsertest.Desktop)
+	p.Inject(`addEventListener("resize", () => (window.resized = true), true)`)
+	p.Do(`setTimeout(() => (location.href = %s))`, s.address)
+	<-asked
+	p.Wait(`window.onresize !== null`)
+	p.Resize(browsertest.Screen{Width: 500, Height: 700, PixelRatio: 1})
+	p.Wait(`window.resized === true`)
+	close(resized)
+	p.Wait(`game.bonus < 0 && game.frames > 0`)
+	wantVerdict(t, s.finish(p), replay.Verified, "")
+}
+
 func TestAGameWithNoStateIsCheckedInTheWeakerWay(t *testing.T) {
 	s := publish(t, "counter", copyWith(t, "testdata/counter", "tidemark.state(() => game);", ""))
 	wantVerdict(t, s.finish(s.play(browsertest.Desktop, "")), replay.Verified, "the weaker kind")
