@@ -30,7 +30,7 @@ func (v *Visit) CutAfter(step, tick int64) (*Visit, error) {
 		} else if line.Type == replay.StepsLine && from+count > step {
 			changes["count"], changes["until"] = step-from, tick
 		}
-		changed, err := withFields(&line, changes)
+		changed, err := replay.ParseLine(withFields(&line, changes))
 		if err != nil {
 			return nil, err
 		}
@@ -40,18 +40,18 @@ func (v *Visit) CutAfter(step, tick int64) (*Visit, error) {
 	return cut, cut.readSteps()
 }
 
-// withFields returns a line with some of its fields replaced, and all in their order.
-func withFields(line *replay.Line, changes map[string]any) (replay.Line, error) {
+// withFields returns a line's text with some of its fields replaced, and all in their order.
+func withFields(line *replay.Line, changes map[string]any) []byte {
 	text := []byte{'{'}
 	for name, value := range gjson.ParseBytes(line.AppendJSON(nil)).ForEach {
 		raw := []byte(value.Raw)
 		if change, changed := changes[name.Str]; changed {
-			raw, _ = json.Marshal(change) // they are numbers
+			raw, _ = json.Marshal(change) // they are numbers and texts
 		}
 		text = append(append(append(append(text, name.Raw...), ':'), raw...), ',')
 	}
 	text[len(text)-1] = '}'
-	return replay.ParseLine(text)
+	return text
 }
 
 // Public returns a recording with only what a rerun reads: no player's id, report, error or event.

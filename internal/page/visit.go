@@ -127,6 +127,8 @@ func (v *Visit) readSteps() error {
 			}
 			count := gjson.Get(payload, "count").Int()
 			switch from := gjson.Get(payload, "from").Int(); {
+			case gjson.Get(payload, "from").Type != gjson.Number:
+				return Unplayable(`"from" in its line %d is not a number`, recording.Lines[i].N)
 			case !gjson.Valid(payload) || count < 0 || count > maxSteps-steps || from < steps:
 				return Unplayable("the steps in its line %d are damaged", recording.Lines[i].N)
 			case from > steps:
@@ -190,7 +192,10 @@ func (v *Visit) ForPlayer(build string) map[string]any {
 	game, claims := v.Game(), []json.RawMessage{}
 	for i := range game.Lines {
 		if line := &game.Lines[i]; line.Type == replay.TurnLine || line.Type == replay.EndLine || line.Type == replay.LevelLine {
-			claims = append(claims, line.AppendJSON(nil))
+			// A file may spell these in other ways, and the player compares them strictly.
+			claim := withFields(line, map[string]any{"type": line.Type, "tick": line.Tick,
+				"turn": line.Claim.Turn, "score": line.Claim.Score, "outcome": line.Claim.Outcome})
+			claims = append(claims, claim)
 		}
 	}
 	return map[string]any{

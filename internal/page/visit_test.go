@@ -57,6 +57,7 @@ func TestAVisitIsWholeOrSaysWhatItLacks(t *testing.T) {
 		"a gap":                    {[]*replay.Recording{game(t, 1, steps(0, 4), end), second}, ErrIncomplete, "steps 5 to 10"},
 		"an overlap":               {[]*replay.Recording{game(t, 1, steps(0, 4), steps(3, 1))}, ErrUnplayable, "line 2"},
 		"too many steps":           {[]*replay.Recording{game(t, 1, steps(0, maxSteps+1))}, ErrUnplayable, "line 1"},
+		"numbers as text":          {[]*replay.Recording{game(t, 1, `"type":"steps","tick":0,"from":"0","count":"1"`)}, ErrUnplayable, "not a number"},
 		"a later version":          {[]*replay.Recording{later}, ErrUnplayable, "upgrade"},
 		"a page outside":           {[]*replay.Recording{outside}, ErrUnplayable, "names no page"},
 	} {
@@ -66,6 +67,17 @@ func TestAVisitIsWholeOrSaysWhatItLacks(t *testing.T) {
 		} else if err == nil && (v.Steps() != 15 || !slices.Equal(v.Recordings, c.games)) {
 			t.Errorf("%s: %d steps in %d games", name, v.Steps(), len(v.Recordings))
 		}
+	}
+}
+
+func TestThePlayerGetsClaimsInOneSpelling(t *testing.T) {
+	v, err := LoadVisit(t.Context(), game(t, 1, `"type":"End","tick":"10","outcome":"WON","score":2.0,"hash":"0000000000000001"`), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `[{"n":1,"type":"end","tick":10,"outcome":"won","score":2,"hash":"0000000000000001"}]`
+	if got := fmt.Sprintf("%s", v.ForPlayer("")["claims"]); got != want {
+		t.Errorf("got %s", got)
 	}
 }
 
