@@ -15,14 +15,14 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/httpapi/access"
 )
 
-// public is all that needs no token. A share link is its own secret.
-var public = regexp.MustCompile(`^(GET|HEAD) /(|play/?|play/{game}/?|static/\*|(engine|host)/[^/]+|healthz|share/{token}.*|` +
+// public is all that needs no token. A share link or a pass is its own secret.
+var public = regexp.MustCompile(`^(GET|HEAD) /(|play/?|play/{game}/?|static/\*|(engine|host)/[^/]+|healthz|share/{token}.*|frames/{pass}/\*|` +
 	`(version|offline)\.json|manifest\.webmanifest|(service-worker|recorder)\.js(\.map)?|recorder\.d\.ts)$` +
 	`|^(POST|OPTIONS) /api/v1/recordings$|^\w+ /dashboard/(static/\*|sign-in|sign-out)$`)
 
 // changesNothing lists the routes that take a body only because it is too long for
 // an address.
-var changesNothing = []string{"POST /dashboard/lab/check", "POST /dashboard/lab/playtest", "POST /dashboard/open", "POST /dashboard/open/test.go"}
+var changesNothing = []string{"POST /dashboard/lab/check", "POST /dashboard/lab/playtest", "POST /dashboard/open", "POST /dashboard/open/test.go", "POST /dashboard/open/test.mjs"}
 
 func signIn(t *testing.T, s *servertest.Server, token string) (cookie string) {
 	t.Helper()

@@ -36,6 +36,13 @@ func TestMergeGoesOnFromASavedGame(t *testing.T) {
 	p := s.open()
 	slideRound(p, 2)
 	saved := browsertest.Eval[int64](p, `+document.querySelector("#score").value`)
+	// A page that unloads may cut off its last write to the outbox.
+	browsertest.Until(t, "the last turn to arrive", func() bool {
+		pause(p, browsertest.LongFrame)
+		s.WaitIdle()
+		games := must(s.Store.List(t.Context(), store.Filter{}, "", 1)).Recordings
+		return len(games) > 0 && games[0].Score == saved
+	})
 	p.Go(s.address + "/")
 	slideRound(p, 1)
 	p.Click("#again")

@@ -41,7 +41,7 @@ const tasks = {
   },
   async image() {
     const image = new Image();
-    image.src = "/media/dot.svg?again";
+    image.src = `/media/dot.svg?${Math.random()}`; // so that it is not in the cache
     while (!image.complete) await frame();
     const pen = document.createElement("canvas").getContext("2d");
     pen.drawImage(image, 0, 0);
