@@ -1,6 +1,6 @@
 // The report button and its form. The game sees none of their events, and they are not recorded.
 
-import { visit } from "../shared/visit.js";
+import { visit } from "../common/visit.js";
 
 const CONTROL = "font:inherit;min-width:44px;min-height:44px;";
 

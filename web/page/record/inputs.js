@@ -8,17 +8,17 @@ import {
   PLACES,
   SHAPE_FIELDS,
   TOUCH_LISTS,
-} from "../shared/events.js";
-import { performanceNow } from "../shared/native.js";
-import { override, wrapConstructor, wrapMethod } from "../shared/patch.js";
-import { pathOf } from "../shared/paths.js";
-import { secrets } from "../shared/privacy.js";
-import { listenedTypes, watchEvents } from "../shared/sources.js";
-import { newName, outside, visit } from "../shared/visit.js";
+} from "../common/events.js";
+import { performanceNow } from "../common/native.js";
+import { override, wrapConstructor, wrapMethod } from "../common/patch.js";
+import { pathOf } from "../common/paths.js";
+import { secrets } from "../common/privacy.js";
+import { listenedTypes, watchEvents } from "../common/sources.js";
+import { newName, outside, visit } from "../common/visit.js";
 import { addStep, intern } from "./journal.js";
 import { isParsing, noteIfEarly, whenParsed } from "./schedule.js";
 
-/** @import { EventShape, Numbers } from "../shared/events.js" */
+/** @import { EventShape, Numbers } from "../common/events.js" */
 
 /** These are recorded even if nothing listens: the viewer shows them, or the browser acts on them. */
 const ALWAYS =

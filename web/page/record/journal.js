@@ -1,12 +1,12 @@
 // Collects a visit's steps, and cuts them into the payloads of steps lines. docs/page-format.md has their form.
 
-import { CHECK_DIGITS } from "../shared/checks.js";
-import { encodeColumn, guesser } from "../shared/columns.js";
-import { beginStep, visit } from "../shared/visit.js";
+import { CHECK_DIGITS } from "../common/checks.js";
+import { encodeColumn, guesser } from "../common/columns.js";
+import { beginStep, visit } from "../common/visit.js";
 
-/** @import { Digest } from "../shared/checks.js" */
-/** @import { Numbers } from "../shared/events.js" */
-/** @import { Mode } from "../shared/visit.js" */
+/** @import { Digest } from "../common/checks.js" */
+/** @import { Numbers } from "../common/events.js" */
+/** @import { Mode } from "../common/visit.js" */
 
 /**
  * Every `step` in it counts from `from`, so 0 is the last step of the payload before.

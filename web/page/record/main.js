@@ -2,14 +2,14 @@
 // of its tag, which "tidemark instrument" writes.
 
 import { captureErrors } from "../../static/recorder/capture.js";
-import { createAPI } from "../shared/api.js";
-import { FEATURES, hasFeature } from "../shared/features.js";
-import { dateNow, getRandomValues, listen, performanceNow } from "../shared/native.js";
-import { ownPage, PAGE_VERSION } from "../shared/own.js";
-import { globals, restoreAll } from "../shared/patch.js";
-import { isListed, listed, secrets } from "../shared/privacy.js";
-import { ownPromises } from "../shared/promises.js";
-import { outside, visit } from "../shared/visit.js";
+import { createAPI } from "../common/api.js";
+import { FEATURES, hasFeature } from "../common/features.js";
+import { dateNow, getRandomValues, listen, performanceNow } from "../common/native.js";
+import { ownPage, PAGE_VERSION } from "../common/own.js";
+import { globals, restoreAll } from "../common/patch.js";
+import { isListed, listed, secrets } from "../common/privacy.js";
+import { ownPromises } from "../common/promises.js";
+import { outside, visit } from "../common/visit.js";
 import { addReportButton } from "./button.js";
 import { recordEvents } from "./inputs.js";
 import { journal, recordingMode } from "./journal.js";
@@ -34,7 +34,7 @@ function listedQuery() {
   return `${kept}`.replace(/^./, "?$&") + (isListed("query", "#") ? location.hash : "");
 }
 
-/** @param {HTMLScriptElement} script @returns {import("../shared/own.js").Page} */
+/** @param {HTMLScriptElement} script @returns {import("../common/own.js").Page} */
 function describePage(script) {
   const root = new URL(".", script.src);
   const { timeZone, locale } = new Intl.DateTimeFormat().resolvedOptions();

@@ -1,9 +1,9 @@
 // Records when the game's requests and added scripts finish, and the answers that the developer has listed.
 
-import { wrapAccessor, wrapMethod } from "../shared/patch.js";
-import { ANSWER, isRecorded, withinLimit } from "../shared/requests.js";
-import { watch } from "../shared/sources.js";
-import { newName, observe, observeJSON, outside } from "../shared/visit.js";
+import { wrapAccessor, wrapMethod } from "../common/patch.js";
+import { ANSWER, isRecorded, withinLimit } from "../common/requests.js";
+import { watch } from "../common/sources.js";
+import { newName, observe, observeJSON, outside } from "../common/visit.js";
 import { hold } from "./schedule.js";
 
 /** @param {unknown} address */

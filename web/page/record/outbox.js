@@ -6,8 +6,8 @@ import { OutboxDatabase } from "../../static/recorder/database.js";
 import { newEntry, Outbox } from "../../static/recorder/outbox.js";
 import { playerId, randomId, uploadsAllowed } from "../../static/recorder/settings.js";
 import { Uploader } from "../../static/recorder/uploader.js";
-import { listen } from "../shared/native.js";
-import { outside } from "../shared/visit.js";
+import { listen } from "../common/native.js";
+import { outside } from "../common/visit.js";
 
 /** @typedef {{id: () => string, add: (type: string, tick: number, fields: object) => void}} Recording */
 

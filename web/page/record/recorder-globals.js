@@ -1,10 +1,10 @@
 // The bundler puts these in place of the globals of the same names in the outbox's modules, so that uploading uses
 // the real clock, chance and storage, and makes no steps.
 
-import { dateNow, getRandomValues, performanceNow, random, fetch as realFetch } from "../shared/native.js";
-import { ownResponses } from "../shared/promises.js";
+import { dateNow, getRandomValues, performanceNow, random, fetch as realFetch } from "../common/native.js";
+import { ownResponses } from "../common/promises.js";
 
-export { clearTimeout, setTimeout } from "../shared/native.js";
+export { clearTimeout, setTimeout } from "../common/native.js";
 export { dateNow, getRandomValues, performanceNow, random };
 
 const openStorage = /** @type {() => Storage} */ (Object.getOwnPropertyDescriptor(window, "localStorage")?.get);

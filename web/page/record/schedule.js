@@ -10,9 +10,9 @@ import {
   requestAnimationFrame,
   setInterval,
   setTimeout,
-} from "../shared/native.js";
-import { frameCallbacks, ownTimers, runFrame, runTimer, timers, timersDueAt } from "../shared/timers.js";
-import { visit } from "../shared/visit.js";
+} from "../common/native.js";
+import { frameCallbacks, ownTimers, runFrame, runTimer, timers, timersDueAt } from "../common/timers.js";
+import { visit } from "../common/visit.js";
 import { addNote, addStep } from "./journal.js";
 
 /** A script that never arrives must not hold up the game for good. */
@@ -38,7 +38,7 @@ export function endParsing() {
   waiting = null;
 }
 
-/** @param {import("../shared/timers.js").Timer} timer */
+/** @param {import("../common/timers.js").Timer} timer */
 function startTimer(timer) {
   function step() {
     if (!timers.has(timer.id)) return;
@@ -74,7 +74,7 @@ export function recordTimers() {
 /** Notes code that has run while the page was being parsed, and so before its step. @param {string} name */
 export const noteIfEarly = (name) => isParsing() && addNote("early", name);
 
-/** @type {import("../shared/promises.js").Hold} */
+/** @type {import("../common/promises.js").Hold} */
 export const hold = (name, start, kind) =>
   new Promise((resolve, reject) => {
     /** @param {(value: unknown) => void} settle @param {string} failure @param {unknown} value */

@@ -1,9 +1,9 @@
 // Notes the game's use of what the script cannot repeat, and the moments of its console messages.
 
-import { listen } from "../shared/native.js";
-import { prototypeOf, words, wrapConstructor, wrapMethod } from "../shared/patch.js";
-import { secrets } from "../shared/privacy.js";
-import { visit } from "../shared/visit.js";
+import { listen } from "../common/native.js";
+import { prototypeOf, words, wrapConstructor, wrapMethod } from "../common/patch.js";
+import { secrets } from "../common/privacy.js";
+import { visit } from "../common/visit.js";
 
 const CONSTRUCTORS = "Worker SharedWorker WebSocket WebTransport EventSource RTCPeerConnection BroadcastChannel";
 /** A class, one of its methods, and what to call its use. */

@@ -6,17 +6,17 @@
 import { errorLog } from "../../static/recorder/errors.js";
 import { setUploadsAllowed, uploadsAllowed } from "../../static/recorder/settings.js";
 import { describeThrown } from "../../static/recorder/thrown.js";
-import { shortText, tickOf } from "../shared/api.js";
-import { digest, firstViolation, given } from "../shared/checks.js";
-import { queueTask, setInterval } from "../shared/native.js";
-import { scrub } from "../shared/privacy.js";
-import { outside, visit } from "../shared/visit.js";
+import { shortText, tickOf } from "../common/api.js";
+import { digest, firstViolation, given } from "../common/checks.js";
+import { queueTask, setInterval } from "../common/native.js";
+import { scrub } from "../common/privacy.js";
+import { outside, visit } from "../common/visit.js";
 import { addCheck, addNote, addStep, cut, journal } from "./journal.js";
 import { openOutbox } from "./outbox.js";
 import { isParsing } from "./schedule.js";
 
-/** @import { Game, Listener } from "../shared/api.js" */
-/** @import { Page } from "../shared/own.js" */
+/** @import { Game, Listener } from "../common/api.js" */
+/** @import { Page } from "../common/own.js" */
 
 const CHECK_INTERVAL_MS = 1000;
 const CHECKS_PER_LINE = 2;

@@ -1,7 +1,7 @@
 // Makes this browser look like the player's, and keeps it silent.
 
-import { FEATURES, hasFeature, homeOf } from "../shared/features.js";
-import { define, globals, prototypeOf, replace, words, wrapMethod } from "../shared/patch.js";
+import { FEATURES, hasFeature, homeOf } from "../common/features.js";
+import { define, globals, prototypeOf, replace, words, wrapMethod } from "../common/patch.js";
 
 const never = () => new Promise(() => {});
 const nothing = () => {};

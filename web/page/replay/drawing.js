@@ -1,6 +1,6 @@
 // Skips drawing that nobody will see, which is most of a rerun's time.
 
-import { prototypeOf, replace, words } from "../shared/patch.js";
+import { prototypeOf, replace, words } from "../common/patch.js";
 
 const DRAW_2D = "drawImage fillRect strokeRect clearRect fill stroke fillText strokeText putImageData";
 const DRAW_WEBGL = "clear drawArrays drawElements drawArraysInstanced drawElementsInstanced drawRangeElements";

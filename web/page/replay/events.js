@@ -1,15 +1,15 @@
 // Keeps real events from the game, and dispatches the recorded ones.
 
-import { coordinatesOf, LEGACY_TYPES, numberFieldsOf, TOUCH_LISTS } from "../shared/events.js";
-import { globals, override, wrapConstructor, wrapMethod } from "../shared/patch.js";
-import { nodeAt } from "../shared/paths.js";
-import { listenedTypes, watchEvents } from "../shared/sources.js";
-import { nested, newName, outside, visit } from "../shared/visit.js";
+import { coordinatesOf, LEGACY_TYPES, numberFieldsOf, TOUCH_LISTS } from "../common/events.js";
+import { globals, override, wrapConstructor, wrapMethod } from "../common/patch.js";
+import { nodeAt } from "../common/paths.js";
+import { listenedTypes, watchEvents } from "../common/sources.js";
+import { nested, newName, outside, visit } from "../common/visit.js";
 import { heldScripts, styleLoads } from "./files.js";
 import { table } from "./steps.js";
 import { arrival, loaded, noteArrival, waitBriefly } from "./waiting.js";
 
-/** @import { EventShape, Numbers } from "../shared/events.js" */
+/** @import { EventShape, Numbers } from "../common/events.js" */
 
 /** What a field holds in place of the text that the player typed. */
 const TYPED_TEXT = "•••";
@@ -157,7 +157,7 @@ function keepFromLeaving(target, event) {
   }
 }
 
-/** @param {[import("../shared/paths.js").Path, number[], object][]} described */
+/** @param {[import("../common/paths.js").Path, number[], object][]} described */
 export const observerEntries = (described) =>
   described.map(([path, box, fields]) => {
     const rect = new DOMRect(...box);

@@ -1,8 +1,8 @@
 // Leads the game's addresses to the build's files, and runs an added script only in its step.
 
-import { globals, prototypeOf, wrapAccessor, wrapConstructor, wrapMethod } from "../shared/patch.js";
-import { watch } from "../shared/sources.js";
-import { nameOf, visit } from "../shared/visit.js";
+import { globals, prototypeOf, wrapAccessor, wrapConstructor, wrapMethod } from "../common/patch.js";
+import { watch } from "../common/sources.js";
+import { nameOf, visit } from "../common/visit.js";
 import { ranEarly } from "./steps.js";
 import { arrival, track } from "./waiting.js";
 

@@ -1,11 +1,11 @@
 // Compares a rerun with its recording, and says in words where they differ.
 
-import { tickOf } from "../shared/api.js";
-import { CHECK_DIGITS, digest, FIELD_DIGITS, firstViolation } from "../shared/checks.js";
-import { visit } from "../shared/visit.js";
+import { tickOf } from "../common/api.js";
+import { CHECK_DIGITS, digest, FIELD_DIGITS, firstViolation } from "../common/checks.js";
+import { visit } from "../common/visit.js";
 
-/** @import { Claim, Game } from "../shared/api.js" */
-/** @import { Digest } from "../shared/checks.js" */
+/** @import { Claim, Game } from "../common/api.js" */
+/** @import { Digest } from "../common/checks.js" */
 /** @import { Step } from "./steps.js" */
 
 /**

@@ -1,6 +1,6 @@
 // Gives the game the player's time zone and language.
 
-import { globals, replace, words, wrapConstructor, wrapMethod } from "../shared/patch.js";
+import { globals, replace, words, wrapConstructor, wrapMethod } from "../common/patch.js";
 
 const RealDate = Date;
 const { DateTimeFormat } = Intl;

@@ -3,10 +3,10 @@
 // The frame's name holds its task as JSON, since that can be read before any of the game's scripts run. The player then
 // sends its parent a port, and all else goes through that.
 
+import { digest } from "../common/checks.js";
+import { listen, setInterval } from "../common/native.js";
+import { outside } from "../common/visit.js";
 import { PIXELS } from "../record/unowned.js";
-import { digest } from "../shared/checks.js";
-import { listen, setInterval } from "../shared/native.js";
-import { outside } from "../shared/visit.js";
 import { drawing } from "./drawing.js";
 import { Rerun } from "./rerun.js";
 import { answerViewer } from "./view.js";

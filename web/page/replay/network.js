@@ -1,9 +1,9 @@
 // Answers the game's promises and requests in their recorded steps, from the build's files or the recording.
 
-import { fetch } from "../shared/native.js";
-import { override, replace, wrapAccessor, wrapMethod } from "../shared/patch.js";
-import { ANSWER, isRecorded } from "../shared/requests.js";
-import { newName, observe, observeJSON, outside, visit } from "../shared/visit.js";
+import { fetch } from "../common/native.js";
+import { override, replace, wrapAccessor, wrapMethod } from "../common/patch.js";
+import { ANSWER, isRecorded } from "../common/requests.js";
+import { newName, observe, observeJSON, outside, visit } from "../common/visit.js";
 import { localAddress, playersOrigin, playersURL, shortAddress } from "./files.js";
 import { ranEarly } from "./steps.js";
 import { arrival, loaded, track } from "./waiting.js";
@@ -17,7 +17,7 @@ export const heldPromises = new Map();
 /** Each starts a module that the game has asked for. @type {Set<() => unknown>} */
 export const heldModules = new Set();
 
-/** @type {import("../shared/promises.js").Hold} */
+/** @type {import("../common/promises.js").Hold} */
 export const hold = (name, start, kind) =>
   new Promise((resolve, reject) => {
     /** @type {() => void} */

@@ -1,13 +1,13 @@
 // Runs a visit's steps on the page, each in a task of its own.
 
-import { createAPI, tickOf } from "../shared/api.js";
-import { listen } from "../shared/native.js";
-import { ownPage } from "../shared/own.js";
-import { globals } from "../shared/patch.js";
-import { listed } from "../shared/privacy.js";
-import { ownPromises } from "../shared/promises.js";
-import { call, frameCallbacks, ownTimers, runFrame, runTimer, timers, timersDueAt } from "../shared/timers.js";
-import { beginStep, visit } from "../shared/visit.js";
+import { createAPI, tickOf } from "../common/api.js";
+import { listen } from "../common/native.js";
+import { ownPage } from "../common/own.js";
+import { globals } from "../common/patch.js";
+import { listed } from "../common/privacy.js";
+import { ownPromises } from "../common/promises.js";
+import { call, frameCallbacks, ownTimers, runFrame, runTimer, timers, timersDueAt } from "../common/timers.js";
+import { beginStep, visit } from "../common/visit.js";
 import { imitateFeatures, quieten } from "./device.js";
 import { drawing, skipDrawing } from "./drawing.js";
 import { blockRealEvents, dispatch, observerEntries, observers, prepareEvent } from "./events.js";
@@ -19,8 +19,8 @@ import { decodeSteps, loadReads, rerunMode } from "./steps.js";
 import { loads, nextTask, waitBriefly } from "./waiting.js";
 
 /** @import { Payload } from "../record/journal.js" */
-/** @import { Claim } from "../shared/api.js" */
-/** @import { Page } from "../shared/own.js" */
+/** @import { Claim } from "../common/api.js" */
+/** @import { Page } from "../common/own.js" */
 /** @import { Step } from "./steps.js" */
 
 /**

@@ -1,11 +1,11 @@
 // Reads a visit's payloads into steps, and gives the game the values that it read in each.
 
-import { columnReader, guesser } from "../shared/columns.js";
-import { cellOf, visit } from "../shared/visit.js";
+import { columnReader, guesser } from "../common/columns.js";
+import { cellOf, visit } from "../common/visit.js";
 
 /** @import { Payload } from "../record/journal.js" */
-/** @import { Numbers } from "../shared/events.js" */
-/** @import { Cell, Mode } from "../shared/visit.js" */
+/** @import { Numbers } from "../common/events.js" */
+/** @import { Cell, Mode } from "../common/visit.js" */
 
 /**
  * @typedef {object} Step

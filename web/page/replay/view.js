@@ -1,9 +1,9 @@
 // Answers the viewer: runs to the tick that it asks for, and says what there is to show there.
 
-import { digest, given } from "../shared/checks.js";
-import { performanceNow } from "../shared/native.js";
-import { words, wrapMethod } from "../shared/patch.js";
-import { outside, visit } from "../shared/visit.js";
+import { digest, given } from "../common/checks.js";
+import { performanceNow } from "../common/native.js";
+import { words, wrapMethod } from "../common/patch.js";
+import { outside, visit } from "../common/visit.js";
 import { drawing } from "./drawing.js";
 
 /** @import { Findings } from "./findings.js" */

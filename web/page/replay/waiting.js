@@ -1,6 +1,6 @@
 // Waits for the real loads that a step depends on.
 
-import { clearTimeout, listen, performanceNow, queueTask, setTimeout } from "../shared/native.js";
+import { clearTimeout, listen, performanceNow, queueTask, setTimeout } from "../common/native.js";
 
 /** A file of the build that takes longer than this is taken to have failed. */
 const MAX_LOAD_MS = 30_000;

@@ -45,7 +45,10 @@ func TestABreakpointStopsTheReplayedCode(t *testing.T) {
 	must(chromedp.Call(frame, debugger.SetBreakpointByURL, debugger.SetBreakpointByURLParams{URLRegex: `index\.html`, LineNumber: countsPress}))
 	p.Keys(kb.End)
 	p.WaitText(".trouble", "stopped in the debugger")
-	for pause := range pauses {
+	for pause, err := range pauses {
+		if err != nil {
+			t.Fatal(err)
+		}
 		seen := must(chromedp.Call(frame, debugger.EvaluateOnCallFrame,
 			debugger.EvaluateOnCallFrameParams{CallFrameID: pause.CallFrames[0].CallFrameID, Expression: `key + game.presses`}))
 		wantText(t, string(seen.Result.Value), "a0")
