@@ -61,8 +61,8 @@ func TestImportsPointDown(t *testing.T) {
 // docs/architecture.md does.
 var internalLayers = []string{
 	"testkit", "httpapi", "debug", "design/playtest",
-	"export", "analytics", "problem", "maintenance", "verifier", "catalog", "page", "turntable", "store",
-	"design/bot", "text", "parallel",
+	"explore", "export", "analytics", "problem", "maintenance", "verifier", "catalog", "page", "turntable", "store",
+	"design/bot", "expression", "text", "parallel",
 }
 
 func TestImportsPointDownInsideInternal(t *testing.T) {
@@ -80,7 +80,7 @@ func TestImportsPointDownInsideInternal(t *testing.T) {
 				t.Errorf("%s imports %s, which is above it", pkg, imported)
 			case strings.Contains(imported, "/testkit/") && !strings.Contains(pkg, "/testkit/") && !strings.HasSuffix(pkg, "/servertest"):
 				t.Errorf("%s imports %s, which is only for tests", pkg, imported)
-			case imported == "net/http" && slices.Contains([]string{"./internal/analytics", "./internal/export", "./internal/verifier", "./internal/store"}, pkg):
+			case imported == "net/http" && slices.Contains([]string{"./internal/analytics", "./internal/explore", "./internal/export", "./internal/verifier", "./internal/store"}, pkg):
 				t.Errorf("%s imports net/http; routes belong in internal/httpapi or the dashboard", pkg)
 			}
 		}
