@@ -42,13 +42,13 @@ func (v *View) LevelNames() (names []LevelName) {
 		return i
 	}
 	slices.SortStableFunc(names, func(a, b LevelName) int {
-		return cmp.Or(cmp.Compare(position(a), position(b)), compareNames(a.Level, b.Level), a.First.Compare(b.First))
+		return cmp.Or(cmp.Compare(position(a), position(b)), CompareNames(a.Level, b.Level), a.First.Compare(b.First))
 	})
 	return names
 }
 
-// compareNames puts "level 9" before "level 10".
-func compareNames(a, b string) int {
+// CompareNames puts "level 9" before "level 10".
+func CompareNames(a, b string) int {
 	stemA, stemB := strings.TrimRight(a, "0123456789"), strings.TrimRight(b, "0123456789")
 	return cmp.Or(cmp.Compare(stemA, stemB), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 }

@@ -1,7 +1,6 @@
 package analytics
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -128,7 +127,7 @@ func entryOf(rerun *verifier.Rerun) entry {
 	r := &rerun.Recording
 	e := entry{recording: r.Seq, received: r.Received.UnixMilli(), player: noPlayer, lines: r.Judged, state: stateOf(rerun)}
 	if e.state.counted() {
-		e.player = hashPlayer(cmp.Or(r.Player, r.ID))
+		e.player = PlayerHash(r)
 	}
 	if e.state == unfinished {
 		e.active = r.Updated.UnixMilli()

@@ -16,7 +16,7 @@ type Estimate struct {
 	Interval *Interval `json:"interval"`
 
 	// pulls holds what each group adds to the figure's error.
-	pulls [playerGroups]float64
+	pulls [PlayerGroups]float64
 }
 
 // Interval is a range of values.
@@ -26,33 +26,82 @@ type Interval struct {
 }
 
 // studentT holds the two-sided 95% points for 1 to 31 degrees of freedom.
-var studentT = [playerGroups - 1]float64{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201, 2.179, 2.160,
+var studentT = [PlayerGroups - 1]float64{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201, 2.179, 2.160,
 	2.145, 2.131, 2.120, 2.110, 2.101, 2.093, 2.086, 2.080, 2.074, 2.069, 2.064, 2.060, 2.056, 2.052, 2.048, 2.045, 2.042, 2.040}
 
-func (g *groups) estimate(m *GameMeasure) Estimate {
-	sum, of := m.parts(g.total())
-	e := Estimate{Value: ratio(sum, of) / m.divisor, Of: of}
-	present := 0
-	for i, row := range g {
-		if groupSum, groupOf := m.parts(row); groupOf > 0 {
-			present++
-			e.pulls[i] = (float64(groupSum)/m.divisor - e.Value*float64(groupOf)) / float64(of)
-		}
+// A Sample gathers the values of a mean, by group of players.
+type Sample [PlayerGroups]struct {
+	sum float64
+	of  int64
+}
+
+// Add takes in the sum of so many of a player's values. The player is a [PlayerHash].
+func (s *Sample) Add(player int64, sum float64, of int64) {
+	group := &s[groupOf(player)]
+	group.sum, group.of = group.sum+sum, group.of+of
+}
+
+// Merge takes in all of another sample.
+func (s *Sample) Merge(other *Sample) {
+	for i, group := range other {
+		s.Add(int64(i), group.sum, group.of)
 	}
-	if present < 2 {
-		return e
+}
+
+// Total returns the sum of the values, and how many they are.
+func (s *Sample) Total() (sum float64, of int64) {
+	for _, group := range s {
+		sum, of = sum+group.sum, of+group.of
 	}
-	t, variance := studentT[present-2], e.covariance(&e)*float64(present)/float64(present-1)
-	if m.Share {
+	return sum, of
+}
+
+// Mean returns the mean of the values, or 0 if there are none.
+func (s *Sample) Mean() Estimate {
+	return s.estimate(func(e *Estimate, variance, t float64, _ int) *Interval {
+		return &Interval{e.Value - t*math.Sqrt(variance), e.Value + t*math.Sqrt(variance)}
+	})
+}
+
+// Share is [Sample.Mean] for values that are all 0 or 1.
+func (s *Sample) Share() Estimate {
+	return s.estimate(func(e *Estimate, variance, t float64, groups int) *Interval {
 		// As many independent trials as would vary this much, or one for each
 		// group if nothing varies.
-		trials := float64(present)
+		trials := float64(groups)
 		if variance > 1e-12 {
-			trials = min(e.Value*(1-e.Value)/variance, float64(of))
+			trials = min(e.Value*(1-e.Value)/variance, float64(e.Of))
 		}
-		e.Interval = wilson(e.Value, trials, t)
-	} else {
-		e.Interval = &Interval{e.Value - t*math.Sqrt(variance), e.Value + t*math.Sqrt(variance)}
+		return wilson(e.Value, trials, t)
+	})
+}
+
+func (s *Sample) estimate(interval func(e *Estimate, variance, t float64, groups int) *Interval) Estimate {
+	sum, of := s.Total()
+	e, present := Estimate{Value: sum / float64(max(of, 1)), Of: of}, 0
+	for i, group := range s {
+		if group.of > 0 {
+			present++
+			e.pulls[i] = (group.sum - e.Value*float64(group.of)) / float64(of)
+		}
+	}
+	if present >= 2 {
+		e.Interval = interval(&e, e.covariance(&e)*float64(present)/float64(present-1), studentT[present-2], present)
+	}
+	return e
+}
+
+func (g *groups) estimate(m *GameMeasure) Estimate {
+	var s Sample
+	for i, row := range g {
+		sum, of := m.parts(row)
+		s.Add(int64(i), float64(sum)/m.divisor, of)
+	}
+	if m.Share {
+		return s.Share()
+	}
+	e := s.Mean()
+	if e.Interval != nil {
 		e.Interval.confine(m)
 	}
 	return e

@@ -1,6 +1,7 @@
 package analytics
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -84,17 +85,21 @@ func (s span) quarters() int64 { return [...]int64{32 * dayQuarters, dayQuarters
 
 func (s span) startOf(quarter int64) int64 { return floorDiv(quarter, s.quarters()) * s.quarters() }
 
-// A player's hash is below playerHashes. Its high bits choose samples of players, and
+// A player's hash is below PlayerHashes. Its high bits choose samples of players, and
 // its low bits the player's group.
 const (
-	playerHashes = int64(1) << 47
-	noPlayer     = -1
-	playerGroups = 32
+	PlayerHashes = int64(1) << 47
+	PlayerGroups = 32
 )
+
+const noPlayer = -1
+
+// PlayerHash stands for a recording's player. A recording that names none has one of its own.
+func PlayerHash(r *store.Summary) int64 { return hashPlayer(cmp.Or(r.Player, r.ID)) }
 
 func hashPlayer(player string) int64 {
 	sum := sha256.Sum256([]byte(player))
-	return int64(binary.BigEndian.Uint64(sum[:]) % uint64(playerHashes))
+	return int64(binary.BigEndian.Uint64(sum[:]) % uint64(PlayerHashes))
 }
 
-func groupOf(player int64) int { return int(player % playerGroups) }
+func groupOf(player int64) int { return int(player % PlayerGroups) }

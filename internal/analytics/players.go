@@ -94,7 +94,7 @@ func (v *View) readVisits(ctx context.Context, games int64) (visits []visit, sha
 	for share = ratio(size, max(games, ever/passedPerRead)); ; share /= 2 {
 		visits, err = store.Collect(ctx, reader, scan, `SELECT player, received FROM analytics_games
 			WHERE series IN `+list+` AND player >= 0 AND player < $1 AND received + 0 >= $2 AND received + 0 < $3 LIMIT $4`,
-			int64(share*float64(playerHashes)), from, to, most)
+			int64(share*float64(PlayerHashes)), from, to, most)
 		if err != nil || int64(len(visits)) < most {
 			return visits, share, err
 		}

@@ -151,6 +151,18 @@ func dateOf(day int64) string { return time.Unix(day*daySeconds, 0).UTC().Format
 // Location returns the time zone.
 func (s *Selection) Location() *time.Location { return s.zone }
 
+// Filter returns a filter that chooses the selection's game and dates.
+func (s *Selection) Filter() store.Filter {
+	f := store.Filter{Game: s.Game}
+	if s.From != "" {
+		f.Since = time.UnixMilli(s.first * quarterMillis)
+	}
+	if s.To != "" {
+		f.Before = time.UnixMilli(s.end * quarterMillis)
+	}
+	return f
+}
+
 // Has reports whether the selection holds a recording, whose level has a revision.
 // It does not look at the verdict.
 func (s *Selection) Has(r *store.Summary, revision string) bool {

@@ -49,7 +49,7 @@ func (t Totals) MeanSeconds() float64 { return ratio(t.Ticks, t.Games) / engine.
 func (t Totals) MeanScore() float64 { return ratio(t.Score, t.Games) }
 
 // groups holds the game columns of each group of players.
-type groups [playerGroups]sums
+type groups [PlayerGroups]sums
 
 func (g *groups) add(t tally) {
 	for i := range g {

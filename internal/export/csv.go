@@ -61,7 +61,7 @@ func appendCSV(b []byte, columns []column, cells []cell) []byte {
 		switch kind := columns[i].kind; {
 		case !c.present:
 		case kind == text:
-			b = appendText(b, c.text)
+			b = AppendCSVText(b, c.text)
 		case kind == integer:
 			b = strconv.AppendInt(b, c.number, 10)
 		case kind == unsigned:
@@ -82,7 +82,8 @@ func appendCSV(b []byte, columns []column, cells []cell) []byte {
 // after anything that some spreadsheet splits cells on.
 var formula = regexp.MustCompile(`(^|[,;\t\r\n])([\s\p{Z}"]*[=+\-@＝＋－＠])`)
 
-func appendText(b []byte, s string) []byte {
+// AppendCSVText appends a cell that a spreadsheet reads as text.
+func AppendCSVText(b []byte, s string) []byte {
 	if strings.ContainsAny(s, "=+-@＝＋－＠") {
 		s = formula.ReplaceAllString(s, "$1'$2")
 	}

@@ -87,7 +87,10 @@ func (Deriver) Forget(ctx context.Context, tx *store.Tx, seqs []int64) error {
 		_, err = tx.ExecContext(ctx, `DELETE FROM reports WHERE id = $1`, reported[i])
 	}
 	for i := 0; i < len(troubled) && err == nil; i++ {
-		err = reconcile(ctx, tx, &store.Summary{Seq: troubled[i]}, nil)
+		var stored []occurrence
+		if stored, err = occurrencesOf(ctx, tx, troubled[i]); err == nil {
+			err = replaceOccurrences(ctx, tx, &store.Summary{Seq: troubled[i]}, stored, nil)
+		}
 	}
 	return err
 }

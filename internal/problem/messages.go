@@ -29,6 +29,8 @@ type Evidence struct {
 	Stack       string              `json:"stack,omitempty"`
 	// Errors is how many times the page had it.
 	Errors int `json:"errors,omitempty"`
+	// Watch is the id of the watch that found it.
+	Watch int64 `json:"watch,omitempty"`
 }
 
 // messages is what a client has said in one recording: its errors, by cause, and its reports.

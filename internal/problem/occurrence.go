@@ -35,8 +35,8 @@ func occurrencesOf(ctx context.Context, tx *store.Tx, seq int64) ([]occurrence, 
 	}, `SELECT problem, source, evidence, counted FROM occurrences WHERE recording = $1`, seq)
 }
 
-// reconcile makes a recording's occurrences those found, and those of its joined
-// reports. Of several for one problem, the first stands. It writes only what has
+// reconcile makes a recording's occurrences those found, those of its joined reports and those
+// that watches have found. Of several for one problem, the first stands. It writes only what has
 // changed, so a rerun that finds the same again counts nothing and reopens nothing.
 func reconcile(ctx context.Context, tx *store.Tx, recording *store.Summary, found []occurrence) error {
 	stored, err := occurrencesOf(ctx, tx, recording.Seq)
@@ -47,7 +47,11 @@ func reconcile(ctx context.Context, tx *store.Tx, recording *store.Summary, foun
 	if err != nil {
 		return err
 	}
-	wanted := slices.Concat(found, joined)
+	watched := slices.DeleteFunc(slices.Clone(stored), func(o occurrence) bool { return o.source != FromWatch })
+	return replaceOccurrences(ctx, tx, recording, stored, slices.Concat(found, watched, joined))
+}
+
+func replaceOccurrences(ctx context.Context, tx *store.Tx, recording *store.Summary, stored, wanted []occurrence) (err error) {
 	for i, o := range wanted {
 		switch was := indexOf(stored, o.problem); {
 		case indexOf(wanted, o.problem) < i:

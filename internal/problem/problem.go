@@ -46,6 +46,8 @@ const (
 	Panic      Kind = "panic"
 	Invariant  Kind = "invariant"
 	Divergence Kind = "divergence"
+	// Watched is a condition that a person has said must never hold.
+	Watched Kind = "watch"
 	// Reported is a problem that a person started from a player's report.
 	Reported Kind = "report"
 	// Overflow is the one problem that holds the causes which found no room.
@@ -70,6 +72,7 @@ const (
 	FromRerun  Source = "rerun"
 	FromClient Source = "client"
 	FromReport Source = "report"
+	FromWatch  Source = "watch"
 )
 
 // Problem is one cause, with the counts of the recordings that have it.

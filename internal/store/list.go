@@ -29,6 +29,8 @@ type Filter struct {
 	IDPrefix, Player, Build string
 	// IdleSince chooses those that have had no line since then.
 	IdleSince time.Time
+	// Since and Before bound the time at which the first line came.
+	Since, Before time.Time
 	// Seqs, unless it is nil, chooses among these alone.
 	Seqs []int64
 }
@@ -107,6 +109,8 @@ func (f *Filter) conditions() *conditions {
 	c.addIf(f.Failed || f.Verdict != "" && f.Verdict != replay.Verified, "verdict <> 'verified'")
 	c.addIf(f.Reported, "reports > 0")
 	c.addIf(!f.IdleSince.IsZero(), "received < ? AND updated < ?", toMillis(f.IdleSince), toMillis(f.IdleSince))
+	c.addIf(!f.Since.IsZero(), "received >= ?", toMillis(f.Since))
+	c.addIf(!f.Before.IsZero(), "received < ?", toMillis(f.Before))
 	c.addPrefix("id", f.IDPrefix, 32)
 	c.addPrefix("player", f.Player, 32)
 	c.addIf(f.Build != "", unindexed("build BETWEEN ? AND ?"), prefixRange(f.Build, 64)...)
@@ -206,8 +210,10 @@ func (c *conditions) page(way rune, from Cursor, most int) (string, error) {
 
 // Count returns how many recordings a filter chooses. It visits each of them.
 func (s *Store) Count(ctx context.Context, filter Filter) (n int64, err error) {
-	c := filter.conditions()
-	err = s.reader.QueryRowContext(ctx, `SELECT COUNT(*) FROM recordings`+c.where(), c.args...).Scan(&n)
+	c, err := filter.listConditions(ctx, s.reader)
+	if err == nil {
+		err = s.reader.QueryRowContext(ctx, `SELECT COUNT(*) FROM recordings`+c.where(), c.args...).Scan(&n)
+	}
 	return n, classify(err)
 }
 

@@ -92,13 +92,14 @@ func (s *Store) LoadShort(ctx context.Context, seqs []int64) (map[int64]*Stored,
 	return loaded, nil
 }
 
+const summariesPerRead = 256
+
 // Summaries yields those that a filter chooses, oldest first. Like [Store.All] it
 // reads a page at a time, so it holds little memory and no lock.
 func (s *Store) Summaries(ctx context.Context, filter Filter) iter.Seq2[*Summary, error] {
-	const pageSize = 256
 	return func(yield func(*Summary, error) bool) {
 		for from := Cursor(""); ; {
-			list, err := readPage(ctx, s.reader, filter.conditions(), newer, from, pageSize)
+			list, err := readPage(ctx, s.reader, filter.conditions(), newer, from, summariesPerRead)
 			if err != nil {
 				yield(nil, err)
 				return
@@ -108,10 +109,28 @@ func (s *Store) Summaries(ctx context.Context, filter Filter) iter.Seq2[*Summary
 					return
 				}
 			}
-			if len(list) < pageSize {
+			if len(list) < summariesPerRead {
 				return
 			}
-			from = cursorAt(newer, &list[pageSize-1])
+			from = cursorAt(newer, &list[summariesPerRead-1])
+		}
+	}
+}
+
+// NewestSummaries is [Store.Summaries] from the other end.
+func (s *Store) NewestSummaries(ctx context.Context, filter Filter) iter.Seq2[*Summary, error] {
+	return func(yield func(*Summary, error) bool) {
+		for page, more := (Page{}), true; more; more = page.Older != "" {
+			var err error
+			if page, err = s.List(ctx, filter, page.Older, summariesPerRead); err != nil {
+				yield(nil, err)
+				return
+			}
+			for i := range page.Recordings {
+				if !yield(&page.Recordings[i], nil) {
+					return
+				}
+			}
 		}
 	}
 }

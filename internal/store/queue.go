@@ -142,6 +142,12 @@ func (s *Store) CountReady(ctx context.Context, limit int64) (int64, error) {
 	return s.countUpTo(ctx, limit, `queue WHERE ready = 1 AND priority < $2`, int(PriorityBackfill))
 }
 
+// HasUnclaimed reports whether any rerun is waiting for a worker, apart from the backfill.
+func (s *Store) HasUnclaimed(ctx context.Context) (bool, error) {
+	n, err := s.countUpTo(ctx, 1, `queue WHERE ready = 1 AND priority < $2 AND held_until <= $3`, int(PriorityBackfill), toMillis(time.Now()))
+	return n > 0, err
+}
+
 // countUpTo counts the rows of a FROM clause, whose arguments begin at $2.
 func (s *Store) countUpTo(ctx context.Context, limit int64, from string, args ...any) (n int64, err error) {
 	err = s.reader.QueryRowContext(ctx, `SELECT COUNT(*) FROM (SELECT 1 FROM `+from+` LIMIT $1) AS counted`, append([]any{limit}, args...)...).Scan(&n)

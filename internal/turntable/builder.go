@@ -2,15 +2,22 @@ package turntable
 
 import (
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// A table keeps so many facts, twice what a game can describe, and so many marks of a turn.
+// A table keeps so many facts, twice what a game can describe, so many marks of a turn, and
+// a game's first events.
 const (
-	maxFacts = 128
-	maxMarks = 1024
+	maxFacts           = 128
+	maxMarks           = 1024
+	maxEvents          = 2000
+	maxEventNameBytes  = 128
+	maxPropertiesBytes = 2 << 10
 )
 
 // Builder makes a table from a rerun that asks for marks.
@@ -54,14 +61,33 @@ func NewBuilder(info *engine.Info, level *Level, release string, turns int) *Bui
 	return b
 }
 
-// AddLine takes in a line of the recording. Only frame times matter.
+// AddLine takes in a line of the recording. Only frame times and events matter.
 func (b *Builder) AddLine(line *replay.Line) {
-	if line.Type != replay.PerfLine {
+	switch line.Type {
+	case replay.PerfLine:
+		b.addFrameTimes(line.Perf())
+	case replay.EventLine:
+		b.addEvent(line)
+	default:
+	}
+}
+
+func (b *Builder) addEvent(line *replay.Line) {
+	name, properties := gjson.Get(line.Raw, "name").String(), gjson.Get(line.Raw, "properties").Raw
+	if name == "" || len(b.table.Events) == maxEvents {
 		return
 	}
+	if len(properties) > maxPropertiesBytes {
+		properties = ""
+	}
+	name = strings.ToValidUTF8(name[:min(len(name), maxEventNameBytes)], "")
+	// The copies let go of the text of the line's whole chunk.
+	b.table.Events = append(b.table.Events, Event{strings.Clone(name), line.Tick, strings.Clone(properties)})
+}
+
+func (b *Builder) addFrameTimes(perf replay.Perf) {
 	// No rerun checks these, so one client's claim must not outweigh all others.
 	const maxFrames, maxMS = 20_000, 1000
-	perf := line.Perf()
 	if frames := int64(min(perf.Frames, maxFrames)); frames > 0 {
 		hundredths := func(ms float64) int64 { return int64(min(max(ms, 0), maxMS) * 100) }
 		b.table.Totals[Frames] += frames

@@ -24,6 +24,11 @@ func (t *Table) Encode() []byte {
 			w.column(c)
 		}
 	}
+	for _, event := range t.Events {
+		w.text(event.Name)
+		w.number(event.Tick)
+		w.text(event.Properties)
+	}
 	return compress(w)
 }
 
@@ -98,7 +103,10 @@ func Decode(encoded []byte) (*Table, error) {
 			*columns = append(*columns, r.column())
 		}
 	}
-	if r.failed || len(r.rest) > 0 {
+	for len(r.rest) > 0 {
+		t.Events = append(t.Events, Event{Name: r.text(), Tick: r.number(), Properties: r.text()})
+	}
+	if r.failed {
 		return nil, ErrDamaged
 	}
 	return t, nil

@@ -17,6 +17,16 @@ type Table struct {
 	// Measures are the columns that Tidemark names. Facts are those that the game names,
 	// beginning with the ones that it describes, in its order.
 	Measures, Facts []*Column
+	// Events are in the order of their lines.
+	Events []Event
+}
+
+// Event is an event line, which no rerun can check.
+type Event struct {
+	Name string
+	Tick int64
+	// Properties is JSON, or empty.
+	Properties string
 }
 
 // The measures of a turn. The first seven are fields of [engine.Turn].

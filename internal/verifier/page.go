@@ -113,7 +113,7 @@ func (v *Verifier) judgePage(ctx context.Context, r *Rerun, stored *store.Stored
 	r.Level = &turntable.Level{Name: game.Level, Revision: turntable.Revision(nil, field.StringValue(game.Level)),
 		Custom: result.Verdict != replay.Verified && game.Level != "", Layout: &turntable.Layout{Shape: turntable.Places}}
 	if !result.Verdict.Failed() && stored.Sandbox == "" {
-		r.Table = claimedTable(game, r, &claimed)
+		r.Table = claimedTable(game, recording.Lines, r, &claimed)
 	}
 	return nil
 }
@@ -127,7 +127,7 @@ func (v *Verifier) isPageGame(ctx context.Context, r *Rerun, game string) (bool,
 	return page.Describes(info), err
 }
 
-func claimedTable(game *page.Game, r *Rerun, result *replay.Result) *turntable.Table {
+func claimedTable(game *page.Game, lines []replay.Line, r *Rerun, result *replay.Result) *turntable.Table {
 	described := *r.Info
 	const maxFacts = 64
 	names := game.FactNames()
@@ -137,6 +137,9 @@ func claimedTable(game *page.Game, r *Rerun, result *replay.Result) *turntable.T
 	table := turntable.NewBuilder(&described, r.Level, r.Recording.Release, 0)
 	for i := range game.Turns {
 		table.AddTurn(&game.Turns[i].Turn)
+	}
+	for i := range lines {
+		table.AddLine(&lines[i])
 	}
 	return table.Finish(result)
 }

@@ -1,0 +1,51 @@
+package explore
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/expression"
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// Found is what [Explorer.Check] finds in some recordings.
+type Found struct {
+	// First has the first row that meets the condition in each recording that has one, by [store.Summary.Seq].
+	First map[int64]Row
+	// Failure says why the condition could not be tested in some recording, or is empty.
+	Failure string
+}
+
+// Check tests some recordings against a question's condition, on one core and behind the verifier. It takes
+// only those that are verified and in the selection, whatever their dates. The question must
+// have passed [Explorer.Prepare] once; a field that no build has any more is then no error.
+func (e *Explorer) Check(ctx context.Context, q Question, recordings []store.Summary) (found Found, _ error) {
+	query := q.Selection.Query()
+	for _, name := range []string{"from", "to", "checked"} {
+		query.Del(name)
+	}
+	selection, selectionErr := analytics.ParseSelection(query)
+	condition, err := expression.CompileCondition(q.Where, fixedSchema())
+	if refusal := errors.Join(selectionErr, err); refusal != nil {
+		return Found{Failure: refusal.Error()}, nil
+	}
+	games, _, err := e.load(ctx, &selection, pointersTo(recordings))
+	found.First = map[int64]Row{}
+	r := e.newReader(ctx, selection.Location())
+	for i := 0; i < len(games) && err == nil; i++ {
+		r.game = games[i]
+		if readsState(condition) {
+			if err := e.yield(ctx, func() {}); err != nil {
+				return found, err
+			}
+		}
+		var at *moment
+		if at, _, err = r.find(condition); at != nil {
+			found.First[r.Seq] = r.row(*at)
+		} else if errors.Is(err, expression.ErrTooMuchWork) {
+			found.Failure, err = err.Error(), nil
+		}
+	}
+	return found, err
+}

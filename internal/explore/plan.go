@@ -1,0 +1,217 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/expression"
+)
+
+// ExpressionError says which of a question's expressions is wrong.
+type ExpressionError struct {
+	Param string
+	// Step counts a funnel's steps from 1, and is otherwise 0.
+	Step   int
+	Source string
+	Cause  *expression.Error
+}
+
+func (e *ExpressionError) Error() string {
+	name := e.Param
+	if e.Step > 0 {
+		name += " " + strconv.Itoa(e.Step)
+	}
+	return fmt.Sprintf("%s, at character %d: %v", name, e.Cause.From+1, e.Cause)
+}
+
+// IsFaulty reports whether an error is the fault of the question.
+func IsFaulty(err error) bool {
+	_, wrongParam := errors.AsType[*analytics.ParamError](err)
+	_, wrongExpression := errors.AsType[*ExpressionError](err)
+	return wrongParam || wrongExpression || errors.Is(err, expression.ErrTooMuchWork)
+}
+
+// ReadsState reports whether a sound question takes reruns. It reads no game.
+func (q *Question) ReadsState() bool {
+	p, err := compile(*q, fixedSchema())
+	return err == nil && p.readsState()
+}
+
+// A plan is a question with its expressions compiled. Those that it lacks are nil.
+type plan struct {
+	Question
+	where, groupBy *expression.Expression
+	measure        measure
+	steps          []*expression.Expression
+}
+
+func (p *plan) readsState() bool {
+	return readsState(p.where, p.groupBy, p.measure.value) || readsState(p.steps...)
+}
+
+func (p *plan) readsEvents() bool {
+	isClaim := func(path expression.Path) bool { return isOfEvent(path) || path.String() == "game.events" }
+	all := append([]*expression.Expression{p.where, p.groupBy, p.measure.value}, p.steps...)
+	return p.Count == Events || slices.ContainsFunc(all, func(e *expression.Expression) bool { return e.Reads(isClaim) })
+}
+
+// plan compiles a question against what its game's recordings hold.
+func (e *Explorer) plan(ctx context.Context, q Question) (*plan, error) {
+	s, err := e.newSchema(ctx, q.Selection)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		p, err := compile(q, s.root)
+		wrong, ok := errors.AsType[*ExpressionError](err)
+		if !ok || wrong.Cause.Missing == nil {
+			return p, err
+		}
+		// Another build may have the field.
+		if widened, err := s.widen(ctx, wrong.Cause.Missing); err != nil {
+			return nil, err
+		} else if !widened {
+			s.explain(wrong.Cause)
+			return nil, wrong
+		}
+	}
+}
+
+func compile(q Question, fields *expression.Field) (*plan, error) {
+	p, c := &plan{Question: q}, compiler{fields: fields}
+	p.where = c.compile(expression.CompileCondition, ExpressionError{Param: WhereParam, Source: q.Where})
+	p.groupBy = c.compile(expression.Compile, ExpressionError{Param: GroupByParam, Source: q.GroupBy})
+	p.measure = c.measure(q.Measure)
+	if p.Count == "" && q.Kind == ChartKind && c.subject == Events {
+		p.Count = Events
+	} else if p.Count == "" {
+		p.Count = q.Kind.Units()[0]
+	}
+	if q.Kind == ChartKind && p.Count != Games && c.subject != "" && c.subject != p.Count && c.err == nil {
+		return nil, &analytics.ParamError{Name: CountParam, Value: string(p.Count), Want: string(c.subject) + " or games, since the question is about " + string(c.subject)}
+	}
+	for i, step := range q.Steps {
+		c.subject = ""
+		p.steps = append(p.steps, c.compile(expression.CompileCondition, ExpressionError{Param: StepParam, Step: i + 1, Source: step}))
+	}
+	if q.Kind == FunnelKind && len(q.Steps) == 0 {
+		return nil, &analytics.ParamError{Name: StepParam, Want: "a condition, since a funnel needs a step"}
+	}
+	return p, c.err
+}
+
+// A compiler keeps its first error.
+type compiler struct {
+	fields *expression.Field
+	// subject is [Turns] or [Events] once an expression has been about either.
+	subject Unit
+	err     error
+}
+
+type compileFunc func(source string, fields *expression.Field) (*expression.Expression, error)
+
+// compile is given all of an error but its cause. It returns nil for an empty source.
+func (c *compiler) compile(compile compileFunc, at ExpressionError) *expression.Expression {
+	if at.Source == "" || c.err != nil {
+		return nil
+	}
+	e, err := compile(at.Source, c.fields)
+	aboutTurns, aboutEvents := c.subject == Turns || e.Reads(isOfTurn), c.subject == Events || e.Reads(isOfEvent)
+	switch {
+	case errors.As(err, &at.Cause):
+		c.err = &at
+	case aboutTurns && aboutEvents:
+		at.Cause = &expression.Error{To: utf8.RuneCountInString(at.Source),
+			Message: `one question cannot be about both turns and events; test a turn's game with "NAME" in game.events, or make a funnel`}
+		c.err = &at
+	case aboutTurns:
+		c.subject = Turns
+	case aboutEvents:
+		c.subject = Events
+	}
+	return e
+}
+
+// Statistic is what a chart shows for each group.
+type Statistic string
+
+// The statistics.
+const (
+	// CountOfRows counts the rows that meet the condition, and CountOfPlayers their players.
+	CountOfRows    Statistic = "count"
+	CountOfPlayers Statistic = "players"
+	// Share is of all rows that meet the condition, or of those among them for which a value is true.
+	Share      Statistic = "share"
+	Mean       Statistic = "mean"
+	Sum        Statistic = "sum"
+	Percentile Statistic = "percentile"
+)
+
+type measure struct {
+	statistic Statistic
+	// percent is for [Percentile].
+	percent int
+	// value is what it is of, if anything, and source the text of that.
+	value  *expression.Expression
+	source string
+}
+
+// ofAllRows reports whether it needs the groups of the rows that do not meet the condition.
+func (m *measure) ofAllRows() bool { return m.statistic == Share && m.value == nil }
+
+var statisticCall = regexp.MustCompile(`(?is)^(share|mean|sum|median|p[1-9]\d?)\s*\((.*)\)$`)
+
+// measure reads "count", "share", "players", a statistic of an expression, or an expression to take the mean of.
+func (c *compiler) measure(source string) measure {
+	word := Statistic(strings.ToLower(strings.TrimSuffix(source, "()")))
+	if source == "" {
+		word = CountOfRows
+	}
+	if slices.Contains([]Statistic{CountOfRows, CountOfPlayers, Share}, word) {
+		return measure{statistic: word}
+	}
+	m, compile := measure{statistic: Mean, source: source}, compileFunc(expression.CompileNumber)
+	if parts := statisticCall.FindStringSubmatchIndex(source); parts != nil && isOneArgument(source[parts[4]:parts[5]]) {
+		name := strings.ToLower(source[parts[2]:parts[3]])
+		m.statistic, m.source = Statistic(name), strings.TrimSpace(source[parts[4]:parts[5]])
+		if percent, err := strconv.Atoi(strings.Replace(name, "median", "p50", 1)[1:]); err == nil {
+			m.statistic, m.percent = Percentile, percent
+		}
+		compile = func(_ string, fields *expression.Field) (*expression.Expression, error) {
+			// Spaces in place of the name keep an error's place right.
+			argument := strings.Repeat(" ", utf8.RuneCountInString(source[:parts[4]])) + source[parts[4]:parts[5]]
+			if m.statistic == Share {
+				return expression.CompileCondition(argument, fields)
+			}
+			return expression.CompileNumber(argument, fields)
+		}
+	}
+	m.value = c.compile(compile, ExpressionError{Param: MeasureParam, Source: source})
+	return m
+}
+
+var quoted = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`)
+
+// isOneArgument tells mean(x) from mean(x) + sum(y), and from sum(list, .field).
+func isOneArgument(text string) bool {
+	depth := 0
+	for _, r := range quoted.ReplaceAllString(text, "") {
+		switch r {
+		case '(', '[':
+			depth++
+		case ')', ']':
+			depth--
+		}
+		if depth < 0 || depth == 0 && r == ',' {
+			return false
+		}
+	}
+	return true
+}

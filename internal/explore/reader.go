@@ -1,0 +1,139 @@
+package explore
+
+import (
+	"context"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/internal/expression"
+	"github.com/tidemark-replay/tidemark/internal/turntable"
+)
+
+// A reader works out expressions over one game at a time.
+type reader struct {
+	*expression.Evaluator
+	scope
+	ctx      context.Context
+	explorer *Explorer
+	// reran says that it has rerun a game.
+	reran bool
+}
+
+func (e *Explorer) newReader(ctx context.Context, zone *time.Location) *reader {
+	r := &reader{ctx: ctx, explorer: e, scope: scope{zone: zone}}
+	r.Evaluator = expression.NewEvaluator(ctx, &r.scope)
+	return r
+}
+
+// count returns how many moments of a kind the game has.
+func (r *reader) count(of Unit) int {
+	switch of {
+	case Turns:
+		return r.table.Turns
+	case Events:
+		return len(r.table.Events)
+	default:
+		return 1
+	}
+}
+
+// each moves to each moment of a kind in order, and calls visit there until that returns false
+// or an error. With withState it reruns the game, and turns that the rerun fails to reach have no state.
+func (r *reader) each(of Unit, withState bool, visit func() (more bool, err error)) (err error) {
+	next, more := 0, r.count(of) > 0
+	step := func(before, after *state) bool {
+		r.at, r.before, r.after = moment{of, next}, before, after
+		next++
+		more, err = visit()
+		if err == nil {
+			err = context.Cause(r.ctx)
+		}
+		more = more && err == nil && next < r.count(of)
+		return more
+	}
+	if withState && more {
+		r.reran = true
+		if failure := r.explorer.rerun(r.ctx, r.game, step); failure != nil {
+			return failure
+		}
+	}
+	for more {
+		step(nil, nil)
+	}
+	r.before, r.after = nil, nil
+	return err
+}
+
+// mayHold reports whether a condition could hold at any turn, as far as the turn table tells.
+func (r *reader) mayHold(condition *expression.Expression) bool {
+	for i := range r.table.Turns {
+		r.at = moment{Turns, i}
+		if r.MayHold(condition, isOfState) {
+			return true
+		}
+	}
+	return false
+}
+
+// needsRerun reports whether it takes a rerun to tell where a condition holds.
+func (r *reader) needsRerun(condition *expression.Expression) bool {
+	return readsState(condition) && r.mayHold(condition)
+}
+
+// test works out a condition here. If it is unknown, it says why.
+func (r *reader) test(condition *expression.Expression) (holds bool, unknown *expression.Unknown, err error) {
+	if readsState(condition) && !r.MayHold(condition, isOfState) {
+		return false, nil, nil
+	}
+	if holds, err = r.Holds(condition); err == nil {
+		return holds, nil, nil
+	} else if unknown = expression.AsUnknown(err); unknown != nil {
+		return false, unknown, nil
+	}
+	return false, nil, err
+}
+
+// find returns the first moment at which a condition holds. If there is none, unknown says why
+// that is not certain, or is nil.
+func (r *reader) find(condition *expression.Expression) (found *moment, unknown *expression.Unknown, _ error) {
+	err := r.each(subjectOf(condition), r.needsRerun(condition), func() (bool, error) {
+		holds, cause, err := r.test(condition)
+		if holds {
+			found, unknown = new(r.at), nil
+		} else if unknown == nil {
+			unknown = cause
+		}
+		return !holds, err
+	})
+	return found, unknown, err
+}
+
+// Row is a game, or a turn or an event of one.
+type Row struct {
+	Recording string `json:"recording"`
+	// Turn counts from 1, and is 0 unless the row is at a turn. Tick is when that settled, when the
+	// event came, or else the game's last.
+	Turn  int    `json:"turn,omitempty"`
+	Tick  int64  `json:"tick"`
+	Event string `json:"event,omitempty"`
+	// Group and Value are a chart's grouping and measure here, if it has them and they are known.
+	Group any `json:"group,omitempty"`
+	Value any `json:"value,omitempty"`
+
+	Received time.Time `json:"received"`
+	Level    string    `json:"level"`
+	Outcome  string    `json:"outcome"`
+	Bot      string    `json:"bot,omitempty"`
+}
+
+// row describes a moment. A game with no turn table has only itself as a whole.
+func (g *game) row(at moment) Row {
+	row := Row{Recording: g.ID, Tick: g.Ticks, Received: g.Received, Level: g.Level, Outcome: outcomeOf(g.Summary), Bot: g.Bot}
+	switch at.of {
+	case Turns:
+		row.Turn, row.Tick = at.index+1, g.table.Measure(turntable.Tick).NumberOr(at.index, 0)
+	case Events:
+		row.Event, row.Tick = g.table.Events[at.index].Name, g.table.Events[at.index].Tick
+	default:
+	}
+	return row
+}

@@ -1,0 +1,227 @@
+package explore
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/page"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+// A state is a game's encoded state, which is decoded when it is first read.
+type state struct {
+	encoded []byte
+	decoded *field.Value
+}
+
+// lookup may be called on nil, which has no fields.
+func (s *state) lookup(path []string) (any, bool) {
+	if s == nil {
+		return nil, false
+	}
+	if s.decoded == nil {
+		value, err := field.Decode(s.encoded)
+		if err != nil {
+			return nil, false
+		}
+		s.decoded = &value
+	}
+	value := *s.decoded
+	for _, name := range path {
+		i := slices.IndexFunc(value.Fields(), func(f field.Field) bool { return f.Name == name })
+		if i < 0 {
+			return nil, false
+		}
+		value = value.Fields()[i].Value
+	}
+	return plainValue(value), true
+}
+
+// plainValue converts a value to the types of [expression.Scope].
+func plainValue(v field.Value) any {
+	switch v.Kind() {
+	case field.KindBool:
+		return v.Bool()
+	case field.KindNumber:
+		if n, whole := v.Int(); whole {
+			return int(n)
+		}
+		decimal, _ := strconv.ParseFloat(v.String(), 64) // it is plain digits
+		return decimal
+	case field.KindString:
+		return v.Text()
+	case field.KindList:
+		items := make([]any, len(v.Items()))
+		for i, item := range v.Items() {
+			items[i] = plainValue(item)
+		}
+		return items
+	case field.KindObject:
+		members := make(map[string]any, len(v.Fields()))
+		for _, f := range v.Fields() {
+			members[f.Name] = plainValue(f.Value)
+		}
+		return members
+	default:
+		return nil
+	}
+}
+
+// rerun plays a game on its own build, and gives each turn's states to a function until that
+// returns false. It stops early, with no error, if the game can no longer be rerun.
+func (e *Explorer) rerun(ctx context.Context, g *game, onTurn func(before, after *state) bool) error {
+	if page.Describes(g.info) {
+		return nil
+	}
+	stored, err := e.Store.LoadSeq(ctx, g.Seq)
+	if err == nil {
+		err = e.rerunStored(ctx, stored, onTurn)
+	}
+	if ctx.Err() != nil || errors.Is(err, store.ErrUnavailable) {
+		return errors.Join(context.Cause(ctx), err)
+	}
+	return nil
+}
+
+func (e *Explorer) rerunStored(ctx context.Context, stored *store.Stored, onTurn func(before, after *state) bool) error {
+	start, lines, err := stored.Open()
+	if err != nil {
+		return err
+	}
+	build, err := e.Builds.Engine(ctx, start.Build)
+	if err != nil {
+		return err
+	}
+	observed := observedEngine{build, replay.Describe(build, start.Game), onTurn}
+	_, err = replay.RerunLines(ctx, observed, &start, lines, replay.Options{SkipInvariants: true})
+	return err
+}
+
+type observedEngine struct {
+	replay.Engine
+	info   *engine.Info
+	onTurn func(before, after *state) bool
+}
+
+func (e observedEngine) Machine(ctx context.Context) (engine.Machine, error) {
+	machine, err := e.Engine.Machine(ctx)
+	return &observer{Machine: machine, observedEngine: e}, err
+}
+
+// An observer is a machine that keeps the states round each turn. The state before a turn is the
+// one just before the input that began it. If no input did, it is the one after the turn before.
+type observer struct {
+	engine.Machine
+	observedEngine observedEngine
+	status         engine.Status
+	// current is the state since the last call, if that has been read, and settled the state after the last turn.
+	current, settled *state
+	// inputs holds those that may have begun a turn which has yet to settle, oldest first.
+	inputs []pastInput
+}
+
+type pastInput struct {
+	tick   int64
+	before *state
+	// began says that it is known to have begun a turn.
+	began bool
+}
+
+var errSeenEnough = errors.New("no further turn is wanted")
+
+func (o *observer) State(pose bool) ([]byte, error) {
+	if pose {
+		return o.Machine.State(true)
+	}
+	s, err := o.state()
+	if err != nil {
+		return nil, err
+	}
+	return s.encoded, nil
+}
+
+func (o *observer) state() (*state, error) {
+	if o.current == nil {
+		encoded, err := o.Machine.State(false)
+		if err != nil {
+			return nil, err
+		}
+		o.current = &state{encoded: bytes.Clone(encoded)}
+	}
+	return o.current, nil
+}
+
+func (o *observer) Start(game string, seed uint64, level field.Value) (engine.Status, error) {
+	return o.begin(o.Machine.Start(game, seed, level))
+}
+
+func (o *observer) Restore(saved []byte) (engine.Status, error) {
+	return o.begin(o.Machine.Restore(saved))
+}
+
+func (o *observer) begin(status engine.Status, err error) (engine.Status, error) {
+	o.status, o.current = status, nil
+	if err == nil {
+		o.settled, err = o.state()
+	}
+	return status, err
+}
+
+func (o *observer) Input(in engine.Input, log *engine.Log) (engine.Status, error) {
+	if action := o.observedEngine.info.Action(in.Action); action == nil || action.Pose {
+		return o.Machine.Input(in, log)
+	}
+	before, err := o.state()
+	if err != nil {
+		return o.status, err
+	}
+	status, err := o.Machine.Input(in, log)
+	// A turn is seldom under way for longer than this many inputs, which bounds the memory.
+	const maxInputs = 256
+	input := pastInput{o.status.Tick, before, status.Busy && !o.status.Busy || len(log.Turns) > 0}
+	o.inputs = append(o.inputs[max(len(o.inputs)-maxInputs, 0):], input)
+	return o.moved(status, err, log)
+}
+
+func (o *observer) Advance(to int64, log *engine.Log) (engine.Status, error) {
+	status, err := o.Machine.Advance(to, log)
+	return o.moved(status, err, log)
+}
+
+func (o *observer) moved(status engine.Status, err error, log *engine.Log) (engine.Status, error) {
+	o.status, o.current = status, nil
+	if err != nil || len(log.Turns) == 0 {
+		return status, err
+	}
+	after, err := o.state()
+	for i := 0; i < len(log.Turns) && err == nil; i++ {
+		if !o.observedEngine.onTurn(o.takeBefore(log.Turns[i].Began), after) {
+			err = errSeenEnough
+		}
+	}
+	o.settled = after
+	return status, err
+}
+
+// takeBefore returns the state before the turn that began at a tick. Of that tick's inputs it
+// takes the first that is known to have begun a turn, or else the last.
+func (o *observer) takeBefore(tick int64) *state {
+	chosen := -1
+	for i, input := range o.inputs {
+		if input.tick == tick && (chosen < 0 || !o.inputs[chosen].began) {
+			chosen = i
+		}
+	}
+	if chosen < 0 {
+		return o.settled
+	}
+	before := o.inputs[chosen].before
+	o.inputs = slices.Delete(o.inputs, chosen, chosen+1)
+	return before
+}
