@@ -18,11 +18,13 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/inbox"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/insights"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/questions"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/recordings"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/viewer"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
+	"github.com/tidemark-replay/tidemark/internal/explore"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/assets"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -87,7 +89,9 @@ func (d *Dashboard) sections(r chi.Router) {
 	builds.New(d.config.Store, d.config.Builds).Routes(r)
 	recordings.New(d.config.Store).Routes(r)
 	d.viewer.Routes(r)
-	insights.New(d.config.Store, d.games).Routes(r)
+	asking := questions.New(&explore.Explorer{Store: d.config.Store, Catalog: d.games, Builds: d.config.Builds})
+	asking.Routes(r)
+	insights.New(d.config.Store, d.games, asking.Pins).Routes(r)
 	downloads.New(d.config.Store, d.games).Routes(r)
 	lab.New(d.config.Store, d.config.Builds).Routes(r)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/questions"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/viewer"
 )
@@ -66,8 +67,8 @@ func requireToken(next http.Handler) http.Handler {
 	})
 }
 
-// harmlessPosts are the routes that take a body and change nothing.
-var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute, viewer.OpenRoute, viewer.OpenTestRoute, viewer.OpenPageTestRoute}
+// harmlessPosts are the routes that are posted to and store nothing.
+var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute, questions.JobRoute, viewer.OpenRoute, viewer.OpenTestRoute, viewer.OpenPageTestRoute}
 
 func onlyReads(r *http.Request) bool {
 	if r.Method == http.MethodPost {

@@ -86,7 +86,8 @@ func runExport(cmd *cobra.Command, f *exportFlags) error {
 	}
 	progress := terminal.NewProgress(cmd.ErrOrStderr(), "exporting", -1)
 	e.OnRecording = func() { progress.Add(1) }
-	standInForServer(&e, f.engines.db, f.engines.builds)
+	e.Store = f.engines.db
+	e.Catalog, e.Unverified = standInForServer(f.engines.db, f.engines.builds)
 
 	var totals export.Totals
 	write := func(w io.Writer) (err error) {
@@ -110,11 +111,13 @@ func runExport(cmd *cobra.Command, f *exportFlags) error {
 	return err
 }
 
-// standInForServer gives an export its database, and does in memory what a server has not
-// done there yet: describing a build, or rerunning a recording.
-func standInForServer(e *export.Export, db *store.Store, builds *replay.Builds) {
-	e.Store, e.Catalog = db, catalog.New(db, builds.CurrentID())
-	e.Catalog.Missing = func(ctx context.Context, build string) ([]catalog.Game, error) {
+type rerunFunc = func(ctx context.Context, seq int64) (*store.Summary, *turntable.Table, error)
+
+// standInForServer does in memory what a server has not done in a database yet: describing a
+// build, or rerunning a recording.
+func standInForServer(db *store.Store, builds *replay.Builds) (*catalog.Catalog, rerunFunc) {
+	games := catalog.New(db, builds.CurrentID())
+	games.Missing = func(ctx context.Context, build string) ([]catalog.Game, error) {
 		rules, err := builds.Engine(ctx, build)
 		if errors.Is(err, replay.ErrNoBuild) || errors.Is(err, replay.ErrBadModule) {
 			return nil, nil
@@ -124,7 +127,7 @@ func standInForServer(e *export.Export, db *store.Store, builds *replay.Builds) 
 		return catalog.Describe(ctx, rules)
 	}
 	v := verifier.New(verifier.Config{Store: db, Builds: builds})
-	e.Unverified = func(ctx context.Context, seq int64) (*store.Summary, *turntable.Table, error) {
+	return games, func(ctx context.Context, seq int64) (*store.Summary, *turntable.Table, error) {
 		rerun, err := v.Preview(ctx, seq)
 		if err != nil {
 			return nil, nil, err

@@ -1,7 +1,7 @@
 // Package demo owns the games with which "serve --demo" fills an empty database.
 //
 // Bots really play them, so their turns and verdicts are true. Their dates, devices,
-// frame times and problems are made up, and each recording says so by its release.
+// frame times, events and problems are made up, and each recording says so by its release.
 package demo
 
 import (
@@ -28,7 +28,7 @@ type Options struct {
 	Budget time.Duration
 }
 
-// Fill stores the demo's games and returns how many there are. It stores all or
+// Fill stores the demo's games and questions, and returns how many games there are. It stores all or
 // none, and leaves their reruns to the verifier.
 func Fill(ctx context.Context, db *store.Store, builds *replay.Builds, options Options) (games int, err error) {
 	began := time.Now()
@@ -66,7 +66,10 @@ func Fill(ctx context.Context, db *store.Store, builds *replay.Builds, options O
 			break
 		}
 	}
-	return len(uploads), save(ctx, db, uploads)
+	if err := save(ctx, db, uploads); err != nil {
+		return 0, err
+	}
+	return len(uploads), saveQuestions(ctx, db)
 }
 
 // save stores games in the order of their dates, as they would have come.

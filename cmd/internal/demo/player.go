@@ -9,15 +9,18 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
+	"github.com/tidemark-replay/tidemark/internal/explore"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 const (
 	day         = 24 * time.Hour
-	historyDays = 28
+	historyDays = 42
 	// rounds is how many times each game gains players.
 	rounds = 11
+	// visitors is how many players of the first game only drop in.
+	visitors = 90
 )
 
 // player is a bot that keeps its id and comes back on later days.
@@ -31,6 +34,8 @@ type player struct {
 	level int
 	// A player that tours plays every level to its end, won or not.
 	tours bool
+	// A visitor plays one short game a day, on few days. Visitors are many, to fill the cohorts.
+	visits bool
 	// troubles befall its first games, one each.
 	troubles []trouble
 }
@@ -47,6 +52,9 @@ func cast(games []engine.Info) (players []*player) {
 	for i := range games {
 		p := add(&games[i], bot.Casual)
 		p.tours, p.troubles = true, troubles[i%len(troubles)]
+	}
+	for range visitors {
+		add(&games[0], bot.Random).visits = true
 	}
 	for round := range rounds {
 		for i := range games {
@@ -90,6 +98,9 @@ func (p *player) dates(now time.Time) (dates []time.Time) {
 		}
 		return dates
 	}
+	if p.visits {
+		return p.visitDates(now)
+	}
 	mostInSitting := 2 + len(p.game.Levels)/3
 	for daysAgo := p.dice.IntN(historyDays); daysAgo >= 0; daysAgo -= 1 + p.dice.IntN(2)*p.dice.IntN(5) {
 		sitting := now.Add(-time.Duration(daysAgo)*day - time.Hour - time.Duration(p.dice.Int64N(int64(12*time.Hour))))
@@ -103,10 +114,22 @@ func (p *player) dates(now time.Time) (dates []time.Time) {
 	return dates
 }
 
+// visitDates returns a first day, and some of the days on which cohorts look for a player's return.
+func (p *player) visitDates(now time.Time) []time.Time {
+	first := now.Add(-time.Duration(1+p.dice.IntN(historyDays/3)*3) * day)
+	dates := []time.Time{first}
+	for i, days := range explore.ReturnDays {
+		if back := first.Add(time.Duration(days) * day); p.chance([]int{45, 25, 15}[i]) && !back.After(now) {
+			dates = append(dates, back)
+		}
+	}
+	return dates
+}
+
 // play plays one game. Some are quit, and some stop as if the tab had been closed.
 func (p *player) play(ctx context.Context, w *world, at time.Time, befalls trouble) (*replay.Recording, error) {
 	patienceTicks := int64(6 * 60 * engine.TicksPerSecond)
-	impatient := !p.tours && p.chance(22)
+	impatient := !p.tours && p.chance(22) || p.visits && p.chance(40)
 	if impatient {
 		patienceTicks = (10 + p.dice.Int64N(80)) * engine.TicksPerSecond
 	}
@@ -127,6 +150,7 @@ func (p *player) play(ctx context.Context, w *world, at time.Time, befalls troub
 		recording.Lines = recording.Lines[:len(recording.Lines)-1]
 	}
 	p.device.addFrameTimes(recording, p.dice)
+	p.addEvents(recording)
 	if befalls != nil {
 		err = befalls(ctx, w, recording)
 	}

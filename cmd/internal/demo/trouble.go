@@ -76,7 +76,7 @@ func report(text string) trouble {
 	}
 }
 
-// addNote puts a report, error or perf line after the other lines of its tick. Its
+// addNote puts a report, error, event or perf line after the other lines of its tick. Its
 // Raw holds only its own fields until [number] completes it.
 func addNote(recording *replay.Recording, kind replay.LineType, tick int64, fields any) {
 	text, _ := json.Marshal(fields) // plain data, which cannot fail

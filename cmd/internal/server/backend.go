@@ -11,6 +11,8 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
+	"github.com/tidemark-replay/tidemark/internal/explore"
+	"github.com/tidemark-replay/tidemark/internal/explore/saved"
 	"github.com/tidemark-replay/tidemark/internal/maintenance"
 	"github.com/tidemark-replay/tidemark/internal/page/chromium"
 	"github.com/tidemark-replay/tidemark/internal/problem"
@@ -28,6 +30,7 @@ type Backend struct {
 	Catalog     *catalog.Catalog
 	Verifier    *verifier.Verifier
 	Maintenance *maintenance.Maintenance
+	Explorer    *explore.Explorer
 	// Games are those of the current build.
 	Games []engine.Info
 	// NoBrowser says why page games are not rerun, and is nil if they are.
@@ -36,6 +39,7 @@ type Backend struct {
 	config  Config
 	browser *chromium.Browser
 	filer   *problem.Filer
+	watcher saved.Watcher
 	metrics *metrics
 }
 
@@ -65,8 +69,10 @@ func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 		db.Close()
 		return nil, err
 	}
+	b.Explorer = &explore.Explorer{Store: db, Catalog: b.Catalog, Builds: b.Builds}
+	b.watcher = saved.Watcher{Explorer: b.Explorer}
 	// Serving, import, reindex and deletion all use this one list.
-	derivers := []verifier.Deriver{problem.Deriver{}, analytics.New(db, b.Catalog)}
+	derivers := []verifier.Deriver{problem.Deriver{}, analytics.New(db, b.Catalog), b.watcher}
 	failed := b.metrics.countFailures(derivers)
 	reruns := verifier.Config{
 		Store: db, Builds: b.Builds, Derivers: derivers, NoBrowser: noBrowser, TurnLog: config.TurnLog, Judged: b.metrics.judged, Failed: failed,
@@ -80,13 +86,16 @@ func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 	return b, nil
 }
 
-// Drain does all the work that is queued, as a server would: the reruns, and then the inbox.
+// Drain does all the work that is queued, as a server would: the reruns, the inbox and the watches.
 // If progress is not nil, it is told now and then how many reruns are left.
 func (b *Backend) Drain(ctx context.Context, progress func(left int64)) error {
 	if err := b.Verifier.Drain(ctx, progress); err != nil {
 		return err
 	}
-	return b.filer.Drain(ctx)
+	if err := b.filer.Drain(ctx); err != nil {
+		return err
+	}
+	return b.watcher.Drain(ctx)
 }
 
 // Close closes the database and the browser.

@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/httpapi/analyticsapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/assets"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/buildapi"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/queryapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/reply"
 	"github.com/tidemark-replay/tidemark/web"
 )
@@ -52,6 +53,7 @@ func (s *Server) routes(site *web.Site, archive *assets.Archive) chi.Router {
 		r.Delete("/api/v1/recordings/{id}", s.deleteRecording)
 		buildapi.Routes(r, s.Store)
 		analyticsapi.Routes(r, s.Store, s.Catalog)
+		queryapi.Routes(r, s.Explorer)
 		r.Method(http.MethodGet, "/metrics", s.metrics.handler())
 	})
 	return r

@@ -70,6 +70,7 @@ func (s *Server) background() []func(context.Context) {
 	return []func(context.Context){
 		s.Verifier.Run,
 		s.filer.Run,
+		s.watcher.Run,
 		s.keepRetention,
 		s.keepReserve,
 		s.tellWebhook,

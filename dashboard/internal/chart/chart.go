@@ -59,9 +59,9 @@ type Row struct {
 	Tick string
 	// At is where the row lies in a chart of lines.
 	At float64
-	// Flag is a word of warning to show beside the label.
-	Flag  string
-	Cells []Cell
+	// Flag is a word of warning to show beside the label, and Aside a remark.
+	Flag, Aside string
+	Cells       []Cell
 }
 
 // Cell is one mark.

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"log/slog"
 	"net/http"
 	"time"
 
@@ -61,14 +60,8 @@ func (d *Downloads) download(f File) ui.Handler {
 		if err != nil {
 			return ui.Refuse(http.StatusBadRequest, "That filter will not do: %s.", ui.Clip(err.Error(), 300))
 		}
-		file := &attachment{w: w, name: asked.fileName(f, time.Now()), contentType: contentTypes[f.Format]}
-		if asked.bom {
-			file.prefix = "\ufeff"
-		}
-		err = d.write(r.Context(), asked, f, file)
-		if err != nil && file.begun {
-			abort(r.Context(), err)
-		} else if errors.Is(err, export.ErrUpgrading) {
+		file := &ui.Attachment{To: w, Name: asked.fileName(f, time.Now()), ContentType: contentTypes[f.Format], BOM: asked.bom}
+		if err = file.End(r.Context(), d.write(r.Context(), asked, f, file)); errors.Is(err, export.ErrUpgrading) {
 			w.Header().Set("Retry-After", "60")
 			return ui.Refuse(http.StatusServiceUnavailable, "The download would be incomplete: %s, newest first. Try again later, or choose recent dates.", err)
 		}
@@ -77,13 +70,10 @@ func (d *Downloads) download(f File) ui.Handler {
 }
 
 // write waits a little for an upgrade, but for less time than a proxy waits for an answer.
-func (d *Downloads) write(ctx context.Context, asked request, f File, file *attachment) error {
+func (d *Downloads) write(ctx context.Context, asked request, f File, file *ui.Attachment) error {
 	for giveUp := time.Now().Add(20 * time.Second); ; time.Sleep(time.Second / 2) {
 		err := d.export(ctx, asked, f, file)
-		if err == nil {
-			_, err = file.Write(nil) // an empty file still needs its headers
-		}
-		if !errors.Is(err, export.ErrUpgrading) || file.begun || time.Now().After(giveUp) {
+		if !errors.Is(err, export.ErrUpgrading) || file.Begun() || time.Now().After(giveUp) {
 			return err
 		}
 	}
@@ -103,33 +93,4 @@ func (d *Downloads) export(ctx context.Context, asked request, f File, w io.Writ
 	}
 	_, err = e.WriteLists(ctx, w, lists...)
 	return err
-}
-
-// abort breaks the connection, so that a part of a file is not taken for the whole.
-func abort(ctx context.Context, cause error) {
-	if ctx.Err() == nil {
-		slog.ErrorContext(ctx, "an export failed", "error", cause)
-	}
-	panic(http.ErrAbortHandler)
-}
-
-// attachment is a response that becomes a file at its first write. Until then an
-// error page can take its place.
-type attachment struct {
-	w                 http.ResponseWriter
-	name, contentType string
-	// prefix goes before the first write.
-	prefix string
-	begun  bool
-}
-
-func (a *attachment) Write(p []byte) (int, error) {
-	if !a.begun {
-		a.begun = true
-		ui.Attach(a.w, a.name, a.contentType)
-		if _, err := io.WriteString(a.w, a.prefix); err != nil {
-			return 0, err
-		}
-	}
-	return a.w.Write(p)
 }

@@ -65,7 +65,7 @@ func (p *Pages) stillOf(ctx context.Context, e *problem.Example) *still {
 		return nil
 	}
 	s := &still{frame.Scene, scenesvg.Options{Label: "The rerun's board at tick " + digits(frame.Status.Tick), Kinds: info.Kinds}}
-	if e.Source == problem.FromRerun || e.Recording.Verdict == replay.Broken && e.Recording.BadTick == e.Tick {
+	if e.Source == problem.FromRerun || e.Source == problem.FromWatch || e.Recording.Verdict == replay.Broken && e.Recording.BadTick == e.Tick {
 		s.Marks = marksOf(ctx, build, recording.Until(e.Tick), e.Turn)
 	}
 	return s

@@ -19,6 +19,7 @@ var kinds = []struct {
 	{problem.Script, "Script error", ui.Bad},
 	{problem.Load, "Load failure", ui.Bad},
 	{problem.Invariant, "Broken invariant", ui.Bad},
+	{problem.Watched, "Watch", ui.Bad},
 	{problem.Divergence, "Divergence", ui.Warn},
 	{problem.Reported, "From a report", ui.Info},
 	{problem.Overflow, "Overflow", ui.Warn},
@@ -93,6 +94,8 @@ func moment(turn int, tick int64) string {
 func sentenceOf(e *problem.Example) string {
 	if e.Source == problem.FromRerun {
 		return ui.Sentence(e.Sentence)
+	} else if e.Source == problem.FromWatch {
+		return ui.Capital(moment(e.Turn, e.Tick)) + ": " + e.Sentence
 	}
 	return cmp.Or(e.Sentence, "(no text)")
 }
@@ -102,6 +105,8 @@ func viewerURL(ctx context.Context, e *problem.Example) string {
 	switch {
 	case e.Source == problem.FromRerun:
 		return ui.RecordingURL(ctx, e.Recording.ID)
+	case e.Source == problem.FromWatch && e.Turn > 0:
+		return ui.TurnURL(ctx, e.Recording.ID, e.Turn)
 	case e.Line > 0:
 		return ui.RecordingURL(ctx, e.Recording.ID, "report", digits(e.Line))
 	default:

@@ -11,6 +11,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 )
@@ -58,7 +59,7 @@ func (p *page) suggestions(ctx context.Context) (links []ui.Option, _ error) {
 	for i, level := range levels.Levels {
 		for _, s := range sidesOf(levels) {
 			if link := p.revisionLink(levels, i, s); link != "" && len(links) < 12 {
-				links = append(links, ui.Option{Label: levelLabel(names, level.LevelName) + ", against the one before, for " + playersLabel(s.players), Value: link})
+				links = append(links, ui.Option{Label: levelLabel(names, level.LevelName) + ", against the one before, for " + filters.PlayersLabel(s.players), Value: link})
 			}
 		}
 	}
@@ -66,7 +67,7 @@ func (p *page) suggestions(ctx context.Context) (links []ui.Option, _ error) {
 	if p.view.HasPeople() && len(bots) > 0 {
 		suggest("People against bots", "players", analytics.People, analytics.Bots)
 	} else if len(bots) > 1 {
-		suggest(ui.Capital(playersLabel(bots[0]))+" against "+playersLabel(bots[1]), "players", bots[0], bots[1])
+		suggest(ui.Capital(filters.PlayersLabel(bots[0]))+" against "+filters.PlayersLabel(bots[1]), "players", bots[0], bots[1])
 	}
 	suggest("Phones against desktops", "device", "phone", "desktop")
 	return append(links, ui.Option{Label: "The week before against the last seven days",
@@ -91,7 +92,7 @@ func traitsOf(v *analytics.View) []string {
 	if s.Revision != "" {
 		level = levelLabel(v.LevelNames(), analytics.LevelName{Level: s.Level, Revision: s.Revision})
 	}
-	return []string{ui.Clip(cmp.Or(v.Info.Title, s.Game, "all games"), 32), level, playersLabel(s.Players), cmp.Or(s.Device, "any device"),
+	return []string{ui.Clip(cmp.Or(v.Info.Title, s.Game, "all games"), 32), level, filters.PlayersLabel(s.Players), cmp.Or(s.Device, "any device"),
 		"build " + cmp.Or(ui.Short(s.Build), "any"), cmp.Or(s.From, "the start") + " to " + cmp.Or(s.To, "now"), cmp.Or(s.Zone, "UTC")}
 }
 
@@ -132,7 +133,7 @@ func playerMix(v *analytics.View) map[string]float64 {
 func mixText(mix map[string]float64) string {
 	var parts []string
 	for _, players := range slices.Sorted(maps.Keys(mix)) {
-		parts = append(parts, playersLabel(players)+" ("+chart.Percent(mix[players])+")")
+		parts = append(parts, filters.PlayersLabel(players)+" ("+chart.Percent(mix[players])+")")
 	}
 	return strings.Join(parts, " and ")
 }

@@ -14,21 +14,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 )
-
-// zones are offered in the form. An address may name any, and a script adds the
-// visitor's own.
-var zones = []string{"America/Los_Angeles", "America/Denver", "America/Chicago", "America/New_York", "America/Sao_Paulo",
-	"Europe/London", "Europe/Berlin", "Europe/Helsinki", "Africa/Lagos", "Asia/Dubai", "Asia/Kolkata", "Asia/Jakarta",
-	"Asia/Shanghai", "Asia/Tokyo", "Australia/Sydney", "Pacific/Auckland"}
-
-func zoneOptions() []ui.Option {
-	options := ui.AnyOf(zones...)
-	options[0].Label = "UTC"
-	return options
-}
 
 func (p *page) gameOptions(v *analytics.View) (options []ui.Option) {
 	if p.tab.anyGame {
@@ -44,61 +33,12 @@ func (p *page) gameOptions(v *analytics.View) (options []ui.Option) {
 	return options
 }
 
-func levelOptions(v *analytics.View) []ui.Option {
-	options := ui.AnyOf[string]()
-	for _, name := range v.LevelNames() {
-		if name.Level != "" {
-			options = append(options, ui.Option{Value: name.Level, Label: ui.Clip(name.Level, 32)})
-		}
-	}
-	return slices.Compact(options)
-}
-
-func revisionOptions(v *analytics.View) []ui.Option {
-	options := ui.AnyOf[string]()
-	for i, name := range revisionsOf(v.LevelNames(), v.Selection.Level) {
-		options = append(options, ui.Option{Value: name.Revision,
-			Label: ui.Count(i+1) + ", " + name.First.In(v.Selection.Location()).Format("2 Jan")})
-	}
-	return options
-}
-
-func buildOptions(v *analytics.View) []ui.Option {
-	options := ui.AnyOf(v.Builds()...)
-	for i := range options {
-		options[i] = ui.Option{Value: ui.Short(options[i].Value), Label: ui.Short(options[i].Label)}
-	}
-	return options
-}
-
-func playerOptions(v *analytics.View) []ui.Option {
-	options := []ui.Option{{Value: analytics.People, Label: "People"}, {Value: analytics.Bots, Label: "Bots"}, {Value: analytics.Everyone, Label: "Everyone"}}
-	for _, bot := range v.Bots() {
-		options = append(options, ui.Option{Value: bot, Label: "Bot: " + bot})
-	}
-	return options
-}
-
-var checkedOptions = []ui.Option{
-	{Value: analytics.OnlyChecked, Label: "Verified"}, {Value: analytics.OnlyUnchecked, Label: "Unchecked"}, {Value: analytics.AnyChecked, Label: "Both"},
-}
-
 // inForce lists the filters, for a screen on which their fields are folded away.
 func (p *page) inForce() string {
 	if p.versus != nil {
 		return "selections A and B"
 	}
-	s := &p.view.Selection
-	parts := []string{p.subject(), whose(p.view)}
-	for _, filter := range [][2]string{{"device ", s.Device}, {"build ", ui.Short(s.Build)}, {"from ", s.From}, {"to ", s.To}, {"", s.Zone}} {
-		if filter[1] != "" {
-			parts = append(parts, filter[0]+filter[1])
-		}
-	}
-	if s.HasUnchecked() {
-		parts = append(parts, "unchecked games")
-	}
-	return strings.Join(append(parts, p.narrowing...), " · ")
+	return strings.Join(slices.Concat([]string{p.subject()}, filters.InForce(p.view), p.narrowing), " · ")
 }
 
 // hasField reports whether the form has a field of a filter's own. It carries the others hidden.
@@ -146,7 +86,7 @@ func (p *page) filters() templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(templ.JSONString(dependents)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 107, Col: 124}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 47, Col: 124}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -159,7 +99,7 @@ func (p *page) filters() templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(p.inForce())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 108, Col: 50}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 48, Col: 50}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 		if templ_7745c5c3_Err != nil {
@@ -191,7 +131,7 @@ func (p *page) filters() templ.Component {
 						var templ_7745c5c3_Var5 string
 						templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(name).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 113, Col: 38}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 53, Col: 38}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 						if templ_7745c5c3_Err != nil {
@@ -204,7 +144,7 @@ func (p *page) filters() templ.Component {
 						var templ_7745c5c3_Var6 string
 						templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(value).Resolve(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 113, Col: 54}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/insights/filters.templ`, Line: 53, Col: 54}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 						if templ_7745c5c3_Err != nil {
@@ -316,50 +256,11 @@ func (p *page) selectionFields(v *analytics.View, prefix string) templ.Component
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		s := &v.Selection
-		templ_7745c5c3_Err = ui.Select("Game", prefix+"game", s.Game, p.gameOptions(v)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Select("Game", prefix+"game", v.Selection.Game, p.gameOptions(v)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if s.Game+s.Level+s.Revision != "" && !p.tab.allLevels {
-			templ_7745c5c3_Err = ui.Select("Level", prefix+"level", s.Level, levelOptions(v)).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			if revisions := revisionOptions(v); s.Revision != "" || s.Level != "" && len(revisions) > 2 {
-				templ_7745c5c3_Err = ui.Select("Revision", prefix+"revision", s.Revision, revisions).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			}
-		}
-		templ_7745c5c3_Err = ui.Select("Players", prefix+"players", s.Players, playerOptions(v)).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		if v.HasUnchecked() || s.Checked != "" {
-			templ_7745c5c3_Err = ui.Select("Games", prefix+"checked", cmp.Or(s.Checked, analytics.OnlyChecked), checkedOptions).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		templ_7745c5c3_Err = ui.Select("Device", prefix+"device", s.Device, ui.AnyOf(analytics.Devices...)).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = ui.Select("Build", prefix+"build", s.Build, buildOptions(v)).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = ui.Input("From", "date", prefix+"from", s.From).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = ui.Input("To", "date", prefix+"to", s.To).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		templ_7745c5c3_Err = ui.Select("Time zone", prefix+"tz", s.Zone, zoneOptions()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = filters.Fields(v, prefix, !p.tab.allLevels).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -4,7 +4,6 @@ package insights
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
@@ -21,10 +21,18 @@ import (
 )
 
 // Section serves the pages.
-type Section struct{ analytics *analytics.Analytics }
+type Section struct {
+	analytics *analytics.Analytics
+	pins      Pins
+}
+
+// Pins gives the answers that are pinned to a game's overview, or for "" to that of all games.
+type Pins func(ctx context.Context, game string) (templ.Component, error)
 
 // New returns the section.
-func New(db *store.Store, games *catalog.Catalog) *Section { return &Section{analytics.New(db, games)} }
+func New(db *store.Store, games *catalog.Catalog, pins Pins) *Section {
+	return &Section{analytics.New(db, games), pins}
+}
 
 // A tab is one of the pages.
 type tab struct {
@@ -72,10 +80,10 @@ func (s *Section) Routes(r chi.Router) {
 			return ui.RenderQuery(w, r, func(query url.Values) (templ.Component, error) {
 				p, err := s.open(r.Context(), query, t)
 				if err != nil {
-					return nil, atField(err)
+					return nil, filters.AtField(err)
 				}
 				body, err := t.body(p, r.Context())
-				return p.frame(body), atField(err)
+				return p.frame(body), filters.AtField(err)
 			})
 		}))
 	}
@@ -85,6 +93,7 @@ func (s *Section) Routes(r chi.Router) {
 // page is one request for a tab.
 type page struct {
 	*analytics.Analytics
+	pins Pins
 	tab  tab
 	site context.Context
 	now  time.Time
@@ -109,16 +118,8 @@ type page struct {
 	demo bool
 }
 
-// atField turns a wrong parameter into an error that the form shows.
-func atField(err error) error {
-	if wrong, ok := errors.AsType[*analytics.ParamError](err); ok {
-		return ui.Invalid(wrong.Name, "“%s” will not do. It must be %s.", ui.Clip(wrong.Value, 40), wrong.Want)
-	}
-	return err
-}
-
 func (s *Section) open(ctx context.Context, query url.Values, t tab) (p *page, err error) {
-	p = &page{Analytics: s.analytics, tab: t, site: ctx, now: time.Now(), query: query, kept: keep(query)}
+	p = &page{Analytics: s.analytics, pins: s.pins, tab: t, site: ctx, now: time.Now(), query: query, kept: keep(query)}
 	if p.asked, err = analytics.ParseSelection(query); err != nil {
 		return nil, err
 	}
@@ -177,7 +178,7 @@ func (p *page) hasLab() bool { return !pagegame.Describes(p.view.Info) }
 func (s *Section) toLab(w http.ResponseWriter, r *http.Request) error {
 	p, err := s.open(r.Context(), r.URL.Query(), tab{})
 	if err != nil {
-		return atField(err)
+		return filters.AtField(err)
 	}
 	p.asked.Players = analytics.Everyone
 	if _, err := p.look(r.Context()); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 )
@@ -58,7 +59,7 @@ func (p *page) byLevel(c *chart.Chart, levels analytics.Levels, behind analytics
 		c.Series = append(c.Series, s.Series)
 	}
 	if len(sides) == 1 {
-		c.Series[0].Look, c.Note = chart.Blue, "Played by "+playersLabel(sides[0].players)+". "+c.Note
+		c.Series[0].Look, c.Note = chart.Blue, "Played by "+filters.PlayersLabel(sides[0].players)+". "+c.Note
 	}
 	for _, level := range levels.Levels {
 		row := chart.Row{Label: levelLabel(names, level.LevelName)}
@@ -97,7 +98,7 @@ func (p *page) peaks(levels analytics.Levels) *chart.Chart {
 }
 
 func (p *page) funnel(levels analytics.Levels, s side) *chart.Chart {
-	c := &chart.Chart{Title: "Starts and how they ended: " + playersLabel(s.players), RowTitle: "Level", ValueTitle: "Games", Stacked: true, Series: outcomeSeries}
+	c := &chart.Chart{Title: "Starts and how they ended: " + filters.PlayersLabel(s.players), RowTitle: "Level", ValueTitle: "Games", Stacked: true, Series: outcomeSeries}
 	names := p.view.LevelNames()
 	for _, level := range levels.Levels {
 		c.Rows = append(c.Rows, chart.Row{Label: levelLabel(names, level.LevelName),
@@ -112,7 +113,7 @@ func flagReason(levels analytics.Levels, s side, f *analytics.Funnel) string {
 	if levels.Endless {
 		expected = chart.Number(f.Expected)
 	}
-	return fmt.Sprintf("is %s for %s: %s, against %s on the levels around it.", f.Flag, playersLabel(s.players), easeText(levels, f), expected)
+	return fmt.Sprintf("is %s for %s: %s, against %s on the levels around it.", f.Flag, filters.PlayersLabel(s.players), easeText(levels, f), expected)
 }
 
 // hardestReason says why one of the hardest levels is so.
@@ -121,7 +122,7 @@ func hardestReason(levels analytics.Levels, s side, hardest []*analytics.Level, 
 	if len(hardest) > 1 {
 		rank = "one of the hardest levels"
 	}
-	reason := fmt.Sprintf("is %s for %s: %s", rank, playersLabel(s.players), easeText(levels, f))
+	reason := fmt.Sprintf("is %s for %s: %s", rank, filters.PlayersLabel(s.players), easeText(levels, f))
 	if slices.ContainsFunc(levels.Standing(s.of), func(other *analytics.Level) bool {
 		return !slices.Contains(hardest, other) && levels.Ease(s.of(other)).Value == levels.Ease(f).Value
 	}) {

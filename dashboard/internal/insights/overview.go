@@ -31,7 +31,8 @@ func (p *page) overview(ctx context.Context) (templ.Component, error) {
 		}
 		p.demo = hasDemo(v)
 	}
-	return p.overviewPage(o, p.dayCharts(o)), nil
+	pins, err := p.pins(ctx, p.asked.Game)
+	return p.overviewPage(o, pins, p.dayCharts(o)), err
 }
 
 // chartedDays is the most days that a chart has room for.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
@@ -62,7 +63,7 @@ func levelLabel(all []analytics.LevelName, name analytics.LevelName) string {
 		return "(other levels)"
 	}
 	label := ui.Clip(cmp.Or(name.Level, "(unnamed)"), 32)
-	if revisions := revisionsOf(all, name.Level); len(revisions) > 1 {
+	if revisions := filters.RevisionsOf(all, name.Level); len(revisions) > 1 {
 		number := slices.IndexFunc(revisions, func(n analytics.LevelName) bool { return n.Revision == name.Revision }) + 1
 		if number == 0 {
 			return label + ", an unknown revision"
@@ -70,28 +71,6 @@ func levelLabel(all []analytics.LevelName, name analytics.LevelName) string {
 		label += ", revision " + ui.Count(number)
 	}
 	return label
-}
-
-func revisionsOf(all []analytics.LevelName, level string) []analytics.LevelName {
-	return slices.DeleteFunc(slices.Clone(all), func(n analytics.LevelName) bool { return n.Level != level })
-}
-
-func playersLabel(players string) string {
-	switch players {
-	case analytics.People, analytics.Bots:
-		return players
-	case analytics.Everyone:
-		return "people and bots"
-	}
-	return "the " + players + " bot"
-}
-
-// whose says who played a view's games.
-func whose(v *analytics.View) string {
-	if v.Selection.Players == analytics.Everyone && !v.HasPeople() && len(v.Bots()) > 0 {
-		return analytics.Bots
-	}
-	return playersLabel(v.Selection.Players)
 }
 
 // leftOut lists the reasons for which games are in no figure, with their numbers.

@@ -92,3 +92,8 @@ func ProblemURL(ctx context.Context, id int64) string {
 func ReportURL(ctx context.Context, id int64) string {
 	return URL(ctx, "dashboard/reports/"+strconv.FormatInt(id, 10))
 }
+
+// QuestionURL returns the address of a saved question.
+func QuestionURL(ctx context.Context, id int64, query ...string) string {
+	return URL(ctx, string(Explore)+"/saved/"+strconv.FormatInt(id, 10), query...)
+}
