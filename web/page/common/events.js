@@ -56,21 +56,17 @@ export const NUMBER_FIELDS = {
   total: 1,
 };
 
-/** Places that are stored as their distance from the client's, which seldom changes. */
-export const PLACES = words("page screen offset layer");
+/** Places that are stored as their distance from the client's, which seldom changes. Each ends with its axis. */
+export const PLACES = words("pageX pageY screenX screenY offsetX offsetY layerX layerY");
 export const TOUCH_LISTS = words("touches targetTouches changedTouches");
 
 /** Gives the coordinates of a pointer, or with its index those of a touch. @param {Numbers} numbers */
 export function coordinatesOf(numbers, index = "") {
+  const [x, y] = [numbers[`X${index}`], numbers[`Y${index}`]];
   /** @type {Numbers} */
-  const fields = {};
-  for (const axis of "XY") {
-    const client = numbers[axis + index];
-    fields[`client${axis}`] = client;
-    fields[axis.toLowerCase()] = client;
-    for (const place of PLACES) {
-      if (place + axis + index in numbers) fields[place + axis] = client + numbers[place + axis + index];
-    }
+  const fields = { clientX: x, clientY: y, x, y };
+  for (const place of PLACES) {
+    if (place + index in numbers) fields[place] = (place.endsWith("X") ? x : y) + numbers[place + index];
   }
   return fields;
 }
@@ -84,7 +80,8 @@ export function numberFieldsOf(type, numbers) {
   if (/(pointer|mouse)move/.test(type)) {
     // A locked pointer stays in place, and then its movement is stored.
     const last = previous[type] ?? numbers;
-    for (const axis of "XY") fields[`movement${axis}`] = numbers[`locked${axis}`] ?? numbers[axis] - last[axis];
+    fields.movementX = numbers.lockedX ?? numbers.X - last.X;
+    fields.movementY = numbers.lockedY ?? numbers.Y - last.Y;
   }
   if (/^(pointer|mouse)/.test(type)) previous[type.replace(/(pointer|mouse).*/, "$1move")] = numbers;
   for (const name of Object.keys(NUMBER_FIELDS))

@@ -53,14 +53,13 @@ function isTyping({ type, key, code }, target) {
 
 /** @param {any} point An event or a touch. @param {Numbers} numbers */
 function addCoordinates(point, numbers, index = "") {
-  for (const axis of "XY") {
-    const client = point[`client${axis}`];
-    numbers[axis + index] = Math.round(client);
-    for (const place of PLACES) {
-      // The browser has rounded a layer's place down, and the distance should not change with that.
-      const round = place === "layer" ? Math.ceil : Math.round;
-      if (place + axis in point) numbers[place + axis + index] = round(point[place + axis] - client) || 0;
-    }
+  const { clientX, clientY } = point;
+  numbers[`X${index}`] = Math.round(clientX);
+  numbers[`Y${index}`] = Math.round(clientY);
+  for (const place of PLACES) {
+    // The browser has rounded a layer's place down, and the distance should not change with that.
+    const round = place.startsWith("layer") ? Math.ceil : Math.round;
+    if (place in point) numbers[place + index] = round(point[place] - (place.endsWith("X") ? clientX : clientY)) || 0;
   }
 }
 
