@@ -143,6 +143,46 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v1/query:
+    parameters: *selection
+    get:
+      operationId: query
+      tags: [analytics]
+      summary: The answer to a question (explore.md)
+      description: Needs `game`. The work stops if the client hangs up.
+      parameters:
+        - &kind {name: kind, in: query, schema: {type: string, enum: [chart, funnel, cohorts], default: chart}}
+        - &count
+          name: count
+          in: query
+          description: A chart counts turns, games or events, and a funnel follows players or games.
+          schema: {type: string, enum: [turns, games, events, players]}
+        - &where {name: where, in: query, description: "A chart's condition, or that on first games which splits cohorts.", schema: {type: string}}
+        - &groupBy {name: group_by, in: query, description: The expression whose values make a chart's groups., schema: {type: string}}
+        - &measure {name: measure, in: query, description: "`count`, `share`, `players`, or a statistic such as `p90(turn.points)`.", schema: {type: string}}
+        - &step {name: step, in: query, description: "A funnel's conditions, in order.", schema: {type: array, maxItems: 8, items: {type: string}}}
+        - {name: mark, in: query, description: "Chooses what `list` holds. By default it is all of a chart's matches.", schema: {type: string}}
+        - {name: wait, in: query, description: The seconds after which it gives what it has., schema: {type: number, maximum: 3600, default: 50}}
+      responses:
+        "200":
+          description: The answer, or a part of it if `progress.complete` is false.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Answer"}}}
+        "400":
+          description: A parameter is wrong, or an expression took too much work. A fault in an expression has its place.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Refusal"}]
+                properties:
+                  parameter: {type: string}
+                  step: {type: integer}
+                  from: {type: integer, description: "The first character at fault, counting from 0."}
+                  to: {type: integer, description: The one after the last.}
+                  suggestion: {type: string, description: What may have been meant there.}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v1/builds:
     get:
       operationId: listBuilds
@@ -334,6 +374,26 @@ paths:
       summary: The selected recordings, each after a `meta` line with its date
       responses:
         "200": {$ref: "#/components/responses/Lines"}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/explore/rows.csv:
+    parameters: *selection
+    get:
+      operationId: downloadMatches
+      tags: [downloads]
+      summary: A row for each turn, game or event that meets a chart's condition
+      parameters: [*count, *where, *groupBy, *measure]
+      responses:
+        "200": {description: A stream., content: {text/csv: {}}}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/explore/figures.csv:
+    parameters: *selection
+    get:
+      operationId: downloadFigures
+      tags: [downloads]
+      summary: An answer's figures
+      parameters: [*kind, *count, *where, *groupBy, *measure, *step]
+      responses:
+        "200": {description: "A row for each group, step, or cohort and day.", content: {text/csv: {}}}
         default: {$ref: "#/components/responses/Page"}
   /dashboard/recordings/{id}/recording.jsonl:
     get:
@@ -775,6 +835,134 @@ components:
             by_level: {$ref: "#/components/schemas/Levels"}
             quality: {$ref: "#/components/schemas/Quality"}
             frame_times: {type: array, items: {$ref: "#/components/schemas/FrameTimes"}}
+    Answer:
+      type: object
+      required: [question, progress, coverage, gaps]
+      properties:
+        question:
+          type: object
+          description: The question as it was understood.
+          properties:
+            kind: {type: string}
+            selection: {$ref: "#/components/schemas/Selection"}
+            count: {type: string}
+            where: {type: string}
+            group_by: {type: string}
+            measure: {type: string}
+            steps: {type: array, items: {type: string}}
+        progress:
+          type: object
+          properties:
+            complete: {type: boolean}
+            read: {type: integer, description: The recordings that were looked at.}
+            total: {type: integer}
+            held: {type: boolean, description: It was waiting for the verifier.}
+        coverage:
+          type: object
+          description: The games that the answer is of.
+          properties:
+            games: {type: integer}
+            turns: {type: integer}
+            unchecked: {type: integer, description: Those of them that no rerun has checked.}
+            rerun: {type: integer, description: Those that were rerun for their state.}
+            left_out: {type: integer, description: "Others, which are not verified or were played in a sandbox."}
+            pending: {type: integer, description: "Others, which have yet to get a turn table."}
+        reads_state: {type: boolean}
+        reads_events: {type: boolean, description: It rests on what clients say.}
+        gaps:
+          type: array
+          description: The causes of unknown values.
+          items:
+            type: object
+            properties:
+              in: {type: string, description: "The parameter, such as `where` or `step 2`."}
+              cause: {type: string}
+              count: {type: integer}
+              builds: {type: array, items: {type: string}}
+        chart:
+          type: object
+          properties:
+            statistic: {type: string, enum: [count, players, share, mean, sum, percentile]}
+            percent: {type: integer}
+            of: {type: string, description: The expression that the statistic is of.}
+            matches: {$ref: "#/components/schemas/Tally"}
+            unknown: {$ref: "#/components/schemas/Tally"}
+            share: {$ref: "#/components/schemas/Estimate"}
+            players: {$ref: "#/components/schemas/Estimate"}
+            total: {$ref: "#/components/schemas/Group"}
+            groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
+        funnel:
+          type: object
+          properties:
+            sample_share: &sampleShare {type: number, description: "The share of all players that the counts are of."}
+            steps:
+              type: array
+              items:
+                type: object
+                properties:
+                  condition: {type: string}
+                  reached: {$ref: "#/components/schemas/Tally"}
+                  dropped: {$ref: "#/components/schemas/Tally"}
+                  unknown: {$ref: "#/components/schemas/Tally"}
+                  of_first: {$ref: "#/components/schemas/Estimate"}
+                  of_previous: {$ref: "#/components/schemas/Estimate"}
+        cohorts:
+          type: object
+          properties:
+            sample_share: *sampleShare
+            totals: {type: array, items: {$ref: "#/components/schemas/Cohort"}}
+            days: {type: array, items: {$ref: "#/components/schemas/Cohort"}}
+        list:
+          type: object
+          description: What is behind one mark.
+          properties:
+            count: {type: integer}
+            rows:
+              type: array
+              description: The newest 200.
+              items:
+                type: object
+                required: [recording, tick]
+                properties:
+                  recording: {type: string}
+                  turn: {type: integer}
+                  tick: {type: integer}
+                  event: {type: string}
+                  group: {}
+                  value: {}
+                  received: {type: string, format: date-time}
+                  level: {type: string}
+                  outcome: {type: string}
+                  bot: {type: string}
+    Tally:
+      type: object
+      properties:
+        count: {type: integer}
+        mark: {type: string, description: Give it as `mark` to list them.}
+    Group:
+      type: object
+      properties:
+        label: {type: string}
+        key: {nullable: true, description: "The grouping's value, or null for a band, `(other)` or `(unknown)`."}
+        low: {type: number, description: The least value of a band.}
+        high: {type: number, description: The least of the next.}
+        matches: {type: integer}
+        figure: {$ref: "#/components/schemas/Estimate"}
+        behind: {$ref: "#/components/schemas/Tally"}
+    Cohort:
+      type: object
+      properties:
+        day: {type: string, description: "The first day, or empty for all."}
+        side: {type: string, enum: [all, met, unmet, unknown]}
+        players: {$ref: "#/components/schemas/Tally"}
+        returns:
+          type: array
+          items:
+            type: object
+            properties:
+              day: {type: integer}
+              share: {$ref: "#/components/schemas/Estimate"}
+              back: {$ref: "#/components/schemas/Tally"}
     Selection:
       type: object
       description: The parameters as they were understood. An empty one chooses all.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/expression"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
@@ -139,7 +140,7 @@ func (c *cohorts) enrol(ctx context.Context, run *Run, first *store.Summary) (m 
 		case err != nil, covered == Coverage{}, games == nil && s.Revision != "":
 			m = nil
 		case c.plan.where != nil:
-			err = c.split(ctx, run, m, games)
+			err = c.split(ctx, run, m, first, games)
 		}
 		return err
 	})
@@ -147,9 +148,10 @@ func (c *cohorts) enrol(ctx context.Context, run *Run, first *store.Summary) (m 
 }
 
 // split finds a member's side from the first game, which is not in the list if it cannot be read.
-func (c *cohorts) split(ctx context.Context, run *Run, m *member, games []*game) error {
+func (c *cohorts) split(ctx context.Context, run *Run, m *member, first *store.Summary, games []*game) error {
 	m.side = UnknownSide
 	if games == nil {
+		run.locked(func() { run.gaps.add(WhereParam, &expression.Unknown{Cause: "no rerun has verified it"}, first.Build) })
 		return nil
 	}
 	r := run.explorer.newReader(ctx, c.plan.Selection.Location())

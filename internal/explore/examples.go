@@ -36,10 +36,14 @@ func Examples(kind Kind, info *engine.Info, fields []Field) (examples []Example)
 		add("Do those who leave within a minute come back?", Question{Where: "game.seconds < 60"})
 	default:
 		add("How often does a "+turn.Singular+" score nothing, as a game goes on?", Question{Where: "turn.points == 0", GroupBy: "turn.turn", Measure: "share"})
-		add("What is the median score on each level?", Question{Count: Games, GroupBy: "game.level", Measure: "median(game.score)"})
+		if levels := named("game.level"); levels != nil && len(levels.Values) > 1 {
+			add("What is the median score on each level?", Question{Count: Games, GroupBy: levels.Name, Measure: "median(game.score)"})
+		} else {
+			add("How are final scores spread?", Question{Count: Games, GroupBy: "game.score"})
+		}
 		if fact := first(fields, isGoodGrouping); fact != nil {
 			add("How many points does a "+turn.Singular+" bring, by “"+fact.Title+"”?", Question{GroupBy: fact.Name, Measure: "mean(turn.points)"})
-			add("Which “"+fact.Title+"” comes just before a loss?", Question{Where: `game.outcome == "lost" && turn.left < 3`, GroupBy: fact.Name, Measure: "share"})
+			add("How often is a "+turn.Singular+" among the last three of a loss, by “"+fact.Title+"”?", Question{Where: `game.outcome == "lost" && turn.left < 3`, GroupBy: fact.Name, Measure: "share"})
 		}
 		if f := rarestChange(fields); f != nil {
 			add("How do games end in which "+f.Title+" changes during a "+turn.Singular+"?",
@@ -63,10 +67,11 @@ func isGoodGrouping(f Field) bool {
 	return strings.HasPrefix(f.Name, factsRoot) && len(f.Values) >= 2 && len(f.Values) <= 12
 }
 
-// rarestChange returns the number in the state that changes in the fewest turns, but in several.
+// rarestChange returns the number in the state that changes in the fewest turns, but in several,
+// and is more than a flag.
 func rarestChange(fields []Field) *Field {
 	const several = 8
-	changing := slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return f.changes < several || f.Type != expression.Number })
+	changing := slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return f.changes < several || f.Type != expression.Number || len(f.Values) <= 2 })
 	if len(changing) == 0 {
 		return nil
 	}

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
-
-	"github.com/tidemark-replay/tidemark/internal/expression"
 )
 
 const (
@@ -58,7 +56,7 @@ type Status struct {
 	Previous *Answer
 	Began    time.Time
 	Running  bool
-	// Err is why it ended with only a part of the answer: [ErrStopped], [expression.ErrTooMuchWork] or the server's own failure.
+	// Err is why it ended with only a part of the answer: [ErrStopped], one that [IsFaulty], or the server's own failure.
 	Err error
 }
 
@@ -115,9 +113,6 @@ func (js *Jobs) current(key string, run *Run) *job {
 		defer close(j.done)
 		j.err = run.Do(ctx)
 		j.took = time.Since(j.began)
-		if j.err != nil && ctx.Err() == nil && !errors.Is(j.err, expression.ErrTooMuchWork) {
-			slog.Error("a question failed", "error", j.err)
-		}
 	}()
 	return j
 }
@@ -136,9 +131,12 @@ func (js *Jobs) status(j *job) Status {
 		return Status{Answer: j.run.Answer(), Previous: j.previous, Began: j.began, Running: true}
 	}
 	var keep time.Duration
-	if errors.Is(j.err, ErrStopped) {
+	switch {
+	case errors.Is(j.err, ErrStopped):
 		keep = max(keepFactor*j.took, keepStopped)
-	} else if j.took >= quickTime && (j.err == nil || errors.Is(j.err, expression.ErrTooMuchWork)) {
+	case j.err != nil && !IsFaulty(j.err):
+		slog.Error("a question failed", "error", j.err)
+	case j.took >= quickTime:
 		keep = keepFactor * j.took
 	}
 	js.mu.Lock()

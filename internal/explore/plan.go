@@ -102,7 +102,7 @@ func compile(q Question, fields *expression.Field) (*plan, error) {
 		p.steps = append(p.steps, c.compile(expression.CompileCondition, ExpressionError{Param: StepParam, Step: i + 1, Source: step}))
 	}
 	if q.Kind == FunnelKind && len(q.Steps) == 0 {
-		return nil, &analytics.ParamError{Name: StepParam, Want: "a condition, since a funnel needs a step"}
+		return nil, &ExpressionError{Param: StepParam, Step: 1, Cause: &expression.Error{Message: "a funnel needs a step"}}
 	}
 	return p, c.err
 }

@@ -14,7 +14,7 @@ var fields = &Field{Members: map[string]*Field{
 	"turn":  {Members: map[string]*Field{"popped": {Type: Number}, "landed": {}, "missed": {Type: Boolean}}},
 	"facts": {Members: map[string]*Field{"template": {Type: Text}, "shot": {Type: Text}, "rams": {Type: Number}, "speed": {Type: Number}}},
 	"game":  {Members: map[string]*Field{"seed": {Type: Text, Digits: true}}},
-	"state": {Members: map[string]*Field{"rows": {Type: List}, "pieces": {Type: List}, "flying": {}, "tide": {Members: map[string]*Field{"rises": {Type: Number}}}}},
+	"state": {Members: map[string]*Field{"rows": {Type: List}, "pieces": {Type: List}, "flying": {}, "tide": {Members: map[string]*Field{"rises": {Type: Number}, "shot": {}}}}},
 }}
 
 type object = map[string]any
@@ -104,6 +104,7 @@ func TestErrorsPointAtTheirPlace(t *testing.T) {
 		`turn.popped > 1 && ‹facts.templte› == "x"`: "there is no field facts.templte; did you mean facts.template?",
 		`"é" != "" && ‹state.tide.rizes› > 1`:       "there is no field state.tide.rizes; did you mean state.tide.rises?",
 		`‹state.tyde›.rises > 1`:                    "there is no field state.tyde; did you mean state.tide?",
+		`‹state.shot› > 1`:                          "there is no field state.shot; did you mean state.tide.shot?",
 		`‹Turn›.popped > 1`:                         "there is no field Turn; did you mean turn?",
 		`‹turn.pop› > 1`:                            "there is no field turn.pop; did you mean turn.popped?",
 		`‹popped› > 1`:                              "there is no field popped; did you mean turn.popped?",

@@ -85,7 +85,11 @@ func (f *Field) noSuchField(a *access, i int, parent *Field) *Error {
 	e := errorAt(a.names[0].From, a.names[i].To, "there is no field %s", wrong)
 	e.Missing = wrong
 	const mostListed = 30
-	if moved := f.find(nil, wrong[i]); moved != nil {
+	moved := f.find(nil, wrong[i])
+	if root := f.Members[wrong[0]]; root != nil && root.find(wrong[:1], wrong[i]) != nil {
+		moved = root.find(wrong[:1], wrong[i])
+	}
+	if moved != nil {
 		e.Suggestion = moved.String()
 	} else if near := nearest(wrong[i], known); near != "" {
 		e.Suggestion = append(slices.Clone(wrong[:i]), near).String()

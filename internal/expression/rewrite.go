@@ -207,7 +207,7 @@ func (r *rewriter) textOf(node ast.Node) string {
 
 // declareTypes has each field read by a function of its own type, or all by one of no type.
 func (r *rewriter) declareTypes(typed bool) {
-	for _, a := range r.accesses {
+	for _, a := range r.accessesIn(r.tree.Node) {
 		if a.path == nil {
 			continue
 		}

@@ -53,8 +53,8 @@ func cast(games []engine.Info) (players []*player) {
 		p := add(&games[i], bot.Casual)
 		p.tours, p.troubles = true, troubles[i%len(troubles)]
 	}
-	for range visitors {
-		add(&games[0], bot.Random).visits = true
+	for i := range visitors {
+		add(&games[0], []bot.Bot{bot.Casual, bot.Random}[i%2]).visits = true
 	}
 	for round := range rounds {
 		for i := range games {
@@ -116,7 +116,7 @@ func (p *player) dates(now time.Time) (dates []time.Time) {
 
 // visitDates returns a first day, and some of the days on which cohorts look for a player's return.
 func (p *player) visitDates(now time.Time) []time.Time {
-	first := now.Add(-time.Duration(1+p.dice.IntN(historyDays/3)*3) * day)
+	first := now.Add(-time.Duration(1+p.dice.IntN(historyDays/3)*3)*day - time.Duration(p.dice.Int64N(int64(12*time.Hour))))
 	dates := []time.Time{first}
 	for i, days := range explore.ReturnDays {
 		if back := first.Add(time.Duration(days) * day); p.chance([]int{45, 25, 15}[i]) && !back.After(now) {
@@ -129,7 +129,7 @@ func (p *player) visitDates(now time.Time) []time.Time {
 // play plays one game. Some are quit, and some stop as if the tab had been closed.
 func (p *player) play(ctx context.Context, w *world, at time.Time, befalls trouble) (*replay.Recording, error) {
 	patienceTicks := int64(6 * 60 * engine.TicksPerSecond)
-	impatient := !p.tours && p.chance(22) || p.visits && p.chance(40)
+	impatient := !p.tours && p.chance(22) || p.visits && p.bot.Name == bot.Casual.Name
 	if impatient {
 		patienceTicks = (10 + p.dice.Int64N(80)) * engine.TicksPerSecond
 	}

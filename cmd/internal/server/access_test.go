@@ -21,8 +21,8 @@ var public = regexp.MustCompile(`^(GET|HEAD) /(|play/?|play/{game}/?|static/\*|(
 	`|^(POST|OPTIONS) /api/v1/recordings$|^\w+ /dashboard/(static/\*|sign-in|sign-out)$`)
 
 // changesNothing lists the routes that take a body only because it is too long for
-// an address.
-var changesNothing = []string{"POST /dashboard/lab/check", "POST /dashboard/lab/playtest", "POST /dashboard/open", "POST /dashboard/open/test.go", "POST /dashboard/open/test.mjs"}
+// an address, and the one that stops a question's job.
+var changesNothing = []string{"POST /dashboard/explore/job", "POST /dashboard/lab/check", "POST /dashboard/lab/playtest", "POST /dashboard/open", "POST /dashboard/open/test.go", "POST /dashboard/open/test.mjs"}
 
 func signIn(t *testing.T, s *servertest.Server, token string) (cookie string) {
 	t.Helper()

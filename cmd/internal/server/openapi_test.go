@@ -56,6 +56,7 @@ func describe(t *testing.T) *described {
 	expect(t, "the upload", d.Post(servertest.Key, d.text), 200, "")
 	d.WaitIdle()
 	d.Do(http.MethodPost, "/dashboard/recordings/"+d.id+"/share", d.Token, "")
+	d.Do(http.MethodPost, "/dashboard/explore/saved?game=marshfall", d.Token, "name=All")
 	d.share = regexp.MustCompile(`/share/([\w-]+)`).FindStringSubmatch(d.Get("/dashboard/recordings/" + d.id))[1]
 	return d
 }
@@ -239,6 +240,15 @@ func TestEveryDescribedOperationAnswersAsDescribed(t *testing.T) {
 		d.try(200, "GET /api/v1/analytics?"+query, reader, "")
 	}
 	d.try(400, "GET /api/v1/analytics?game=chess", reader, "")
+	for _, query := range []string{"where=state.score>0&group_by=turn.tick&measure=p90(turn.points)&wait=9", "where=facts['rare']>0&group_by=game.level&mark=unknown",
+		"group_by=game.level&measure=players&count=games", "kind=funnel&step=turn.turn>1&step=turn.turn>2", "kind=cohorts&where=game.turns>1"} {
+		d.try(200, "GET /api/v1/query?game=marshfall&"+query, reader, "")
+	}
+	for _, query := range []string{"", "game=rail&where=turn.poped>1", "game=rail&kind=funnel", "game=rail&wait=0", "game=rail&mark=none"} {
+		d.try(400, "GET /api/v1/query?"+query, reader, "")
+	}
+	d.try(200, "GET /dashboard/explore/rows.csv?game=rail&where=turn.popped>0", reader, "")
+	d.try(200, "GET /dashboard/explore/figures.csv?game=rail&kind=cohorts", reader, "")
 
 	d.try(200, "POST /api/v1/builds?revision=abc123&committed=2026-03-14T09:30:00Z", d.Token, string(d.Builds.Module), "Content-Type", "application/wasm")
 	d.try(400, "POST /api/v1/builds", d.Token, "nonsense")

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/chart"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 )
@@ -29,7 +30,7 @@ func (p *page) overview(ctx context.Context) (templ.Component, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.demo = hasDemo(v)
+		p.demo = filters.HasDemo(v)
 	}
 	pins, err := p.pins(ctx, p.asked.Game)
 	return p.overviewPage(o, pins, p.dayCharts(o)), err

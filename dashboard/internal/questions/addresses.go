@@ -18,14 +18,10 @@ func (p *page) address(path string, changes ...string) string {
 	if p.origin != nil {
 		query.Set(savedParam, strconv.FormatInt(p.origin.ID, 10))
 	}
-	if p.question.Kind == explore.ChartKind && !p.hasExpression() {
-		query.Set(explore.CountParam, string(p.unit()))
+	if q := &p.question; q.Kind == explore.ChartKind && q.Where+q.GroupBy+q.Measure == "" {
+		query.Set(askedParam, "1")
 	}
 	return ui.Amend(p.site, path, query, changes...)
-}
-
-func (p *page) hasExpression() bool {
-	return p.question.Where+p.question.GroupBy+p.question.Measure != ""
 }
 
 // here returns the page's own address, with all the rows listed unless the changes choose a mark.

@@ -3,6 +3,7 @@ package questions
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -37,13 +38,40 @@ func (p *page) figure(a *explore.Answer, title, note string) templ.Component {
 		p.addReturns(c, a.Cohorts)
 	default:
 		p.addGroups(c, a.Chart)
-		// Many numbers read better along an axis.
-		const mostBars = 12
-		if len(c.Rows) > mostBars && !slices.ContainsFunc(a.Chart.Groups, func(g explore.Group) bool { _, isText := g.Key.(string); return isText }) {
+		if rows := alongAxis(c.Rows, a.Chart.Groups); rows != nil {
+			c.Rows = rows
 			return chart.Columns(c)
 		}
 	}
 	return chart.Bars(c)
+}
+
+// alongAxis returns the rows of many numbers or bands with the empty ones between them, or nil
+// if they read better as a list.
+func alongAxis(rows []chart.Row, groups []explore.Group) (all []chart.Row) {
+	const mostBars, mostColumns = 12, 120
+	if len(rows) <= mostBars {
+		return nil
+	}
+	first, width := 0.0, 1.0
+	for i, g := range groups {
+		low, isNumber := g.Key.(float64)
+		if g.Low != nil {
+			low, width, isNumber = *g.Low, *g.High-*g.Low, true
+		}
+		if i == 0 {
+			first = low
+		}
+		column := math.Round((low - first) / width)
+		if !isNumber || column < float64(len(all)) || column >= mostColumns {
+			return nil
+		}
+		for len(all) < int(column) {
+			all = append(all, chart.Row{Label: chart.Number(first + float64(len(all))*width), Cells: []chart.Cell{{Missing: true}}})
+		}
+		all = append(all, rows[i])
+	}
+	return all
 }
 
 func (p *page) groupLabel(g *explore.Group) string {
@@ -77,6 +105,9 @@ func (p *page) addSteps(c *chart.Chart, f *explore.Funnel) {
 	c.RowTitle, c.ValueTitle, c.Top = "Step", "Share of the "+string(p.unit())+" that met step 1", 1
 	c.Series = []chart.Series{{Name: "Reached", Look: chart.Blue}}
 	for i, step := range f.Steps {
+		if i == 0 {
+			step.OfFirst.Interval = nil // it is all by definition
+		}
 		c.Rows = append(c.Rows, chart.Row{Label: fmt.Sprintf("%d. %s", i+1, ui.Clip(step.Condition, 34)), Aside: ui.Count(step.Reached.Count),
 			Cells: []chart.Cell{p.cell(step.OfFirst, p.unit(), step.Reached, explore.Games)}})
 	}

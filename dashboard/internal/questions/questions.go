@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -37,6 +38,8 @@ const (
 const (
 	// savedParam is the id of the saved question that it began from.
 	savedParam = "saved"
+	// askedParam tells a question about all turns from an empty form.
+	askedParam = "asked"
 	markParam  = "mark"
 	pageParam  = "page"
 )
@@ -149,14 +152,13 @@ func number(text string) int64 {
 
 // isAsked reports whether the query has a question, be it only an empty form.
 func (p *page) isAsked() bool {
-	q := p.query
-	return p.question.Kind == explore.CohortsKind || p.origin != nil || len(p.question.Steps) > 0 || p.question.Kind == explore.ChartKind &&
-		(q.Has(explore.WhereParam) || q.Has(explore.GroupByParam) || q.Has(explore.MeasureParam) || q.Has(explore.CountParam))
+	return p.question.Kind == explore.CohortsKind ||
+		slices.ContainsFunc([]string{explore.WhereParam, explore.GroupByParam, explore.MeasureParam, explore.CountParam, explore.StepParam, savedParam, askedParam}, p.query.Has)
 }
 
 // ask gets as much of the answer as there is by a deadline, or notes what is wrong with the question.
 func (p *page) ask(ctx context.Context, deadline time.Time) (err error) {
-	if len(p.wrong) > 0 || !p.isAsked() {
+	if len(p.wrong) > 0 {
 		return nil
 	}
 	p.status, err = p.jobs.Ask(ctx, p.question, deadline)
@@ -176,15 +178,10 @@ func (s *Section) openAsked(r *http.Request, wait time.Duration) (*page, error) 
 	if err == nil {
 		err = p.ask(r.Context(), time.Now().Add(wait))
 	}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(p.wrong) > 0:
+	if err == nil && len(p.wrong) > 0 {
 		return nil, p.wrong[0]
-	case p.status.Answer == nil:
-		return nil, ui.Refuse(http.StatusBadRequest, "The address has no question.")
 	}
-	return p, nil
+	return p, err
 }
 
 func (s *Section) show(w http.ResponseWriter, r *http.Request, query url.Values) error {
@@ -198,8 +195,10 @@ func (s *Section) show(w http.ResponseWriter, r *http.Request, query url.Values)
 // render answers with the whole page. Its form for saving has the draft, if that was refused.
 func (p *page) render(w http.ResponseWriter, r *http.Request, refused *draft) error {
 	ctx := r.Context()
-	if err := p.ask(ctx, time.Now().Add(firstWait)); err != nil {
-		return err
+	if p.isAsked() || refused != nil {
+		if err := p.ask(ctx, time.Now().Add(firstWait)); err != nil {
+			return err
+		}
 	}
 	fields, err := p.explorer.Fields(ctx, p.question.Selection)
 	if err != nil {

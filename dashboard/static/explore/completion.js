@@ -89,6 +89,13 @@ export function complete(typed) {
     chosen = 0;
     draw();
   });
+  // A phone's keyboard sends no key for Enter.
+  typed.addEventListener("beforeinput", (event) => {
+    if (event.inputType !== "insertLineBreak") return;
+    event.preventDefault();
+    if (offer.candidates.length > 0) take(offer.candidates[chosen]);
+    else typed.form?.requestSubmit();
+  });
   typed.addEventListener("keydown", (event) => {
     const { key } = event;
     const count = offer.candidates.length;
@@ -97,10 +104,8 @@ export function complete(typed) {
     if (count > 0 && step !== undefined) {
       chosen = (chosen + step) % count;
       draw();
-    } else if (count > 0 && (key === "Enter" || key === "Tab")) {
+    } else if (count > 0 && key === "Tab") {
       take(offer.candidates[chosen]);
-    } else if (key === "Enter") {
-      typed.form?.requestSubmit();
     } else {
       if (["Escape", "ArrowLeft", "ArrowRight", "Home", "End"].includes(key)) close();
       return;

@@ -38,10 +38,11 @@ form.addEventListener("input", ({ target }) => {
   if (unit?.value === "events" && aboutTurns) unit.value = "";
 });
 
-// An address holds only what was chosen. An empty condition stays, to say that something was asked.
+// An address holds only what was chosen. An empty condition or step stays, to say that something was asked.
 form.addEventListener("formdata", ({ formData }) => {
   for (const name of new Set(formData.keys())) {
-    const values = formData.getAll(name).filter((value) => value || name === "where");
+    const values = formData.getAll(name).filter(Boolean);
+    if (values.length === 0 && ["where", "step"].includes(name)) values.push("");
     formData.delete(name);
     for (const value of values) formData.append(name, value);
   }

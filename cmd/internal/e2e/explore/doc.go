@@ -1,0 +1,2 @@
+// Package explore tests questions, from the recordings to the pages.
+package explore
