@@ -128,6 +128,17 @@ func (d *decoder) signed() int64 {
 	return int64(n>>1) ^ -int64(n&1)
 }
 
+// text reads what follows a string's tag.
+func (d *decoder) text() string {
+	n := d.unsigned()
+	if n > uint64(len(d.data)-d.at) {
+		d.fail("a string runs past the end")
+		return ""
+	}
+	d.at += int(n)
+	return d.data[d.at-int(n) : d.at]
+}
+
 // more reports whether a list or object goes on, and passes its end if not.
 func (d *decoder) more() bool {
 	if d.byte() == tagEnd {
@@ -158,11 +169,7 @@ func (d *decoder) value(depth int) Value {
 		}
 		d.fail("a number has more than " + strconv.Itoa(maxPlaces) + " decimal places")
 	case tagString:
-		if n := d.unsigned(); n <= uint64(len(d.data)-d.at) {
-			d.at += int(n)
-			return StringValue(d.data[d.at-int(n) : d.at])
-		}
-		d.fail("a string runs past the end")
+		return StringValue(d.text())
 	case tagList:
 		var items []Value
 		for d.more() {

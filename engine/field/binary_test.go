@@ -57,15 +57,37 @@ func FuzzDecode(f *testing.F) {
 	for _, c := range badData {
 		f.Add([]byte(c[0]))
 	}
+	nested, _ := field.ParseJSON(`{"skipped":[{"a":[]},-300,0.25,"\u0000",null],"a":{"":true,"b":{"c":[1]},"d":null}}`)
+	f.Add(nested.Append(nil))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		_, found := field.Find(data, "a", "b")
 		v, err := field.Decode(data)
 		if err != nil {
 			return
 		}
+		if found && v.Get("a").Kind() != field.KindObject {
+			t.Errorf("%s has no a.b", v)
+		}
+		checkFind(t, data, v)
 		encoded := v.Append(nil)
 		again, err := field.Decode(encoded)
 		if err != nil || !again.Equal(v) || !bytes.Equal(again.Append(nil), encoded) {
 			t.Errorf("%s came back as %s, %v", v, again, err)
 		}
 	})
+}
+
+// checkFind wants Find to agree with Decode for the value at a path, and for all within it.
+func checkFind(t *testing.T, data []byte, want field.Value, path ...string) {
+	if got, ok := field.Find(data, path...); !ok || !got.Equal(want) {
+		t.Errorf("%q: found %s, want %s", path, got, want)
+	}
+	missing := "x"
+	for _, f := range want.Fields() {
+		checkFind(t, data, want.Get(f.Name), append(path, f.Name)...)
+		missing += f.Name
+	}
+	if got, ok := field.Find(data, append(path, missing)...); ok {
+		t.Errorf("%q: found %s under a name that it lacks", path, got)
+	}
 }

@@ -30,7 +30,7 @@ func (e *Explorer) Check(ctx context.Context, q Question, recordings []store.Sum
 	if refusal := errors.Join(selectionErr, err); refusal != nil {
 		return Found{Failure: refusal.Error()}, nil
 	}
-	games, _, err := e.load(ctx, &selection, pointersTo(recordings))
+	games, _, err := e.load(ctx, &selection, pointersTo(recordings), columnsFor(condition))
 	found.First = map[int64]Row{}
 	r := e.newReader(ctx, selection.Location())
 	for i := 0; i < len(games) && err == nil; i++ {
@@ -41,7 +41,11 @@ func (e *Explorer) Check(ctx context.Context, q Question, recordings []store.Sum
 			}
 		}
 		var at *moment
-		if at, _, err = r.find(condition); at != nil {
+		err = e.inSlot(ctx, func() (err error) {
+			at, _, err = r.find(condition)
+			return err
+		})
+		if at != nil {
 			found.First[r.Seq] = r.row(*at)
 		} else if errors.Is(err, expression.ErrTooMuchWork) {
 			found.Failure, err = err.Error(), nil

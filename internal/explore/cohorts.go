@@ -135,7 +135,7 @@ func (c *cohorts) enrol(ctx context.Context, run *Run, first *store.Summary) (m 
 		return m, nil
 	}
 	err = run.work(ctx, func() error {
-		games, covered, err := run.explorer.load(ctx, s, []*store.Summary{first})
+		games, covered, err := run.explorer.load(ctx, s, []*store.Summary{first}, columnsFor(c.plan.where))
 		switch {
 		case err != nil, covered == Coverage{}, games == nil && s.Revision != "":
 			m = nil

@@ -8,7 +8,6 @@ package explore
 import (
 	"context"
 	"runtime"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -30,18 +29,23 @@ type Explorer struct {
 	Unverified func(ctx context.Context, seq int64) (*store.Summary, *turntable.Table, error)
 }
 
-// slots bounds the goroutines that work on questions in a process, however many are asked. It
-// serves them in turn, so a long question does not hold up a short one.
-var slots = sync.OnceValue(func() *semaphore.Weighted {
-	return semaphore.NewWeighted(int64(min(runtime.NumCPU(), runtime.GOMAXPROCS(0))))
-})
+// slots has one for each core. It bounds the goroutines that work on questions in a process, however
+// many are asked, and serves them in turn, so a long question does not hold up a short one.
+var (
+	cores = int64(runtime.GOMAXPROCS(0))
+	slots = semaphore.NewWeighted(cores)
+)
 
-// inSlot does some work once a slot is free.
-func inSlot(ctx context.Context, work func() error) error {
-	if err := slots().Acquire(ctx, 1); err != nil {
+// inSlot does some work once a slot is free. While uploads are coming it takes two, which leaves them half the cores.
+func (e *Explorer) inSlot(ctx context.Context, work func() error) error {
+	taken := int64(1)
+	if time.Since(e.Store.LastUpload()) < time.Second {
+		taken = min(2, cores)
+	}
+	if err := slots.Acquire(ctx, taken); err != nil {
 		return context.Cause(ctx)
 	}
-	defer slots().Release(1)
+	defer slots.Release(taken)
 	return work()
 }
 

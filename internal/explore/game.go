@@ -1,11 +1,14 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/expression"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -39,9 +42,27 @@ func (c *Coverage) add(more Coverage) {
 		c.LeftOut + more.LeftOut, c.Pending + more.Pending}
 }
 
+// columns chooses those of a turn table that are decoded.
+type columns func(name string, isFact bool) bool
+
+func allColumns(string, bool) bool { return true }
+
+// columnsFor chooses those that some expressions read, and the ticks, which rows have.
+func columnsFor(all ...*expression.Expression) columns {
+	return func(name string, isFact bool) bool {
+		reads := func(p expression.Path) bool {
+			if isFact {
+				return p[0] == factsRoot && (len(p) == 1 || p[1] == name)
+			}
+			return p[0] == turnRoot && (len(p) == 1 || cmp.Or(derivedFrom[p[1]], p[1]) == name)
+		}
+		return !isFact && name == turntable.Tick || slices.ContainsFunc(all, func(e *expression.Expression) bool { return e.Reads(reads) })
+	}
+}
+
 // load returns those of some recordings that a selection covers, in the same order.
-func (e *Explorer) load(ctx context.Context, s *analytics.Selection, summaries []*store.Summary) (games []*game, c Coverage, _ error) {
-	tables, err := e.storedTables(ctx, summaries)
+func (e *Explorer) load(ctx context.Context, s *analytics.Selection, summaries []*store.Summary, wanted columns) (games []*game, c Coverage, _ error) {
+	tables, err := e.storedTables(ctx, summaries, wanted)
 	if err != nil {
 		return nil, c, err
 	}
@@ -70,13 +91,13 @@ func (e *Explorer) load(ctx context.Context, s *analytics.Selection, summaries [
 }
 
 // storedTables returns the turn tables by [store.Summary.Seq]. One that is damaged is left out.
-func (e *Explorer) storedTables(ctx context.Context, summaries []*store.Summary) (map[int64]*turntable.Table, error) {
+func (e *Explorer) storedTables(ctx context.Context, summaries []*store.Summary, wanted columns) (map[int64]*turntable.Table, error) {
 	keys, tables := make([]store.TurnTableKey, len(summaries)), make(map[int64]*turntable.Table, len(summaries))
 	for i, summary := range summaries {
 		keys[i] = store.TurnTableKey{Seq: summary.Seq, Lines: summary.Judged}
 	}
 	err := store.EachTurnTable(ctx, e.Store.Reader(), keys, func(key store.TurnTableKey, encoded []byte) error {
-		tables[key.Seq], _ = turntable.Decode(encoded)
+		tables[key.Seq], _ = turntable.DecodeSome(encoded, wanted)
 		return nil
 	})
 	return tables, err

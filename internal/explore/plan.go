@@ -52,14 +52,15 @@ type plan struct {
 	steps          []*expression.Expression
 }
 
-func (p *plan) readsState() bool {
-	return readsState(p.where, p.groupBy, p.measure.value) || readsState(p.steps...)
+func (p *plan) expressions() []*expression.Expression {
+	return append([]*expression.Expression{p.where, p.groupBy, p.measure.value}, p.steps...)
 }
+
+func (p *plan) readsState() bool { return readsState(p.expressions()...) }
 
 func (p *plan) readsEvents() bool {
 	isClaim := func(path expression.Path) bool { return isOfEvent(path) || path.String() == "game.events" }
-	all := append([]*expression.Expression{p.where, p.groupBy, p.measure.value}, p.steps...)
-	return p.Count == Events || slices.ContainsFunc(all, func(e *expression.Expression) bool { return e.Reads(isClaim) })
+	return p.Count == Events || slices.ContainsFunc(p.expressions(), func(e *expression.Expression) bool { return e.Reads(isClaim) })
 }
 
 // plan compiles a question against what its game's recordings hold.

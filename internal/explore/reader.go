@@ -40,7 +40,7 @@ func (r *reader) count(of Unit) int {
 // or an error. With withState it reruns the game, and turns that the rerun fails to reach have no state.
 func (r *reader) each(of Unit, withState bool, visit func() (more bool, err error)) (err error) {
 	next, more := 0, r.count(of) > 0
-	step := func(before, after *state) bool {
+	step := func(before, after state) bool {
 		r.at, r.before, r.after = moment{of, next}, before, after
 		next++
 		more, err = visit()

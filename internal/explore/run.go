@@ -103,7 +103,7 @@ func (r *Run) work(ctx context.Context, do func() error) error {
 			return err
 		}
 	}
-	return inSlot(ctx, do)
+	return r.explorer.inSlot(ctx, do)
 }
 
 // countTotal finds how many recordings there are to read.
@@ -181,7 +181,7 @@ func (r *Run) readBatch(ctx context.Context, summaries []*store.Summary, read re
 	summaries = slices.DeleteFunc(summaries, func(summary *store.Summary) bool { return !s.Has(summary, s.Revision) })
 	b.err = r.work(ctx, func() (err error) {
 		var games []*game
-		games, b.coverage, err = r.explorer.load(ctx, s, summaries)
+		games, b.coverage, err = r.explorer.load(ctx, s, summaries, columnsFor(r.plan.expressions()...))
 		reader := r.explorer.newReader(ctx, s.Location())
 		for i := 0; i < len(games) && err == nil; i++ {
 			var add func() error

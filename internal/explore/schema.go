@@ -128,7 +128,7 @@ func (e *Explorer) sample(ctx context.Context, filter store.Filter, most int) (g
 		if err != nil {
 			return nil, err
 		}
-		some, _, err := e.load(ctx, &everything, pointersTo(list.Recordings))
+		some, _, err := e.load(ctx, &everything, pointersTo(list.Recordings), allColumns)
 		if err != nil {
 			return nil, err
 		}
@@ -177,7 +177,7 @@ func (s *schema) sampleStates(ctx context.Context) (sampled bool, err error) {
 	}
 	for _, g := range games {
 		turns := 0
-		if err := s.explorer.rerun(ctx, g, func(before, after *state) bool {
+		if err := s.explorer.rerun(ctx, g, func(before, after state) bool {
 			was, _ := before.lookup(nil)
 			is, _ := after.lookup(nil)
 			s.states.add(nil, was)

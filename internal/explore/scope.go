@@ -60,8 +60,8 @@ type scope struct {
 	*game
 	zone *time.Location
 	at   moment
-	// before and after are empty outside a rerun.
-	before, after *state
+	// before and after are nil outside a rerun.
+	before, after state
 }
 
 // A fixedField is one that Tidemark names.
@@ -86,6 +86,9 @@ func optional[T any](measure string, value func(*scope) T) func(*scope) (any, bo
 func column(name string) func(*scope) int { return func(s *scope) int { return s.measure(name) } }
 
 func seconds[T int | int64](ticks T) float64 { return float64(ticks) / engine.TicksPerSecond }
+
+// derivedFrom has the column of each field of a turn that is not named as its column is.
+var derivedFrom = map[string]string{"points": turntable.Score, "second": turntable.Began}
 
 var fixedFields = map[string][]fixedField{
 	turnRoot: {
@@ -208,7 +211,7 @@ func (s *scope) hash() (any, bool) {
 	if s.after == nil {
 		return nil, false
 	}
-	return fmt.Sprintf("%016x", engine.Hash(s.after.encoded)), true
+	return fmt.Sprintf("%016x", engine.Hash(s.after)), true
 }
 
 func (s *scope) event() *turntable.Event { return &s.table.Events[s.at.index] }

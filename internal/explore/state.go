@@ -14,33 +14,12 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// A state is a game's encoded state, which is decoded when it is first read.
-type state struct {
-	encoded []byte
-	decoded *field.Value
-}
+// A state is a game's encoded state. It is nil where there is none.
+type state []byte
 
-// lookup may be called on nil, which has no fields.
-func (s *state) lookup(path []string) (any, bool) {
-	if s == nil {
-		return nil, false
-	}
-	if s.decoded == nil {
-		value, err := field.Decode(s.encoded)
-		if err != nil {
-			return nil, false
-		}
-		s.decoded = &value
-	}
-	value := *s.decoded
-	for _, name := range path {
-		i := slices.IndexFunc(value.Fields(), func(f field.Field) bool { return f.Name == name })
-		if i < 0 {
-			return nil, false
-		}
-		value = value.Fields()[i].Value
-	}
-	return plainValue(value), true
+func (s state) lookup(path []string) (any, bool) {
+	value, found := field.Find(s, path...)
+	return plainValue(value), found
 }
 
 // plainValue converts a value to the types of [expression.Scope].
@@ -75,7 +54,7 @@ func plainValue(v field.Value) any {
 
 // rerun plays a game on its own build, and gives each turn's states to a function until that
 // returns false. It stops early, with no error, if the game can no longer be rerun.
-func (e *Explorer) rerun(ctx context.Context, g *game, onTurn func(before, after *state) bool) error {
+func (e *Explorer) rerun(ctx context.Context, g *game, onTurn func(before, after state) bool) error {
 	if page.Describes(g.info) {
 		return nil
 	}
@@ -89,7 +68,7 @@ func (e *Explorer) rerun(ctx context.Context, g *game, onTurn func(before, after
 	return nil
 }
 
-func (e *Explorer) rerunStored(ctx context.Context, stored *store.Stored, onTurn func(before, after *state) bool) error {
+func (e *Explorer) rerunStored(ctx context.Context, stored *store.Stored, onTurn func(before, after state) bool) error {
 	start, lines, err := stored.Open()
 	if err != nil {
 		return err
@@ -106,7 +85,7 @@ func (e *Explorer) rerunStored(ctx context.Context, stored *store.Stored, onTurn
 type observedEngine struct {
 	replay.Engine
 	info   *engine.Info
-	onTurn func(before, after *state) bool
+	onTurn func(before, after state) bool
 }
 
 func (e observedEngine) Machine(ctx context.Context) (engine.Machine, error) {
@@ -121,14 +100,14 @@ type observer struct {
 	observedEngine observedEngine
 	status         engine.Status
 	// current is the state since the last call, if that has been read, and settled the state after the last turn.
-	current, settled *state
+	current, settled state
 	// inputs holds those that may have begun a turn which has yet to settle, oldest first.
 	inputs []pastInput
 }
 
 type pastInput struct {
 	tick   int64
-	before *state
+	before state
 	// began says that it is known to have begun a turn.
 	began bool
 }
@@ -139,20 +118,16 @@ func (o *observer) State(pose bool) ([]byte, error) {
 	if pose {
 		return o.Machine.State(true)
 	}
-	s, err := o.state()
-	if err != nil {
-		return nil, err
-	}
-	return s.encoded, nil
+	return o.state()
 }
 
-func (o *observer) state() (*state, error) {
+func (o *observer) state() (state, error) {
 	if o.current == nil {
 		encoded, err := o.Machine.State(false)
 		if err != nil {
 			return nil, err
 		}
-		o.current = &state{encoded: bytes.Clone(encoded)}
+		o.current = bytes.Clone(encoded)
 	}
 	return o.current, nil
 }
@@ -211,7 +186,7 @@ func (o *observer) moved(status engine.Status, err error, log *engine.Log) (engi
 
 // takeBefore returns the state before the turn that began at a tick. Of that tick's inputs it
 // takes the first that is known to have begun a turn, or else the last.
-func (o *observer) takeBefore(tick int64) *state {
+func (o *observer) takeBefore(tick int64) state {
 	chosen := -1
 	for i, input := range o.inputs {
 		if input.tick == tick && (chosen < 0 || !o.inputs[chosen].began) {

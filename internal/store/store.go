@@ -54,6 +54,8 @@ type Store struct {
 	roundRobin          roundRobin
 	// views counts the memory of the recordings that requests hold.
 	views *semaphore.Weighted
+	// lastUpload is when this process was last given one, in milliseconds since 1970.
+	lastUpload atomic.Int64
 	// diskFull says that the disk cannot spare a whole reserve.
 	diskFull atomic.Bool
 	// scratch is a folder to remove on closing, if the store reads a copy.

@@ -69,9 +69,13 @@ func (c *Conflict) Error() string {
 	return fmt.Sprintf("line n=%d has different content from the stored one; a stored line never changes", c.Line)
 }
 
+// LastUpload returns when this process last called [Store.Append].
+func (s *Store) LastUpload() time.Time { return fromMillis(s.lastUpload.Load()) }
+
 // Append stores the lines of each upload that are new, and queues a rerun. It
 // returns a receipt for each once they are durable. The error is the database's.
 func (s *Store) Append(ctx context.Context, uploads ...Upload) ([]Receipt, error) {
+	s.lastUpload.Store(time.Now().UnixMilli())
 	parts, ids := make([]part, len(uploads)), make([]string, len(uploads))
 	var bytes int
 	for i, upload := range uploads {

@@ -87,6 +87,11 @@ func (w *writer) column(c *Column) {
 
 // Decode reads what [Table.Encode] wrote, or returns [ErrDamaged].
 func Decode(encoded []byte) (*Table, error) {
+	return DecodeSome(encoded, func(string, bool) bool { return true })
+}
+
+// DecodeSome is [Decode] for a reader that wants only some columns. It is quicker, and leaves the others out.
+func DecodeSome(encoded []byte, wanted func(name string, isFact bool) bool) (*Table, error) {
 	plain, err := decompress(encoded)
 	if err != nil {
 		return nil, err
@@ -100,7 +105,11 @@ func Decode(encoded []byte) (*Table, error) {
 	t.Turns = r.count()
 	for _, columns := range []*[]*Column{&t.Measures, &t.Facts} {
 		for range r.count() {
-			*columns = append(*columns, r.column())
+			if name := r.text(); wanted(name, columns == &t.Facts) {
+				*columns = append(*columns, r.column(name))
+			} else {
+				r.skipColumn()
+			}
 		}
 	}
 	for len(r.rest) > 0 {
@@ -153,8 +162,53 @@ func (r *reader) text() string {
 	return text
 }
 
-func (r *reader) column() *Column {
-	c := &Column{Name: r.text(), Step: r.number()}
+// numbers fills a list. It is where most of the time of decoding goes.
+func (r *reader) numbers(list []int64) {
+	rest := r.rest
+	for i := range list {
+		n, size := binary.Varint(rest)
+		if size <= 0 {
+			r.fail()
+			return
+		}
+		list[i], rest = n, rest[size:]
+	}
+	r.rest = rest
+}
+
+// skipNumbers passes so many, each of which ends with its first byte under 0x80.
+func (r *reader) skipNumbers(count int) {
+	at := 0
+	for ; count > 0 && at < len(r.rest); at++ {
+		count -= 1 - int(r.rest[at]>>7)
+	}
+	r.rest = r.rest[at:]
+	if count > 0 {
+		r.fail()
+	}
+}
+
+// valuesIn returns how many values a cell of a size has.
+func valuesIn(size uint64) uint64 { return size/2 + size%2 }
+
+// skipColumn passes all that follows a column's name.
+func (r *reader) skipColumn() {
+	r.number()
+	for range r.count() {
+		size := r.count()
+		r.rest = r.rest[size:]
+	}
+	common, cells := r.unsigned(), r.count()
+	values := r.fitting(uint64(cells) * uint64(r.fitting(valuesIn(common))))
+	for i := 0; i < cells && common == 0; i++ {
+		values = r.fitting(uint64(values) + valuesIn(r.unsigned()))
+	}
+	r.skipNumbers(1 + values)
+}
+
+// column reads all that follows a column's name.
+func (r *reader) column(name string) *Column {
+	c := &Column{Name: name, Step: r.number()}
 	for range r.count() {
 		c.texts = append(c.texts, r.text())
 	}
@@ -166,14 +220,14 @@ func (r *reader) column() *Column {
 		if common == 0 {
 			size = r.unsigned()
 		}
-		values = r.fitting(uint64(values) + size/2 + size%2)
+		values = r.fitting(uint64(values) + valuesIn(size))
 		c.cells[i] = cell{int32(values), size == textCell}
 	}
-	rising, last := r.number(), int64(0)
+	rising := r.number()
 	c.values = make([]int64, values)
-	for i := range c.values {
-		last = r.number() + last*rising
-		c.values[i] = last
+	r.numbers(c.values)
+	for i := 1; i < values && rising != 0; i++ {
+		c.values[i] += c.values[i-1]
 	}
 	for i := 0; i < len(c.cells) && !r.failed; i++ {
 		if c.cells[i].text && uint64(c.values[c.cells[i].end-1]) >= uint64(len(c.texts)) {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tidemark-replay/tidemark/engine"
@@ -75,6 +76,8 @@ func FuzzDecode(f *testing.F) {
 		f.Add(slices.Concat(plain[:i], []byte{plain[i] + 1}, plain[i+1:]))
 	}
 	f.Fuzz(func(t *testing.T, plain []byte) {
+		wanted := func(name string, _ bool) bool { return len(name)%2 == 0 }
+		some, someErr := DecodeSome(compress(plain), wanted)
 		table, err := Decode(compress(plain))
 		if err != nil {
 			if !errors.Is(err, ErrDamaged) {
@@ -92,7 +95,30 @@ func FuzzDecode(f *testing.F) {
 		if _, err := Decode(table.Encode()); err != nil {
 			t.Fatal(err)
 		}
+		// Passing over columns leaves the rest as they are.
+		unwanted := func(c *Column) bool { return !wanted(c.Name, false) }
+		table.Measures, table.Facts = slices.DeleteFunc(table.Measures, unwanted), slices.DeleteFunc(table.Facts, unwanted)
+		if someErr != nil || !slices.Equal(some.Encode(), table.Encode()) {
+			t.Fatalf("some columns are %+v, %v", some, someErr)
+		}
 	})
+}
+
+func TestATableKeepsAGamesFirstEvents(t *testing.T) {
+	b := NewBuilder(&engine.Info{}, &Level{}, "", 0)
+	add := func(fields string) {
+		b.AddLine(&replay.Line{Type: replay.EventLine, Tick: 7, Raw: `{"type":"event",` + fields + `}`})
+	}
+	add(`"name":"shop","properties":{"coins":5}`)
+	add(`"properties":{"name":"none of its own"}`)
+	add(`"name":"` + strings.Repeat("é", 100) + `","properties":"` + strings.Repeat("x", maxPropertiesBytes) + `"`)
+	for range maxEvents {
+		add(`"name":3`)
+	}
+	table, err := Decode(b.Finish(&replay.Result{}).Encode())
+	if want := []Event{{"shop", 7, `{"coins":5}`}, {strings.Repeat("é", 64), 7, ""}, {"3", 7, ""}}; err != nil || len(table.Events) != maxEvents || !slices.Equal(table.Events[:3], want) {
+		t.Errorf("got %+v, %v", table.Events[:3], err)
+	}
 }
 
 func TestAStoredStageGivesTheSameSpots(t *testing.T) {

@@ -59,7 +59,7 @@ func (b *bench) withHistory(ctx context.Context, use func(*service, *history) er
 // againstRerun returns a question's time over that of rerunning its games, and its own milliseconds.
 func (b *bench) againstRerun(ctx context.Context, s *service, h *history, question url.Values) (ratio, millis float64, _ error) {
 	var ratios, times []float64
-	for range 7 {
+	for range 5 {
 		took, err := inTurn(1, func() error {
 			_, err := b.command(ctx, "impact", "--db", h.path).run()
 			return err
