@@ -1,4 +1,4 @@
-// Package turntable owns the turn table: all that analytics and exports need from one
+// Package turntable owns the turn table: all that analytics, questions and exports need from one
 // recording's rerun, as one compact value. The verifier makes it with a [Builder], so
 // nothing else has to run an engine.
 //

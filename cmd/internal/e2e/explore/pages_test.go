@@ -11,8 +11,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
+	"github.com/tidemark-replay/tidemark/internal/page"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testkit/toygame"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -53,6 +56,48 @@ func TestAQuestionKnowsTheFieldsOfEveryBuild(t *testing.T) {
 	s.store(s.toy(2, 1, daysAgo(0), 1))
 	if got := s.ask("game", "toy", "where", "!state.leaked").Chart; got.Matches.Count != 1 || got.Unknown.Count != 1 {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestAPageGameHasFactsAndEventsButNoState(t *testing.T) {
+	s := start(t)
+	digest := store.FileDigest([]byte("2"))
+	manifest := &page.Manifest{Game: "dodge", Files: store.Manifest{"index.html": digest, page.ScriptName: digest}}
+	s.Do(http.MethodPut, "/api/v1/files/"+digest, s.Token, "2")
+	s.addBuild(manifest.Encode())
+	s.expect(s.Post(servertest.Key, `{"type":"start","format":1,"id":"`+hexID(1)+`","game":"dodge","seed":"1","build":"`+manifest.ID()+`","page":{"version":1,"began":0,"path":"index.html"}}
+{"type":"turn","n":1,"tick":5,"turn":1,"score":3,"hash":"0000000000000001","facts":{"enemy kind":"bat"}}
+{"type":"event","n":2,"tick":6,"name":"shop"}
+{"type":"turn","n":3,"tick":9,"turn":2,"score":8,"hash":"0000000000000002","facts":{"enemy kind":"owl","lives":2}}
+`), http.StatusOK, "")
+	s.WaitIdle()
+	got := s.ask("game", "dodge", "where", `"shop" in game.events && facts.lives == 2`, "group_by", `facts["enemy kind"]`, "measure", "turn.points")
+	if groups := got.Chart.Groups; len(groups) != 1 || groups[0].Key != "owl" || groups[0].Figure.Value != 5 || got.Chart.Unknown.Count != 1 || got.Coverage.Unchecked != 1 {
+		t.Errorf("%+v, %+v", got.Chart, got.Coverage)
+	}
+	if verified := s.ask("game", "dodge", "checked", "yes").Coverage; verified.Games != 0 || verified.LeftOut != 1 {
+		t.Errorf("%+v", verified)
+	}
+	get := func(where string) servertest.Response {
+		return s.Do(http.MethodGet, "/dashboard/explore?"+params("game", "dodge", "where", where).Encode(), s.Token, "")
+	}
+	s.expect(get("turn.popped > 0"), http.StatusOK, "No rerun has checked 1 game", "turn.popped is missing", `"name":"facts[\"enemy kind\"]"`)
+	s.expect(get("state.lives > 0"), http.StatusBadRequest, "The state of a page game is only in a browser")
+}
+
+func TestTheFirstReleasesGamesCanBeAskedAbout(t *testing.T) {
+	path := releasedDatabase(t)
+	s := start(t, func(c *server.Config) { c.DB = path })
+	s.WaitIdle()
+	verified := must(store.Select(t.Context(), s.Store.Reader(), store.Filter{Game: "marshfall", Verdict: replay.Verified}))
+	var turns int64
+	for _, r := range verified {
+		if r.Sandbox == "" {
+			turns += int64(r.Turns)
+		}
+	}
+	if got := s.ask("game", "marshfall", "players", "all", "where", "state.score - before.score == turn.points"); turns == 0 || got.Chart.Matches.Count != turns {
+		t.Errorf("%d of %d turns match: %+v", got.Chart.Matches.Count, turns, got.Gaps)
 	}
 }
 
