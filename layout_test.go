@@ -62,7 +62,7 @@ func TestImportsPointDown(t *testing.T) {
 var internalLayers = []string{
 	"testkit", "httpapi", "debug", "design/playtest",
 	"explore", "export", "analytics", "problem", "maintenance", "verifier", "catalog", "page", "turntable", "store",
-	"design/bot", "expression", "text", "parallel",
+	"design/bot", "statediff", "observe", "expression", "text", "parallel",
 }
 
 func TestImportsPointDownInsideInternal(t *testing.T) {

@@ -882,7 +882,7 @@ components:
         chart:
           type: object
           properties:
-            statistic: {type: string, enum: [count, players, share, mean, sum, percentile]}
+            statistic: {type: string, enum: [count, players, share, mean, sum, min, max, percentile]}
             percent: {type: integer}
             of: {type: string, description: The expression that the statistic is of.}
             matches: {$ref: "#/components/schemas/Tally"}

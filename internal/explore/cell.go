@@ -20,7 +20,7 @@ type Group struct {
 	High *float64 `json:"high,omitempty"`
 	// Matches counts its rows that meet the condition.
 	Matches int64 `json:"matches"`
-	// Figure is the statistic, of so many rows. A count or a sum has no interval.
+	// Figure is the statistic, of so many rows. A count, a sum, a minimum or a maximum has no interval.
 	Figure analytics.Estimate `json:"figure"`
 	// Behind is what a count or a share counts, or all that any other statistic is of.
 	Behind Tally `json:"behind"`
@@ -51,10 +51,11 @@ func (e *examples) tally(a *Answer, mark string) Tally { return a.tally(mark, e.
 
 // A cell gathers a [Group]. It has only the parts that its statistic needs.
 type cell struct {
-	matches int64
-	behind  examples
-	values  analytics.Sample
-	players playerSample[struct{}]
+	matches     int64
+	behind      examples
+	values      analytics.Sample
+	least, most float64
+	players     playerSample[struct{}]
 	// histogram counts the values, for percentiles.
 	histogram map[bin]int64
 }
@@ -66,7 +67,7 @@ type bin struct {
 }
 
 func newCell() *cell {
-	return &cell{players: newPlayerSample[struct{}](countedPlayers), histogram: map[bin]int64{}}
+	return &cell{least: math.Inf(1), most: math.Inf(-1), players: newPlayerSample[struct{}](countedPlayers), histogram: map[bin]int64{}}
 }
 
 func (c *cell) add(m *measure, player int64, f *finding, row func() Row) {
@@ -86,6 +87,7 @@ func (c *cell) add(m *measure, player int64, f *finding, row func() Row) {
 	}
 	if value, known := numberOf(f.value); known {
 		c.values.Add(player, value, 1)
+		c.least, c.most = min(c.least, value), max(c.most, value)
 		if m.statistic == Percentile {
 			c.histogram[bin{threeDigits(value), player % analytics.PlayerGroups}]++
 		}
@@ -108,6 +110,7 @@ func (c *cell) merge(other *cell) {
 	c.matches += other.matches
 	c.behind.merge(&other.behind)
 	c.values.Merge(&other.values)
+	c.least, c.most = min(c.least, other.least), max(c.most, other.most)
 	c.players.merge(&other.players)
 	for b, n := range other.histogram {
 		c.histogram[b] += n
@@ -129,10 +132,22 @@ func (c *cell) report(a *Answer, m *measure, g Group, mark string) Group {
 		g.Figure = c.values.Mean()
 	case Sum:
 		g.Figure.Value, g.Figure.Of = c.values.Total()
+	case Min:
+		g.Figure = c.extreme(c.least)
+	case Max:
+		g.Figure = c.extreme(c.most)
 	case Percentile:
 		g.Figure = c.percentile(float64(m.percent) / 100)
 	}
 	return g
+}
+
+// extreme is the figure of the least or the greatest value, if there is any.
+func (c *cell) extreme(value float64) analytics.Estimate {
+	if _, of := c.values.Total(); of > 0 {
+		return analytics.Estimate{Value: value, Of: of}
+	}
+	return analytics.Estimate{}
 }
 
 // percentile returns the least value that has such a share of the values at or below it. Its

@@ -162,12 +162,16 @@ func (r *reader) value(e *expression.Expression) (value any, unknown *expression
 		if math.IsNaN(v) || math.Abs(v) > maxNumber {
 			return nil, errNotNumber, nil
 		}
-	case []any, []int, map[string]any:
-		value = expression.Literal(v)
+	case string:
+		value = clip(v, maxTextRunes)
+	case []any:
+		value = clip(expression.Literal(v[:min(len(v), maxTextRunes)]), maxTextRunes)
+	case []int, map[string]any:
+		value = clip(expression.Literal(v), maxTextRunes)
 	}
 	if err == nil {
 		return value, nil, nil
-	} else if unknown = expression.AsUnknown(err); unknown != nil {
+	} else if unknown = r.whyUnknown(e, err); unknown != nil {
 		return nil, unknown, nil
 	}
 	return nil, nil, err

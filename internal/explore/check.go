@@ -33,8 +33,10 @@ func (e *Explorer) Check(ctx context.Context, q Question, recordings []store.Sum
 	games, _, err := e.load(ctx, &selection, pointersTo(recordings), columnsFor(condition))
 	found.First = map[int64]Row{}
 	r := e.newReader(ctx, selection.Location())
-	for i := 0; i < len(games) && err == nil; i++ {
-		r.game = games[i]
+	// A condition that is too much work for one game after another would hold up the other watches.
+	const maxStopped = 3
+	for i, stopped := 0, 0; i < len(games) && err == nil && stopped < maxStopped; i++ {
+		r.begin(games[i])
 		if readsState(condition) {
 			if err := e.yield(ctx, func() {}); err != nil {
 				return found, err
@@ -45,10 +47,14 @@ func (e *Explorer) Check(ctx context.Context, q Question, recordings []store.Sum
 			at, _, err = r.find(condition)
 			return err
 		})
-		if at != nil {
+		switch {
+		case at != nil:
 			found.First[r.Seq] = r.row(*at)
-		} else if errors.Is(err, expression.ErrTooMuchWork) {
+		case errors.Is(err, expression.ErrTooMuchWork):
 			found.Failure, err = err.Error(), nil
+			stopped++
+		case r.rerunFailed:
+			found.Failure = "recording " + r.ID + " could not be rerun on its build"
 		}
 	}
 	return found, err

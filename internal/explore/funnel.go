@@ -100,7 +100,8 @@ func (f *funnel) read(r *reader) ([]hits, error) {
 
 // compareMoments orders a game's turns and events by tick, with the turns of one tick first.
 func (g *game) compareMoments(a, b moment) int {
-	return cmp.Or(cmp.Compare(g.row(a).Tick, g.row(b).Tick), cmp.Compare(b.of, a.of), cmp.Compare(a.index, b.index))
+	rank := func(m moment) int { return slices.Index([]Unit{Turns, Games, Events}, m.of) }
+	return cmp.Or(cmp.Compare(g.row(a).Tick, g.row(b).Tick), cmp.Compare(rank(a), rank(b)), cmp.Compare(a.index, b.index))
 }
 
 func (f *funnel) add(g *game, steps []hits, gaps *gaps) {

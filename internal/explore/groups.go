@@ -22,8 +22,9 @@ const (
 // groups holds a cell for each value of a grouping.
 type groups struct {
 	// bands are by their least value. That and width are in thousandths.
-	bands map[float64]*cell
-	width float64
+	bands     map[float64]*cell
+	width     float64
+	widenings int
 	// hasDecimals says that some number has not been whole.
 	hasDecimals bool
 	// texts are by a string, a bool or nil.
@@ -39,14 +40,10 @@ func (g *groups) cell(f *finding) *cell {
 		return *c
 	}
 	key := f.group
-	switch v := key.(type) {
+	switch key.(type) {
 	case int, float64:
-		number, _ := numberOf(v)
+		number, _ := numberOf(key)
 		return g.band(number)
-	case string:
-		if len(v) > maxTextRunes {
-			key = clip(v, maxTextRunes)
-		}
 	}
 	switch {
 	case f.noGroup != nil:
@@ -79,11 +76,8 @@ func (g *groups) band(number float64) *cell {
 // widen merges the bands into those of the next width in 1, 5, 10, 50 and so on. Each width
 // divides the next, so the outcome does not depend on the order of the rows.
 func (g *groups) widen() {
-	if strconv.FormatFloat(g.width, 'e', 0, 64)[0] == '1' {
-		g.width *= 5
-	} else {
-		g.width *= 2
-	}
+	g.width *= [...]float64{5, 2}[g.widenings%2]
+	g.widenings++
 	narrow := g.bands
 	g.bands = map[float64]*cell{}
 	for _, low := range slices.Sorted(maps.Keys(narrow)) {

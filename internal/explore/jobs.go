@@ -97,14 +97,15 @@ func (js *Jobs) current(key string, run *Run) *job {
 	js.mu.Lock()
 	defer js.mu.Unlock()
 	old, found := js.jobs.Get(key)
-	if found && (old.expires.IsZero() || time.Now().Before(old.expires)) && (!old.ended() || !errors.Is(old.err, errDropped)) {
+	if found && (old.expires.IsZero() || time.Now().Before(old.expires)) {
 		old.idle.Reset(idleLimit)
 		return old
 	} else if run == nil {
 		return nil
 	}
 	ctx, stop := context.WithCancelCause(context.Background())
-	j := &job{run: run, stop: stop, idle: time.AfterFunc(idleLimit, func() { stop(errDropped) }), began: time.Now(), done: make(chan struct{})}
+	j := &job{run: run, stop: stop, began: time.Now(), done: make(chan struct{})}
+	j.idle = time.AfterFunc(idleLimit, func() { js.drop(key, j) })
 	if found && old.err == nil {
 		j.previous = old.run.Answer()
 	}
@@ -115,6 +116,15 @@ func (js *Jobs) current(key string, run *Run) *job {
 		j.took = time.Since(j.began)
 	}()
 	return j
+}
+
+// drop stops a job and forgets it, unless a newer one has its key.
+func (js *Jobs) drop(key string, j *job) {
+	js.mu.Lock()
+	defer js.mu.Unlock()
+	if current, _ := js.jobs.Peek(key); current == j {
+		js.jobs.Remove(key)
+	}
 }
 
 func (j *job) ended() bool {

@@ -63,6 +63,12 @@ func (p *plan) readsEvents() bool {
 	return p.Count == Events || slices.ContainsFunc(p.expressions(), func(e *expression.Expression) bool { return e.Reads(isClaim) })
 }
 
+// readsOnlyGames reports whether it has expressions, and none is about a turn or an event.
+func (p *plan) readsOnlyGames() bool {
+	isOfGame := func(e *expression.Expression) bool { return e.Reads(func(expression.Path) bool { return true }) }
+	return subjectOf(p.expressions()...) == Games && slices.ContainsFunc(p.expressions(), isOfGame)
+}
+
 // plan compiles a question against what its game's recordings hold.
 func (e *Explorer) plan(ctx context.Context, q Question) (*plan, error) {
 	s, err := e.newSchema(ctx, q.Selection)
@@ -152,6 +158,8 @@ const (
 	Share      Statistic = "share"
 	Mean       Statistic = "mean"
 	Sum        Statistic = "sum"
+	Min        Statistic = "min"
+	Max        Statistic = "max"
 	Percentile Statistic = "percentile"
 )
 
@@ -167,7 +175,23 @@ type measure struct {
 // ofAllRows reports whether it needs the groups of the rows that do not meet the condition.
 func (m *measure) ofAllRows() bool { return m.statistic == Share && m.value == nil }
 
-var statisticCall = regexp.MustCompile(`(?is)^(share|mean|sum|median|p[1-9]\d?)\s*\((.*)\)$`)
+var statisticCall = regexp.MustCompile(`(?is)^(share|mean|avg|average|sum|count|min|max|median|p[1-9]\d?)\s*\((.*)\)$`)
+
+// statisticNamed reads a name that [statisticCall] takes.
+func statisticNamed(name string) (_ Statistic, percent int) {
+	switch name {
+	case "avg", "average":
+		return Mean, 0
+	case "count":
+		return Sum, 0
+	case "median":
+		return Percentile, 50
+	}
+	if percent, err := strconv.Atoi(strings.TrimPrefix(name, "p")); err == nil {
+		return Percentile, percent
+	}
+	return Statistic(name), 0
+}
 
 // measure reads "count", "share", "players", a statistic of an expression, or an expression to take the mean of.
 func (c *compiler) measure(source string) measure {
@@ -181,14 +205,12 @@ func (c *compiler) measure(source string) measure {
 	m, compile := measure{statistic: Mean, source: source}, compileFunc(expression.CompileNumber)
 	if parts := statisticCall.FindStringSubmatchIndex(source); parts != nil && isOneArgument(source[parts[4]:parts[5]]) {
 		name := strings.ToLower(source[parts[2]:parts[3]])
-		m.statistic, m.source = Statistic(name), strings.TrimSpace(source[parts[4]:parts[5]])
-		if percent, err := strconv.Atoi(strings.Replace(name, "median", "p50", 1)[1:]); err == nil {
-			m.statistic, m.percent = Percentile, percent
-		}
+		m.source = strings.TrimSpace(source[parts[4]:parts[5]])
+		m.statistic, m.percent = statisticNamed(name)
 		compile = func(_ string, fields *expression.Field) (*expression.Expression, error) {
 			// Spaces in place of the name keep an error's place right.
 			argument := strings.Repeat(" ", utf8.RuneCountInString(source[:parts[4]])) + source[parts[4]:parts[5]]
-			if m.statistic == Share {
+			if name == "share" || name == "count" {
 				return expression.CompileCondition(argument, fields)
 			}
 			return expression.CompileNumber(argument, fields)

@@ -4,7 +4,9 @@ import (
 	"context"
 	"time"
 
+	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/expression"
+	"github.com/tidemark-replay/tidemark/internal/observe"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 )
 
@@ -14,8 +16,25 @@ type reader struct {
 	scope
 	ctx      context.Context
 	explorer *Explorer
-	// reran says that it has rerun a game.
-	reran bool
+	// reran says that it has rerun the game, and rerunFailed that this fell short of some turn.
+	reran, rerunFailed bool
+}
+
+// begin moves to another game.
+func (r *reader) begin(g *game) {
+	r.game, r.reran, r.rerunFailed = g, false, false
+	r.Renew()
+}
+
+var errNoRerun = &expression.Unknown{Cause: "the game could not be rerun on its build"}
+
+// whyUnknown returns nil unless an expression's error says that its value is unknown.
+func (r *reader) whyUnknown(e *expression.Expression, err error) *expression.Unknown {
+	unknown := expression.AsUnknown(err)
+	if unknown != nil && r.rerunFailed && readsState(e) {
+		return errNoRerun
+	}
+	return unknown
 }
 
 func (e *Explorer) newReader(ctx context.Context, zone *time.Location) *reader {
@@ -40,7 +59,7 @@ func (r *reader) count(of Unit) int {
 // or an error. With withState it reruns the game, and turns that the rerun fails to reach have no state.
 func (r *reader) each(of Unit, withState bool, visit func() (more bool, err error)) (err error) {
 	next, more := 0, r.count(of) > 0
-	step := func(before, after state) bool {
+	step := func(_ *engine.Turn, before, after observe.State) bool {
 		r.at, r.before, r.after = moment{of, next}, before, after
 		next++
 		more, err = visit()
@@ -55,9 +74,10 @@ func (r *reader) each(of Unit, withState bool, visit func() (more bool, err erro
 		if failure := r.explorer.rerun(r.ctx, r.game, step); failure != nil {
 			return failure
 		}
+		r.rerunFailed = more
 	}
 	for more {
-		step(nil, nil)
+		step(nil, nil, nil)
 	}
 	r.before, r.after = nil, nil
 	return err
@@ -86,7 +106,7 @@ func (r *reader) test(condition *expression.Expression) (holds bool, unknown *ex
 	}
 	if holds, err = r.Holds(condition); err == nil {
 		return holds, nil, nil
-	} else if unknown = expression.AsUnknown(err); unknown != nil {
+	} else if unknown = r.whyUnknown(condition, err); unknown != nil {
 		return false, unknown, nil
 	}
 	return false, nil, err

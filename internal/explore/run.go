@@ -51,6 +51,9 @@ func (e *Explorer) Prepare(ctx context.Context, q Question) (*Run, error) {
 	return r, nil
 }
 
+// IsAboutGames reports whether the question reads only fields of whole games, whatever it counts.
+func (r *Run) IsAboutGames() bool { return r.plan.readsOnlyGames() }
+
 // OnRow has a chart's run give every row that meets its condition to a function, newest game first.
 // An error from that ends the run.
 func (r *Run) OnRow(f func(Row) error) {
@@ -185,7 +188,7 @@ func (r *Run) readBatch(ctx context.Context, summaries []*store.Summary, read re
 		reader := r.explorer.newReader(ctx, s.Location())
 		for i := 0; i < len(games) && err == nil; i++ {
 			var add func() error
-			reader.game, reader.reran = games[i], false
+			reader.begin(games[i])
 			add, err = read(reader)
 			b.adds = append(b.adds, add)
 			if reader.reran {

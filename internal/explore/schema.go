@@ -10,6 +10,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/expression"
+	"github.com/tidemark-replay/tidemark/internal/observe"
 	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
@@ -158,8 +159,9 @@ func (s *schema) widen(ctx context.Context, missing expression.Path) (bool, erro
 		return false, nil
 	}
 	sampled, err := s.sampleStates(ctx)
-	// With no game to learn from, any field may be in the state.
-	if err != nil || !sampled && (s.sampledBuilds > 0 || s.root.Members[stateRoot].Members == nil) {
+	// With no game to learn from, the state is opened to any field.
+	opens := s.sampledBuilds == 0 && s.root.Members[stateRoot].Members != nil
+	if err != nil || !sampled && !opens {
 		return false, err
 	}
 	state := s.states.field()
@@ -177,9 +179,9 @@ func (s *schema) sampleStates(ctx context.Context) (sampled bool, err error) {
 	}
 	for _, g := range games {
 		turns := 0
-		if err := s.explorer.rerun(ctx, g, func(before, after state) bool {
-			was, _ := before.lookup(nil)
-			is, _ := after.lookup(nil)
+		if err := s.explorer.rerun(ctx, g, func(_ *engine.Turn, before, after observe.State) bool {
+			was, _ := before.Lookup(nil)
+			is, _ := after.Lookup(nil)
 			s.states.add(nil, was)
 			s.states.add(was, is)
 			turns++

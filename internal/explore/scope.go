@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/expression"
+	"github.com/tidemark-replay/tidemark/internal/observe"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 )
@@ -61,7 +62,7 @@ type scope struct {
 	zone *time.Location
 	at   moment
 	// before and after are nil outside a rerun.
-	before, after state
+	before, after observe.State
 }
 
 // A fixedField is one that Tidemark names.
@@ -139,9 +140,9 @@ func (s *scope) Lookup(path expression.Path) (value any, found bool) {
 	case isOfEvent(path) && s.at.of != Events, isOfTurn(path) && s.at.of != Turns:
 		return nil, false
 	case path[0] == stateRoot:
-		return s.after.lookup(path[1:])
+		return s.after.Lookup(path[1:])
 	case path[0] == beforeRoot:
-		return s.before.lookup(path[1:])
+		return s.before.Lookup(path[1:])
 	case len(path) == 1:
 		return s.members(path[0]), true
 	}
@@ -234,10 +235,6 @@ func (s *scope) properties() (value any, found bool) {
 // withWholeNumbers makes ints of the whole numbers in decoded JSON, which indexes and % need.
 func withWholeNumbers(value any) any {
 	switch v := value.(type) {
-	case float64:
-		if whole := int(v); float64(whole) == v {
-			return whole
-		}
 	case []any:
 		for i := range v {
 			v[i] = withWholeNumbers(v[i])
@@ -247,7 +244,7 @@ func withWholeNumbers(value any) any {
 			v[name] = withWholeNumbers(v[name])
 		}
 	}
-	return value
+	return expression.Whole(value)
 }
 
 func outcomeOf(r *store.Summary) string {

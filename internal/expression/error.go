@@ -51,7 +51,8 @@ var (
 // plainWords puts one of the library's messages in the words of the manual.
 func plainWords(message string) string {
 	message = mismatch.ReplaceAllString(message, "$1$5 cannot take $2$4 and $3$6")
-	return goType.ReplaceAllStringFunc(message, func(name string) string { return typeNames[name] })
+	message = goType.ReplaceAllStringFunc(message, func(name string) string { return typeNames[name] })
+	return strings.Replace(message, "% cannot take a number and a number", "% takes whole numbers; use floor or round", 1)
 }
 
 // fromLibrary turns an error of the parser or the checker into an [*Error].

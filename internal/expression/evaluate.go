@@ -26,7 +26,8 @@ type Unknown struct {
 func (u *Unknown) Error() string { return u.Cause }
 
 // ErrTooMuchWork says that an evaluation was stopped.
-var ErrTooMuchWork = fmt.Errorf("an expression was stopped, since each use of one may take %d steps and make %d items", maxSteps, maxItems)
+var ErrTooMuchWork = fmt.Errorf("an expression was stopped, since each use of one may take %d steps and make %d items, "+
+	"and all uses for one game may come to %d steps and items read", maxSteps, maxItems, maxWork)
 
 var errNotBoolean = &Unknown{"its value is neither true nor false"}
 
@@ -35,13 +36,17 @@ type Evaluator struct {
 	ctx     context.Context
 	scope   Scope
 	machine vm.VM
-	steps   int
+	// steps counts for one use, and work for all since [Evaluator.Renew].
+	steps, work int
 }
 
 // NewEvaluator returns an evaluator whose loops stop when ctx ends.
 func NewEvaluator(ctx context.Context, scope Scope) *Evaluator {
 	return &Evaluator{ctx: ctx, scope: scope, machine: vm.VM{MemoryBudget: maxItems}}
 }
+
+// Renew restores the work that all uses together may take. It is for the start of each game.
+func (ev *Evaluator) Renew() { ev.work = 0 }
 
 // Value returns an expression's value. Its error is an [*Unknown], [ErrTooMuchWork] or the context's cause.
 func (ev *Evaluator) Value(e *Expression) (any, error) {
@@ -139,6 +144,9 @@ func newConfig() *conf.Config {
 		expr.Function("$field"+string(List), readField, new(func(any, any) []any)),
 		expr.Function("$member", readMember),
 		expr.Function("$step", countStep),
+		expr.Function("$compare", compare),
+		expr.Function("$finite", finite),
+		expr.Function("$whole", func(args ...any) (any, error) { return Whole(args[0]), nil }, new(func(any) int)),
 	} {
 		declare(config)
 	}
@@ -153,15 +161,35 @@ func (a *access) result(value any, found bool) (any, error) {
 }
 
 func readField(args ...any) (any, error) {
-	a := args[0].(*access)
-	return a.result(args[1].(*Evaluator).scope.Lookup(a.path))
+	a, ev := args[0].(*access), args[1].(*Evaluator)
+	value, found := ev.scope.Lookup(a.path)
+	if ev.work += sizeOf(value); ev.work > maxWork {
+		return nil, ErrTooMuchWork
+	}
+	return a.result(value, found)
+}
+
+// sizeOf counts a value and all that it holds.
+func sizeOf(value any) int {
+	size := 1
+	switch v := value.(type) {
+	case []any:
+		for _, item := range v {
+			size += sizeOf(item)
+		}
+	case map[string]any:
+		for _, member := range v {
+			size += sizeOf(member)
+		}
+	}
+	return size
 }
 
 func readMember(args ...any) (any, error) { return args[0].(*access).result(Member(args[1], args[2])) }
 
 // Member returns an object's field or a list's item. A negative index counts from the end.
 func Member(of, key any) (value any, found bool) {
-	switch key := key.(type) {
+	switch key := Whole(key).(type) {
 	case string:
 		object, _ := of.(map[string]any)
 		value, found = object[key]
@@ -181,7 +209,8 @@ func Member(of, key any) (value any, found bool) {
 func countStep(args ...any) (any, error) {
 	ev := args[0].(*Evaluator)
 	ev.steps++
-	if ev.steps > maxSteps {
+	ev.work++
+	if ev.steps > maxSteps || ev.work > maxWork {
 		return nil, ErrTooMuchWork
 	}
 	return args[1], ev.ctx.Err()

@@ -23,6 +23,8 @@ const (
 	// maxSteps counts the turns of all its loops, and maxItems what it puts in lists and texts.
 	maxSteps = 20_000
 	maxItems = 20_000
+	// maxWork counts the steps of many uses, and the items of the fields that they read.
+	maxWork = 5_000_000
 )
 
 // Expression is a compiled expression. It is safe for concurrent use.
@@ -90,6 +92,7 @@ func compile(source string, fields *Field, refusal string, kinds ...reflect.Kind
 		return nil, &Error{To: utf8.RuneCountInString(source), Message: refusal}
 	}
 	r.declareTypes(false)
+	guardOperators(&tree.Node)
 	root, err := r.term(tree.Node)
 	if err != nil {
 		return nil, fromLibrary(err, source)

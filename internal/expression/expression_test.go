@@ -51,42 +51,50 @@ func TestValues(t *testing.T) {
 	unknown := func(cause string) any { return &Unknown{cause} }
 	noShot := unknown("facts.shot is missing")
 	for source, want := range map[string]any{
-		`turn.popped >= 4 && state.tide.rises > 2`:          true,
-		`turn.popped * 2 - 1`:                               7,
-		`turn.popped / 8`:                                   0.5,
-		`facts.speed == 1.5 and not turn.missed`:            true,
-		`facts.speed == 1`:                                  false,
-		`turn.landed == [6, 2] && turn.landed[-1] == 2`:     true,
-		`turn.popped in 3..5 && turn.popped not in [1, 2]`:  true,
-		`game.seed == 42 && game.seed in [7, 42]`:           true,
-		`facts["odd name"]`:                                 7,
-		`count(state.rows, # contains "R")`:                 1,
-		`sum(state.pieces, .kind)`:                          3,
-		`any(state.pieces, .kind == turn.landed[1])`:        true,
-		`state.flying == nil && state.flying == null`:       true,
-		`facts.template == "Rail’s end"`:                    true,
-		"facts.template\u00a0startsWith “Rail”":             true,
-		"turn.popped > 1\r\n&& turn.popped < 9":             true,
-		`turn.popped > 3 ? "big" : facts.shot`:              "big",
-		`facts.shot == "bank"`:                              noShot,
-		`facts.shot != "bank"`:                              noShot,
-		`!(facts.shot == "bank")`:                           noShot,
-		`facts.shot not in ["bank"]`:                        noShot,
-		`facts.shot == nil`:                                 noShot,
-		`facts.shot == "bank" && turn.popped == 4`:          noShot,
-		`facts.shot == "bank" || turn.popped == 5`:          noShot,
-		`facts.shot == "bank" && turn.popped == 5`:          false,
-		`turn.popped == 5 && facts.shot == "bank"`:          false,
-		`facts.shot == "bank" || turn.popped == 4`:          true,
-		`has(facts.shot) && facts.shot == "bank"`:           false,
-		`has(turn.landed[1]) && !has(state.pieces[0].mass)`: true,
-		`facts.shot ?? "plain"`:                             "plain",
-		`state.flying?.x == 3`:                              false,
-		`state.flying.x == 3`:                               unknown("state.flying.x is missing"),
-		`turn.landed[2] == 0`:                               unknown("turn.landed[2] is missing"),
-		`any(state.pieces, .mass == 2)`:                     unknown("an item's mass is missing"),
-		`facts.rams > 2`:                                    unknown("> cannot take a text and a number"),
-		`state.flying || false`:                             unknown("its value is neither true nor false"),
+		`turn.popped >= 4 && state.tide.rises > 2`:            true,
+		`turn.popped * 2 - 1`:                                 7,
+		`turn.popped / 8`:                                     0.5,
+		`facts.speed == 1.5 and not turn.missed`:              true,
+		`facts.speed == 1`:                                    false,
+		`turn.landed == [6, 2] && turn.landed[-1] == 2`:       true,
+		`turn.popped in 3..5 && turn.popped not in [1, 2]`:    true,
+		`game.seed == 42 && game.seed in [7, 42]`:             true,
+		`facts["odd name"]`:                                   7,
+		`count(state.rows, # contains "R")`:                   1,
+		`sum(state.pieces, .kind)`:                            3,
+		`any(state.pieces, .kind == turn.landed[1])`:          true,
+		`state.flying == nil && state.flying == null`:         true,
+		`facts.template == "Rail’s end"`:                      true,
+		"facts.template\u00a0startsWith “Rail”":               true,
+		"turn.popped > 1\r\n&& turn.popped < 9":               true,
+		`turn.popped > 3 ? "big" : facts.shot`:                "big",
+		`facts.shot == "bank"`:                                noShot,
+		`facts.shot != "bank"`:                                noShot,
+		`!(facts.shot == "bank")`:                             noShot,
+		`facts.shot not in ["bank"]`:                          noShot,
+		`facts.shot == nil`:                                   noShot,
+		`facts.shot == "bank" && turn.popped == 4`:            noShot,
+		`facts.shot == "bank" || turn.popped == 5`:            noShot,
+		`facts.shot == "bank" && turn.popped == 5`:            false,
+		`turn.popped == 5 && facts.shot == "bank"`:            false,
+		`facts.shot == "bank" || turn.popped == 4`:            true,
+		`has(facts.shot) && facts.shot == "bank"`:             false,
+		`has(turn.landed[1]) && !has(state.pieces[0].mass)`:   true,
+		`facts.shot ?? "plain"`:                               "plain",
+		`state.flying?.x == 3`:                                false,
+		`state.flying.x == 3`:                                 unknown("state.flying.x is missing"),
+		`turn.landed[2] == 0`:                                 unknown("turn.landed[2] is missing"),
+		`any(state.pieces, .mass == 2)`:                       unknown("an item's mass is missing"),
+		`facts.rams > 2`:                                      unknown("> cannot take a text and a number"),
+		`facts.rams == 2`:                                     unknown("== cannot take a text and a number"),
+		`facts.rams != 2`:                                     unknown("!= cannot take a text and a number"),
+		`facts.rams not in [1, 2]`:                            unknown("in cannot take a text and a list that has a number"),
+		`facts.rams not in [1, "few"] && state.flying != 1`:   true,
+		`turn.popped / (turn.popped - 4) > 100`:               unknown("it divides by zero, or a number is out of range"),
+		`state.rows[floor(facts.speed)] == state.rows[2 / 2]`: true,
+		`round(facts.speed) % 2`:                              0,
+		`facts.speed % 2`:                                     unknown("% takes whole numbers; use floor or round"),
+		`state.flying || false`:                               unknown("its value is neither true nor false"),
 	} {
 		got, err := evaluate(t.Context(), source)
 		if err != nil {
@@ -111,7 +119,7 @@ func TestErrorsPointAtTheirPlace(t *testing.T) {
 		`‹facts.popped› > 1`:                        "there is no field facts.popped; did you mean turn.popped?",
 		`has(‹facts.shoot›)`:                        "there is no field facts.shoot; did you mean facts.shot?",
 		`‹turn.colour› > 1`:                         "there is no field turn.colour; there are landed, missed, popped",
-		`facts.template == ‹scatter›`:               "there is no field scatter; a text needs quotes, and a field begins with facts, game, state, turn",
+		`facts.template == ‹popped›`:                `a text needs quotes; did you mean "popped"?`,
 		`turn.popped.‹x› > 1`:                       `turn.popped is a number, so it has no field "x"`,
 		`turn.popped ‹=› 1`:                         `"=" cannot stand here; did you mean ==?`,
 		`turn.missed ‹AND› true`:                    `"AND" cannot stand here; did you mean &&?`,
@@ -179,6 +187,22 @@ func TestEndlessExpressionsAreStopped(t *testing.T) {
 	cancel()
 	if _, err := evaluate(ctx, `all(state.rows, true)`); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled loop gave %v", err)
+	}
+}
+
+func TestManyUsesAreStoppedTogether(t *testing.T) {
+	e, err := CompileCondition(`count(1..1000, state == state) > 0`, fields)
+	ev, uses := NewEvaluator(t.Context(), values), 0
+	for ; err == nil; uses++ {
+		_, err = ev.Holds(e)
+	}
+	// A use takes 1,000 steps, and reads the state's 12 items twice at each.
+	if !errors.Is(err, ErrTooMuchWork) || uses != maxWork/25_000+1 {
+		t.Errorf("use %d gave %v", uses, err)
+	}
+	ev.Renew()
+	if holds, err := ev.Holds(e); !holds {
+		t.Errorf("afterwards it gave %v", err)
 	}
 }
 

@@ -54,7 +54,9 @@ func rewrite(tree *parser.Tree, fields *Field) (*rewriter, error) {
 		if a.path == nil {
 			a.unknown.Cause = r.textOf(a.call) + " is missing"
 		} else if r.err == nil {
-			a.field, r.err = fields.resolve(a)
+			if a.field, r.err = fields.resolve(a); r.err != nil && r.isComparedWithText(a) && len(a.path) == 1 {
+				r.err.Message, r.err.Suggestion = "a text needs quotes", Literal(a.path[0])
+			}
 		}
 	}
 	if r.err != nil {
@@ -66,6 +68,14 @@ func rewrite(tree *parser.Tree, fields *Field) (*rewriter, error) {
 		}
 	}
 	return r, nil
+}
+
+// isComparedWithText reports whether an access stands to the right of a field that is a text.
+func (r *rewriter) isComparedWithText(a *access) bool {
+	return slices.ContainsFunc(r.comparisons, func(n *ast.BinaryNode) bool {
+		left := r.accesses[n.Left]
+		return r.accesses[n.Right] == a && left != nil && left.field != nil && left.field.Type == Text
+	})
 }
 
 // refuseSharedNodes refuses the two forms for which the parser uses one node twice. Nested, they
@@ -100,6 +110,8 @@ func (r *rewriter) Visit(node *ast.Node) {
 	case *ast.BuiltinNode:
 		if !slices.Contains(Functions, n.Name) {
 			r.noSuchFunction(n.Location(), n.Name)
+		} else if n.Name == "floor" || n.Name == "ceil" || n.Name == "round" {
+			ast.Patch(node, call("$whole", n))
 		}
 	case *ast.PredicateNode:
 		n.Node = call("$step", &ast.IdentifierNode{Value: "$env"}, n.Node)

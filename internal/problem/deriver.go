@@ -96,7 +96,8 @@ func (Deriver) Forget(ctx context.Context, tx *store.Tx, seqs []int64) error {
 }
 
 // Reset implements [verifier.Deriver]. A problem's row stays, so that it keeps its
-// number and is not announced again. So do reports, which no rerun can change.
+// number and is not announced again. So do reports, which no rerun can change, and what watches
+// have found, since one that has ended would not find it again.
 func (Deriver) Reset(ctx context.Context, tx *store.Tx) error {
 	// Regrouping reads the occurrences that are about to go.
 	if err := regroup(ctx, tx, math.MaxInt32); err != nil {
@@ -105,12 +106,15 @@ func (Deriver) Reset(ctx context.Context, tx *store.Tx) error {
 	if err := store.MarkHostedReleasesCounted(ctx, tx); err != nil {
 		return err
 	}
-	return each(ctx, tx, []string{
-		`DELETE FROM occurrences`,
+	if err := each(ctx, tx, []string{
+		`DELETE FROM occurrences WHERE source <> '` + string(FromWatch) + `'`,
 		`DELETE FROM problem_tallies`,
 		`DELETE FROM problem_players`,
 		`UPDATE problems SET recordings = 0, demos = 0, players = 0, first_seen = 0, last_seen = 0`,
-	})
+	}); err != nil {
+		return err
+	}
+	return recountBreaches(ctx, tx)
 }
 
 func withOccurrences(ctx context.Context, q store.Querier, seqs []int64) ([]int64, error) {

@@ -3,6 +3,7 @@ package problem
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strconv"
@@ -34,6 +35,25 @@ func (w *Watch) Problem(ctx context.Context, q store.Querier) (id, recordings in
 		return 0, 0, nil
 	}
 	return id, recordings, err
+}
+
+// Rename gives a watch's problem, if it has one, the watch's name.
+func (w *Watch) Rename(ctx context.Context, tx *store.Tx) error {
+	_, err := tx.ExecContext(ctx, `UPDATE problems SET title = $1 WHERE fingerprint = $2`, w.cause().Title, w.cause().fingerprint())
+	return err
+}
+
+// recountBreaches counts the watches' occurrences again, once all counts have been cleared.
+func recountBreaches(ctx context.Context, tx *store.Tx) error {
+	kept, err := store.Collect(ctx, tx, func(rows *sql.Rows, o *occurrence) error { return rows.Scan(&o.problem, &o.counted) },
+		`SELECT problem, counted FROM occurrences WHERE source = $1`, string(FromWatch))
+	for i := 0; i < len(kept) && err == nil; i++ {
+		var counted counts
+		if err = json.Unmarshal([]byte(kept[i].counted), &counted); err == nil {
+			err = counted.apply(ctx, tx, kept[i].problem, +1)
+		}
+	}
+	return err
 }
 
 // Save stores what a watch has found in some recordings, in place of what it found there before.

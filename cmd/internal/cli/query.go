@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/explore"
+	"github.com/tidemark-replay/tidemark/internal/expression"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 )
 
@@ -46,7 +47,7 @@ A server may be running meanwhile.`,
 	add := func(name, use string) { f.params[name] = cmd.Flags().String(flagOf(name), "", use) }
 	add(explore.WhereParam, "the condition (default: all)")
 	add(explore.GroupByParam, "an expression whose values make the groups")
-	add(explore.MeasureParam, "count, share, players, or mean, sum, median, p90 or share of an expression, as in mean(turn.points) (default count)")
+	add(explore.MeasureParam, "count, share, players, or mean, sum, min, max, median, p90 or share of an expression, as in mean(turn.points) (default count)")
 	add(explore.CountParam, "turns, games or events (default: events if an expression is about them, and otherwise turns)")
 	add("checked", "yes, no or all: whether a rerun has checked the page games that count (default yes)")
 	for name, use := range filterUses {
@@ -82,6 +83,9 @@ func runQuery(cmd *cobra.Command, f *queryFlags) error {
 	run, err := explorer.Prepare(cmd.Context(), q)
 	if err != nil {
 		return inTermsOfFlags(err)
+	}
+	if q.Count == "" && run.IsAboutGames() {
+		cmd.PrintErrln("This counts every turn, so a long game weighs more. To count each game once, add --count games.")
 	}
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	if f.asJSON {
@@ -134,14 +138,18 @@ func inTermsOfFlags(err error) error {
 	if _, ok := errors.AsType[*analytics.ParamError](err); ok {
 		return fmt.Errorf("--%w", err)
 	}
-	wrong, ok := errors.AsType[*explore.ExpressionError](err)
-	if !ok {
-		return err
+	if wrong, ok := errors.AsType[*explore.ExpressionError](err); ok {
+		return pointAt(flagOf(wrong.Param), wrong.Source, wrong.Cause)
 	}
+	return err
+}
+
+// pointAt is the error of a flag's expression, with its place underlined.
+func pointAt(flag, source string, wrong *expression.Error) error {
 	const contextRunes = 40
-	before, at, after := wrong.Cause.Split(strings.NewReplacer("\n", " ", "\t", " ").Replace(wrong.Source))
+	before, at, after := wrong.Split(strings.NewReplacer("\n", " ", "\t", " ").Replace(source))
 	lead, rest := []rune(terminal.Safe(before)), []rune(terminal.Safe(at+after))
 	lead, rest = lead[max(len(lead)-contextRunes, 0):], rest[:min(len(rest), 2*contextRunes)]
-	return fmt.Errorf("--%s, at character %d: %s\n  %s%s\n  %s%s", flagOf(wrong.Param), wrong.Cause.From+1, terminal.Safe(wrong.Cause.Error()),
+	return fmt.Errorf("--%s, at character %d: %s\n  %s%s\n  %s%s", flag, wrong.From+1, terminal.Safe(wrong.Error()),
 		string(lead), string(rest), strings.Repeat(" ", len(lead)), strings.Repeat("^", max(min(len([]rune(at)), len(rest)), 1)))
 }

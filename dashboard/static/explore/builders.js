@@ -69,6 +69,8 @@ const OF_A_NUMBER = {
   p90: "90th percentile",
   p99: "99th percentile",
   sum: "Sum",
+  min: "Least",
+  max: "Greatest",
 };
 
 /** @type {Builder} */

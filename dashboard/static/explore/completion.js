@@ -5,7 +5,7 @@ import { fieldNamed, fields, functions } from "./vocabulary.js";
 /** @typedef {{text: string, note: string}} Candidate */
 
 const MOST = 12;
-const STATISTICS = ["share", "players", "count", "mean(", "median(", "p90(", "sum("];
+const STATISTICS = ["share", "players", "count", "mean(", "median(", "p90(", "sum(", "min(", "max("];
 
 /**
  * Gives what could come at the end of some text, and how many of its characters that replaces.

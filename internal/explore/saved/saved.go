@@ -148,6 +148,9 @@ func update(ctx context.Context, tx *store.Tx, q *Question) error {
 		q.ID, q.Name, q.query, oneIf(q.Pinned), oneIf(q.Watched), unchecked, old.Failure); err != nil {
 		return err
 	}
+	if err := q.Watch().Rename(ctx, tx); err != nil {
+		return err
+	}
 	var pinned, watched int
 	err = tx.QueryRowContext(ctx, `SELECT COUNT(*) FILTER (WHERE pinned = 1), COUNT(*) FILTER (WHERE watched = 1) FROM questions`).Scan(&pinned, &watched)
 	if pinned > maxPinned {

@@ -97,7 +97,8 @@ func (w Watcher) step(ctx context.Context) (more bool, _ error) {
 	more = len(queued) == gamesPerStep
 	for i := 0; i < len(watches) && err == nil; i++ {
 		if watches[i].Checking {
-			more, err = true, w.checkPast(ctx, &watches[i])
+			more = true
+			err = w.checkPast(ctx, &watches[i])
 		}
 	}
 	return more, err

@@ -24,6 +24,8 @@ import (
 type gate struct {
 	replay.Engine
 	heldSeeds atomic.Uint64
+	// failingSeed is that of a game which cannot start.
+	failingSeed atomic.Uint64
 }
 
 func (g *gate) Machine(ctx context.Context) (engine.Machine, error) {
@@ -40,6 +42,9 @@ type gatedMachine struct {
 func (m gatedMachine) Start(game string, seed uint64, level field.Value) (engine.Status, error) {
 	for seed <= m.gate.heldSeeds.Load() && m.gate.heldSeeds.Load() > 0 && m.ctx.Err() == nil {
 		time.Sleep(time.Millisecond)
+	}
+	if seed == m.gate.failingSeed.Load() && seed > 0 {
+		return engine.Status{}, errors.New("out of memory")
 	}
 	return m.Machine.Start(game, seed, level)
 }

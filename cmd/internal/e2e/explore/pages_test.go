@@ -223,3 +223,17 @@ func TestSavedQuestionsHaveANameAndAnAddress(t *testing.T) {
 	get(page, http.StatusNotFound, "no such saved question")
 	get("/dashboard/explore/saved", http.StatusOK, "Copy")
 }
+
+func TestMeasuresByTheirCommonNames(t *testing.T) {
+	s := start(t, withToy(toygame.Sound))
+	s.store(s.toy(1, 1, daysAgo(1), 2, 9), s.toy(2, 2, daysAgo(1), 1))
+	for measure, want := range map[string]float64{"min(turn.piece)": 1, "MAX(turn.piece)": 9, "avg(turn.piece)": 4, "count(turn.piece > 1)": 2, "max(turn.piece, 3)": 5} {
+		if got := s.ask("game", "toy", "measure", measure).Chart.Total.Figure; got.Value != want || got.Of != 3 {
+			t.Errorf("%s is %+v, want %v", measure, got, want)
+		}
+	}
+	a := s.ask("game", "toy", "group_by", `map(1..9000, "a long text")`)
+	if group, _ := a.Listed.Rows[0].Group.(string); len([]rune(group)) != 201 {
+		t.Errorf("a row keeps %d bytes of its group", len(group))
+	}
+}

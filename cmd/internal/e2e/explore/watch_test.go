@@ -89,6 +89,11 @@ func TestAWatchFindsAPlantedFaultInPastGamesAndNewOnes(t *testing.T) {
 	s.save("name=Ended", "game", "toy", "where", overscores, "saved", "1")
 	s.Upload(s.toy(204, 1, daysAgo(0), 7, 7))
 	expect("after its end")
+	must(0, s.Maintenance.Reindex(t.Context()))
+	expect("after its end and a reindex")
+	if inbox := s.Get("/dashboard"); !strings.Contains(inbox, "Ended") {
+		t.Errorf("the problem lacks its new name: %s", inbox)
+	}
 }
 
 func TestAWatchThatIsTooMuchWorkSaysSoAndHoldsUpNoOther(t *testing.T) {
@@ -98,5 +103,18 @@ func TestAWatchThatIsTooMuchWorkSaysSoAndHoldsUpNoOther(t *testing.T) {
 	s.Upload(s.toy(1, 1, daysAgo(0), 7))
 	if got := s.breaches(); !slices.Equal(got, []string{"1/1"}) || !strings.Contains(s.Get(endless), "It could not check some games: an expression was stopped") {
 		t.Errorf("it found %v, and the page is %s", got, s.Get(endless))
+	}
+}
+
+func TestAGameThatCannotBeRerunIsNotPassedInSilence(t *testing.T) {
+	s, g := startGated(t)
+	g.heldSeeds.Store(0)
+	g.failingSeed.Store(7)
+	watch := s.save("name=Fills&watched=on", "game", "toy", "where", aboutState)
+	if got := s.breaches(); len(got) != 39 || !strings.Contains(s.Get(watch), "recording "+hexID(7)+" could not be rerun") {
+		t.Errorf("it found %v, and the page is %s", got, s.Get(watch))
+	}
+	if a := s.ask("game", "toy", "where", aboutState); a.Chart.Unknown.Count != 1 || a.Gaps[0].Cause != "the game could not be rerun on its build" {
+		t.Errorf("the answer has %+v", a.Gaps)
 	}
 }

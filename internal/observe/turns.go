@@ -1,91 +1,30 @@
-package explore
+package observe
 
 import (
 	"bytes"
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
-	"github.com/tidemark-replay/tidemark/internal/page"
-	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// A state is a game's encoded state. It is nil where there is none.
-type state []byte
+// A TurnFunc is given a turn with the states before and after it. If it returns false, the game
+// stops with an error. The turn is valid only during the call.
+type TurnFunc func(turn *engine.Turn, before, after State) (more bool)
 
-func (s state) lookup(path []string) (any, bool) {
-	value, found := field.Find(s, path...)
-	return plainValue(value), found
-}
-
-// plainValue converts a value to the types of [expression.Scope].
-func plainValue(v field.Value) any {
-	switch v.Kind() {
-	case field.KindBool:
-		return v.Bool()
-	case field.KindNumber:
-		if n, whole := v.Int(); whole {
-			return int(n)
-		}
-		decimal, _ := strconv.ParseFloat(v.String(), 64) // it is plain digits
-		return decimal
-	case field.KindString:
-		return v.Text()
-	case field.KindList:
-		items := make([]any, len(v.Items()))
-		for i, item := range v.Items() {
-			items[i] = plainValue(item)
-		}
-		return items
-	case field.KindObject:
-		members := make(map[string]any, len(v.Fields()))
-		for _, f := range v.Fields() {
-			members[f.Name] = plainValue(f.Value)
-		}
-		return members
-	default:
-		return nil
-	}
-}
-
-// rerun plays a game on its own build, and gives each turn's states to a function until that
-// returns false. It stops early, with no error, if the game can no longer be rerun.
-func (e *Explorer) rerun(ctx context.Context, g *game, onTurn func(before, after state) bool) error {
-	if page.Describes(g.info) {
-		return nil
-	}
-	stored, err := e.Store.LoadSeq(ctx, g.Seq)
-	if err == nil {
-		err = e.rerunStored(ctx, stored, onTurn)
-	}
-	if ctx.Err() != nil || errors.Is(err, store.ErrUnavailable) {
-		return errors.Join(context.Cause(ctx), err)
-	}
-	return nil
-}
-
-func (e *Explorer) rerunStored(ctx context.Context, stored *store.Stored, onTurn func(before, after state) bool) error {
-	start, lines, err := stored.Open()
-	if err != nil {
-		return err
-	}
-	build, err := e.Builds.Engine(ctx, start.Build)
-	if err != nil {
-		return err
-	}
-	observed := observedEngine{build, replay.Describe(build, start.Game), onTurn}
-	_, err = replay.RerunLines(ctx, observed, &start, lines, replay.Options{SkipInvariants: true})
-	return err
+// Turns returns an engine that gives each turn of a game to a function. On a module it is slower
+// than the engine itself, since it takes no batches.
+func Turns(e replay.Engine, game string, onTurn TurnFunc) replay.Engine {
+	return observedEngine{e, replay.Describe(e, game), onTurn}
 }
 
 type observedEngine struct {
 	replay.Engine
 	info   *engine.Info
-	onTurn func(before, after state) bool
+	onTurn TurnFunc
 }
 
 func (e observedEngine) Machine(ctx context.Context) (engine.Machine, error) {
@@ -100,14 +39,14 @@ type observer struct {
 	observedEngine observedEngine
 	status         engine.Status
 	// current is the state since the last call, if that has been read, and settled the state after the last turn.
-	current, settled state
+	current, settled State
 	// inputs holds those that may have begun a turn which has yet to settle, oldest first.
 	inputs []pastInput
 }
 
 type pastInput struct {
 	tick   int64
-	before state
+	before State
 	// began says that it is known to have begun a turn.
 	began bool
 }
@@ -121,7 +60,7 @@ func (o *observer) State(pose bool) ([]byte, error) {
 	return o.state()
 }
 
-func (o *observer) state() (state, error) {
+func (o *observer) state() (State, error) {
 	if o.current == nil {
 		encoded, err := o.Machine.State(false)
 		if err != nil {
@@ -176,7 +115,7 @@ func (o *observer) moved(status engine.Status, err error, log *engine.Log) (engi
 	}
 	after, err := o.state()
 	for i := 0; i < len(log.Turns) && err == nil; i++ {
-		if !o.observedEngine.onTurn(o.takeBefore(log.Turns[i].Began), after) {
+		if !o.observedEngine.onTurn(&log.Turns[i], o.takeBefore(log.Turns[i].Began), after) {
 			err = errSeenEnough
 		}
 	}
@@ -186,7 +125,7 @@ func (o *observer) moved(status engine.Status, err error, log *engine.Log) (engi
 
 // takeBefore returns the state before the turn that began at a tick. Of that tick's inputs it
 // takes the first that is known to have begun a turn, or else the last.
-func (o *observer) takeBefore(tick int64) state {
+func (o *observer) takeBefore(tick int64) State {
 	chosen := -1
 	for i, input := range o.inputs {
 		if input.tick == tick && (chosen < 0 || !o.inputs[chosen].began) {
