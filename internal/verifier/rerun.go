@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/tidemark-replay/tidemark/internal/page"
+	"github.com/tidemark-replay/tidemark/internal/statediff"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -91,6 +92,14 @@ func (v *Verifier) rerun(ctx context.Context, r *Rerun, stored *store.Stored, li
 			return err
 		}
 		r.Table = table.Finish(&result)
+	}
+	// Only a report can hold the device's own state.
+	if result.Verdict == replay.Diverged && result.Divergence.Cause == statediff.Hash && stored.Reports > 0 {
+		recording, err := stored.Recording()
+		if err != nil {
+			return err
+		}
+		statediff.Explain(ctx, e, e, recording, &result)
 	}
 	r.Finding, r.Recording.Judgement = result.FirstBad(), judgement(&start, &result, r.StandIn, lines)
 	return nil

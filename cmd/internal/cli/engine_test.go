@@ -133,18 +133,8 @@ func TestToolsWorkOnAnAddedGame(t *testing.T) {
 	expectCommand(t, exitBadInput, hint, "verify", games)
 	expectCommand(t, exitBadInput, hint, "playtest", "--game=merge")
 
-	// In this build a new tile is a 4 twice as often.
-	changed := t.TempDir()
-	for _, name := range []string{"merge.c", "rules.h"} {
-		source, err := os.ReadFile(filepath.Join(exampletest.Folder(t, "merge"), name))
-		if err == nil {
-			err = os.WriteFile(filepath.Join(changed, name), []byte(strings.Replace(string(source), "roll(10)", "roll(5)", 1)), 0o600)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	next := "--engine=" + moduleFile(t, exampletest.Clang(t, filepath.Join(changed, "merge.c")))
+	changed, _ := editedMerge(t, moreFours...)
+	next := "--engine=" + changed
 	expectCommand(t, 0, `merge +quick +3 +3 +0 +0`, "impact", games, db)
 	expectCommand(t, exitFinding, `turn 3: for “Largest join” the player's slide gave no join; the rerun gives row 0, column 2.*merge +quick +3 +0 +0 +3`, "impact", games, db, next)
 	recordings, _ := filepath.Glob(filepath.Join(games, "*.jsonl"))

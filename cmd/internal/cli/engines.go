@@ -15,6 +15,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
 	"github.com/tidemark-replay/tidemark/internal/page"
+	"github.com/tidemark-replay/tidemark/internal/statediff"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -149,6 +150,17 @@ func (e *engines) forRecording(ctx context.Context, start *replay.Start) (_ repl
 		}
 	}
 	return own, standIn, err
+}
+
+// explain names the fields behind a divergence that a rerun on some engine has found, if the
+// recording's own build is at hand.
+func (e *engines) explain(ctx context.Context, ranOn replay.Engine, recording *replay.Recording, result *replay.Result) {
+	if result.Divergence == nil || recording.IsScript() {
+		return
+	}
+	if own, err := e.builds.Engine(ctx, recording.Start.Build); err == nil {
+		statediff.Explain(ctx, own, ranOn, recording, result)
+	}
 }
 
 // unknownGame is the error for a game that an engine lacks, with the way to run an added one.

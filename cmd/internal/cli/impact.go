@@ -1,10 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"io"
-	"text/tabwriter"
+	"maps"
+	"slices"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -12,13 +13,16 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/page/chromium"
 	"github.com/tidemark-replay/tidemark/internal/store"
-	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
+type impactFlags struct {
+	engines                    engines
+	asJSON, asMarkdown, accept bool
+}
+
 func impactCommand() *cobra.Command {
-	var engines engines
-	var asJSON bool
+	var f impactFlags
 	cmd := &cobra.Command{
 		Use:   "impact [DIR]",
 		Short: "Say what a change to the rules does to recorded games",
@@ -27,7 +31,8 @@ rules in this program. It prints the first changed turn of each game that a play
 would see change, then counts for each game and level.
 
 The exit status is 1 if a player would see a change, so it can gate a merge. A
-change of the hash alone, as when the state gains a field, is counted and passes.
+change of the hash alone, as when the state gains a field, is counted and passes. If
+the games' own build is at hand, its fields are named.
 
 A database's broken games are rerun too, to say how many of them a fix mends. They
 have no part in the exit status.
@@ -36,26 +41,39 @@ Page games are rerun on the folder that --engine names, or else on their game's
 newest stored build.`,
 		Example: `  go run ./cmd/tidemark impact --db tidemark.db
   tidemark impact games/ --engine new.wasm
+  tidemark impact games/ --accept --markdown > impact.md
   tidemark impact --db tidemark.db --engine dist`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if len(paths) == 0 && engines.dbPath == "" {
+			switch {
+			case len(paths) == 0 && f.engines.dbPath == "":
 				return errors.New("impact needs recordings: give a folder, or a database with --db")
+			case f.accept && (len(paths) == 0 || slices.Contains(paths, "-")):
+				return errors.New("--accept writes files anew, so it needs a folder; a database's games stay as they were played")
+			case f.asJSON && f.asMarkdown:
+				return errors.New("give --json or --markdown, not both")
 			}
-			if err := engines.open(cmd); err != nil {
+			if err := f.engines.open(cmd); err != nil {
 				return err
 			}
-			defer engines.close()
-			return measureImpact(cmd, &engines, paths, asJSON)
+			defer f.engines.close()
+			return f.measure(cmd, paths)
 		},
 	}
-	engines.flags(cmd, "the changed rules")
-	jsonFlag(cmd, &asJSON)
+	f.engines.flags(cmd, "the changed rules")
+	cmd.Flags().BoolVar(&f.accept, "accept", false, "write the games that change anew, as the changed rules play their inputs")
+	cmd.Flags().BoolVar(&f.asMarkdown, "markdown", false, "print Markdown, for a pull request")
+	jsonFlag(cmd, &f.asJSON)
 	return cmd
 }
 
-func measureImpact(cmd *cobra.Command, engines *engines, paths []string, asJSON bool) error {
-	ctx, out := cmd.Context(), cmd.OutOrStdout()
-	var tally impact.Tally
+// maxCompared is how many games that change in the hash alone are run on both builds, to name their
+// fields. That is far slower than a rerun, and one edit usually changes them all in the same way.
+const maxCompared = 100
+
+func (f *impactFlags) measure(cmd *cobra.Command, paths []string) error {
+	ctx, engines := cmd.Context(), &f.engines
+	report := impactReport{out: cmd.OutOrStdout(), asJSON: f.asJSON, asMarkdown: f.asMarkdown}
+	var compared atomic.Int64
 	b := batch[impact.Change]{cmd: cmd}
 	b.work = func(recording *replay.Recording) (impact.Change, error) {
 		if page.Is(&recording.Start) {
@@ -71,24 +89,21 @@ func measureImpact(cmd *cobra.Command, engines *engines, paths []string, asJSON 
 		} else if err != nil {
 			return impact.Change{}, err
 		}
-		return impact.Of(ctx, e, recording)
+		return impact.Of(ctx, e, recording, func() replay.Engine {
+			if compared.Add(1) > maxCompared {
+				return nil
+			}
+			own, _ := engines.builds.Engine(ctx, recording.Start.Build) // nil if it is not at hand
+			return own
+		})
 	}
-	b.report = func(path string, start *replay.Start, change impact.Change) (err error) {
-		tally.Add(change)
-		switch {
-		case asJSON && (change.Effect == impact.Visible || change.Effect == impact.HashOnly):
+	changedFiles := map[string]bool{}
+	b.report = func(path string, start *replay.Start, change impact.Change) error {
+		if change.Effect == impact.Visible || change.Effect == impact.HashOnly {
 			b.progress.Clear()
-			err = printJSON(out, struct {
-				Type string `json:"type"`
-				File string `json:"file,omitempty"`
-				ID   string `json:"id,omitempty"`
-				impact.Change
-			}{"change", path, start.ID, change})
-		case change.Effect == impact.Visible:
-			b.progress.Clear()
-			_, err = fmt.Fprintf(out, "%s: turn %d: %s\n", recordingName(path, start), change.Turn, terminal.Safe(change.What))
+			changedFiles[path] = true
 		}
-		return err
+		return report.add(path, start, change)
 	}
 	engines.lookIn(paths)
 	jobs := fileJobs(paths, engines.see)
@@ -98,22 +113,25 @@ func measureImpact(cmd *cobra.Command, engines *engines, paths []string, asJSON 
 	if err := b.run(jobs); err != nil {
 		return err
 	}
-	var broken brokenGames
 	if len(paths) == 0 {
-		if err := broken.rerun(cmd, engines); err != nil {
+		if err := report.broken.rerun(cmd, engines); err != nil {
 			return err
 		}
 	}
-	if tally.Total.Games == tally.Total.Skipped && b.bad == 0 {
+	if total := report.tally.Total; total.Games == total.Skipped && b.bad == 0 {
 		if len(paths) > 0 {
 			return errors.New("there is no recording of any game that this engine has, so nothing was compared")
 		}
-		return errors.Join(broken.print(out, asJSON), errors.New("the database has no verified recording of any game that this engine has, so nothing was compared"))
+		return errors.Join(report.printBroken(), errors.New("the database has no verified recording of any game that this engine has, so nothing was compared"))
 	}
-	if err := printImpact(cmd, &tally, broken, asJSON); err != nil {
+	if err := report.end(); err != nil {
 		return err
 	}
-	return b.status(tally.Total.Visible > 0)
+	if f.accept {
+		left, err := acceptChanges(cmd, engines, slices.Sorted(maps.Keys(changedFiles)))
+		return cmp.Or(err, b.status(left > 0))
+	}
+	return b.status(report.tally.Total.Visible > 0)
 }
 
 // changedPage returns the build on which to try a page game, or nil to skip it. A page game that
@@ -180,42 +198,4 @@ func rerunBrokenPage(cmd *cobra.Command, engines *engines, recording *replay.Rec
 		return nil, err
 	}
 	return &result.Result, nil
-}
-
-func (g *brokenGames) print(out io.Writer, asJSON bool) error {
-	switch {
-	case g.Games == 0:
-		return nil
-	case asJSON:
-		return printJSON(out, brokenGames{"broken", g.Games, g.Still})
-	}
-	_, err := fmt.Fprintf(out, "Of %s besides, %d would still break.\n", count(g.Games, "broken game"), g.Still)
-	return err
-}
-
-func printImpact(cmd *cobra.Command, tally *impact.Tally, broken brokenGames, asJSON bool) error {
-	out, total := cmd.OutOrStdout(), &tally.Total
-	if asJSON {
-		type typed struct {
-			Type string `json:"type"`
-			*impact.Row
-		}
-		for _, row := range tally.Rows() {
-			if err := printJSON(out, typed{"level", row}); err != nil {
-				return err
-			}
-		}
-		return errors.Join(broken.print(out, true), printJSON(out, typed{"result", total}))
-	}
-	if total.Visible > 0 {
-		fmt.Fprintln(out)
-	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "game\tlevel\tgames\tsame\thash only\tvisible\tskipped")
-	for _, r := range tally.Rows() {
-		fmt.Fprintf(table, "%s\t%s\t%5d\t%4d\t%9d\t%7d\t%7d\n", terminal.Safe(r.Game), terminal.Safe(r.Level), r.Games, r.Same, r.HashOnly, r.Visible, r.Skipped)
-	}
-	fmt.Fprintf(table, "\nOf %s, %d would change for the player and %d in the hash alone.\n",
-		count(total.Games-total.Skipped, "game"), total.Visible, total.HashOnly)
-	return errors.Join(table.Flush(), broken.print(out, false))
 }

@@ -37,7 +37,7 @@ func TestImpactSaysHowManyBrokenGamesAFixMends(t *testing.T) {
 		cmd := &cobra.Command{}
 		cmd.SetContext(t.Context())
 		cmd.SetOut(&out)
-		if err := measureImpact(cmd, &engines{db: s.Store, chosen: toy(c.fault)}, nil, c.asJSON); err != nil || !strings.Contains(out.String(), c.want) {
+		if err := (&impactFlags{engines: engines{db: s.Store, chosen: toy(c.fault)}, asJSON: c.asJSON}).measure(cmd, nil); err != nil || !strings.Contains(out.String(), c.want) {
 			t.Errorf("%q: got %v and\n%s", c.fault, err, &out)
 		}
 	}

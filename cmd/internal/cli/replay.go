@@ -88,6 +88,7 @@ func replayOne(cmd *cobra.Command, engines *engines, recording *replay.Recording
 	if err != nil {
 		return errors.Join(err, out.Flush())
 	}
+	engines.explain(ctx, e, recording, &result)
 	var frame *replay.Frame
 	if tick >= 0 {
 		if at, err := replay.Seek(ctx, e, recording, result.Tick); err != nil {

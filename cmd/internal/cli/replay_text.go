@@ -66,7 +66,8 @@ func (p *replayText) end(result *replay.Result, frame *replay.Frame) {
 	fmt.Fprintf(p.out, "%s: %s\n", result.Verdict, summary(result))
 	if f := result.FirstBad(); f != nil {
 		for _, d := range f.Differences {
-			fmt.Fprintf(p.out, "  %-8s %s, rerun %s\n", cmp.Or(strings.ToLower(p.info.MeasureTitle(d.Field)), d.Field), d.Want, d.Got)
+			fmt.Fprintf(p.out, "  %-8s %s, rerun %s\n", terminal.Safe(cmp.Or(strings.ToLower(p.info.MeasureTitle(d.Field)), d.Field)),
+				terminal.Safe(d.Want), terminal.Safe(d.Got))
 		}
 	} else if p.recording.IsScript() && frame == nil && slices.ContainsFunc(p.recording.Lines, func(line replay.Line) bool { return line.Type == replay.ExpectLine }) {
 		fmt.Fprintln(p.out, "  every expect line holds")

@@ -19,7 +19,8 @@ func shrinkCommand() *cobra.Command {
 		Long: `Shrink prints the smallest script that it can find which fails as the recording
 does: by the same broken invariant, the same panic, or the same disagreement
 between the recording's own build and this one. Where it helps, the script starts
-from a later position. "tidemark test --shrink" writes the script as a Go test.
+from a later position, with the pieces and the waits that do not matter taken out.
+"tidemark test --shrink" writes the script as a Go test.
 
 A page game is cut off after its first fault, or else after its last report.`,
 		Example: `  tidemark shrink bug.jsonl > small.jsonl

@@ -1,4 +1,5 @@
-// Package builds owns the page of stored engine builds and of releases.
+// Package builds owns the page of stored engine builds and of releases, and the one that says
+// with which build a game began to go differently.
 package builds
 
 import (
@@ -27,6 +28,7 @@ func New(s *store.Store, builds *replay.Builds) *Page { return &Page{s, builds} 
 // Routes adds the page to a router.
 func (p *Page) Routes(r chi.Router) {
 	r.Method(http.MethodGet, "/dashboard/builds", ui.Handler(p.show))
+	r.Method(http.MethodGet, "/dashboard/recordings/{id}/bisect", ui.Handler(p.bisect))
 }
 
 type view struct {

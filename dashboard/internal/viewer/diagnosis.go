@@ -1,12 +1,14 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/statediff"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -19,9 +21,9 @@ type diagnosis struct {
 	differences []replay.Difference
 	headings    [2]string
 	// tick is the frame just before it, and turn the turn to show there, or 0.
-	tick int64
-	turn int
-	note note
+	tick      int64
+	turn      int
+	highlight highlight
 }
 
 // diagnose returns what is wrong with a run, or nil. Only a recording's own build
@@ -34,16 +36,23 @@ func diagnose(ctx context.Context, r *run, recording *replay.Recording, own bool
 	if finding == nil {
 		return nil
 	}
+	if finding.Cause == statediff.Hash {
+		bounded, cancel := r.withTimeout(ctx)
+		defer cancel()
+		explained := r.result
+		statediff.Explain(bounded, r.engine, r.engine, recording, &explained)
+		finding = cmp.Or(explained.FirstBad(), finding)
+	}
 	d := locate(r, finding)
 	d.headings = [2]string{"Recorded", "Rerun"}
-	d.note = note{from: d.tick, to: finding.Tick, marks: finding.Marks}
+	d.highlight = highlight{from: d.tick, to: finding.Tick, marks: finding.Marks}
 	t, played := r.turn(d.turn), recording
 	if t != nil && t.sharesTick {
-		d.note.turn, played = t.Number, t.cause.before(recording)
+		d.highlight.turn, played = t.Number, t.cause.before(recording)
 	}
 	if t != nil && finding.Kind == replay.Divergence {
-		d.note.from, d.note.to = t.previewTick, t.previewTick
-		d.note.marks = divergenceMarks(t, labelOf(r.info, finding.Cause), claimOf(recording, t.Number), r.seek(ctx, played, t.previewTick))
+		d.highlight.from, d.highlight.to = t.previewTick, t.previewTick
+		d.highlight.marks = divergenceMarks(t, labelOf(r.info, finding.Cause), claimOf(recording, t.Number), r.seek(ctx, played, t.previewTick))
 	}
 	return d
 }
@@ -127,8 +136,11 @@ func compare(ctx context.Context, own, other *run, recording *replay.Recording, 
 		d.tick, d.turn = min(d.tick, t.previewTick), t.Number
 	}
 	d.headings = [2]string{own.title, other.title}
-	if finding.Cause == "hash" {
+	if finding.Cause == statediff.Hash {
 		d.sentence = "A player would see the same game on both builds. Their states first differ in turn " + strconv.Itoa(finding.Turn) + "."
+	}
+	if split, _ := statediff.Find(bounded, own.engine, other.engine, recording); split != nil {
+		d.sentence += " " + ui.Sentence(split.Describe("on the player's build", "on the other"))
 	}
 	if a, b := own.seek(ctx, recording, finding.Tick), other.seek(ctx, recording, finding.Tick); a != nil && b != nil {
 		d.differences = slices.DeleteFunc(d.differences, func(each replay.Difference) bool { return each.Field == "hash" })

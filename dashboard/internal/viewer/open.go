@@ -14,8 +14,9 @@ import (
 
 // The routes that take a file. They store nothing, so any token may post to them.
 const (
-	OpenRoute     = "/" + openPath
-	OpenTestRoute = OpenRoute + "/test.go"
+	OpenRoute      = "/" + openPath
+	OpenUntilRoute = OpenRoute + "/until"
+	OpenTestRoute  = OpenRoute + "/test.go"
 	// OpenPageTestRoute is OpenTestRoute under the name that suits a page game's test.
 	OpenPageTestRoute = OpenRoute + "/test.mjs"
 )

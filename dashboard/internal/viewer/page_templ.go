@@ -46,7 +46,7 @@ func (v *view) playLink(ctx context.Context) string { return ui.URL(ctx, "play/"
 
 // assets names the page's styles and its script.
 func (v *view) assets() (styles, scripts []string) {
-	styles = []string{"viewer/viewer.css", "viewer/controls.css", "viewer/inspector.css"}
+	styles = []string{"viewer/viewer.css", "viewer/controls.css", "viewer/inspector.css", "viewer/debugger.css"}
 	if v.isPageGame() {
 		return append(styles, "pagegame/pagegame.css"), []string{"pagegame/main.js"}
 	}

@@ -26,9 +26,9 @@ func (v *view) scriptData(ctx context.Context) object {
 	for i, each := range v.table.rows {
 		rows[i] = markedRow{each, encodeMarks(each.marks)}
 	}
-	notes, panes := []object{}, []object{}
-	for _, n := range v.notes() {
-		notes = append(notes, object{"from": n.from, "to": n.to, "turn": n.turn, "marks": encodeMarks(n.marks)})
+	highlights, panes := []object{}, []object{}
+	for _, n := range v.highlights() {
+		highlights = append(highlights, object{"from": n.from, "to": n.to, "turn": n.turn, "marks": encodeMarks(n.marks)})
 	}
 	for _, pane := range v.panes {
 		panes = append(panes, object{"build": pane.build, "module": v.moduleLink(ctx, pane), "end": v.endOf(pane), "art": pane.artData()})
@@ -36,7 +36,7 @@ func (v *view) scriptData(ctx context.Context) object {
 	asset := ui.SiteOf(ctx).WebAsset
 	data := object{
 		"scripts":   object{"machine": asset("engine/machine.js"), "renderer": asset("draw/renderer.js"), "marks": asset("draw/marks.js")},
-		"recording": v.inputs(), "panes": panes, "turns": rows, "notes": notes,
+		"recording": v.inputs(), "panes": panes, "turns": rows, "highlights": highlights,
 		"tick": v.tick, "turn": v.chosen, "atPanic": v.atPanic, "screen": nil,
 		"words": object{"turn": v.own.info.Nouns().Turn.Singular, "aims": v.own.info.Aims(), "phrases": phrasesOf(v.own.info)},
 	}
@@ -123,7 +123,7 @@ func (v *view) roles() (roles []string) {
 	for _, each := range v.table.rows {
 		add(each.marks)
 	}
-	for _, n := range v.notes() {
+	for _, n := range v.highlights() {
 		add(n.marks)
 	}
 	if len(v.panes) > 1 {

@@ -72,11 +72,15 @@ func (s *Section) share(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	var view []string
+	return ui.Redirect(w, r, ui.RecordingURL(r.Context(), stored.ID, viewIn(r)...)+"#share")
+}
+
+// viewIn returns the pairs of name and value that say what a form's page was showing.
+func viewIn(r *http.Request) (pairs []string) {
 	for _, name := range []string{"tick", "turn", "report", "build"} {
-		view = append(view, name, r.PostFormValue(name))
+		pairs = append(pairs, name, r.PostFormValue(name))
 	}
-	return ui.Redirect(w, r, ui.RecordingURL(r.Context(), stored.ID, view...)+"#share")
+	return pairs
 }
 
 // linksSeen returns how many links the form's page listed, or any number if it does not say.

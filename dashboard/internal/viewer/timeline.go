@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidemark-replay/tidemark/dashboard/internal/notes"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	pagegame "github.com/tidemark-replay/tidemark/internal/page"
@@ -53,6 +54,7 @@ func (v *view) lanes() []lane {
 		{"long", "long frames", 0, 8, ticksOf(v.long, func(f longFrame) int64 { return f.tick })},
 		{"console", "console", 16, 28, pagegame.ConsoleTicks(v.Recording)},
 		{"report", "report", flagTop, 44, ticksOf(v.reports, func(r report) int64 { return r.tick })},
+		{"note", "note", flagTop, 44, ticksOf(v.pinned, func(n notes.Note) int64 { return n.Tick })},
 		{"error", "page error", flagTop, 44, ticksOf(v.errors, func(e clientError) int64 { return e.tick })},
 	}
 	if d := v.difference; d != nil && d.finding != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tidemark-replay/tidemark/dashboard/internal/notes"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/share"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
@@ -41,6 +42,7 @@ type view struct {
 	report   *report
 	table    table
 	links    []share.Link
+	pinned   []notes.Note
 	problems []problem.Problem
 
 	tick, last int64
@@ -65,6 +67,8 @@ func (s *Section) newView(ctx context.Context, found *subject, asked request) (_
 	}
 	if v.summary != nil {
 		if err := v.readInbox(ctx, problem.NewInbox(s.store)); err != nil {
+			return nil, err
+		} else if v.pinned, err = notes.List(ctx, s.store.Reader(), v.summary.Seq); err != nil {
 			return nil, err
 		}
 	}
@@ -234,25 +238,25 @@ func (v *view) latestTitle() string {
 	return "Current"
 }
 
-// note is marks that show from one tick to another, in the first pane.
-type note struct {
+// A highlight is marks that show from one tick to another, in the first pane.
+type highlight struct {
 	from, to int64
 	// turn, unless it is 0, is the only one of those ticks' turns with which they show.
 	turn  int
 	marks []engine.Mark
 }
 
-func (v *view) notes() (notes []note) {
+func (v *view) highlights() (highlights []highlight) {
 	if v.fault != nil {
-		notes = append(notes, v.fault.note)
+		highlights = append(highlights, v.fault.highlight)
 	}
 	for _, r := range v.reports {
 		if r.Spot != nil {
 			tick := min(r.tick, v.last)
-			notes = append(notes, note{tick, tick, 0, []engine.Mark{{Role: markSpot, At: *r.Spot, Radius: 22 * engine.Pixel, Label: "player’s tap"}}})
+			highlights = append(highlights, highlight{tick, tick, 0, []engine.Mark{{Role: markSpot, At: *r.Spot, Radius: 22 * engine.Pixel, Label: "player’s tap"}}})
 		}
 	}
-	return notes
+	return highlights
 }
 
 // marks returns the overlays of the frame that the server draws.
@@ -268,7 +272,7 @@ func (v *view) marks(pane *run) (marks []engine.Mark) {
 	if apply {
 		marks = append(marks, v.table.rows[t.Number-1].marks...)
 	}
-	for _, n := range v.notes() {
+	for _, n := range v.highlights() {
 		if n.from <= v.tick && v.tick <= n.to && (n.turn == 0 || n.turn == v.turn) {
 			marks = append(marks, n.marks...)
 		}

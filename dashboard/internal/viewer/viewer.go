@@ -45,10 +45,13 @@ func (s *Section) Routes(r chi.Router) {
 	r.Method(http.MethodGet, recording+"/recording.jsonl", ui.Handler(s.download))
 	r.Method(http.MethodGet, recording+"/test.go", on(s.stored, s.goTest))
 	r.Method(http.MethodGet, recording+"/test.mjs", on(s.stored, s.goTest))
+	r.Method(http.MethodGet, recording+"/until", on(s.stored, s.runUntil))
+	r.Method(http.MethodPost, recording+"/notes", ui.Handler(s.changeNotes))
 	r.Method(http.MethodPost, recording+"/share", ui.Handler(s.share))
 	r.Method(http.MethodGet, "/dashboard/builds/{build}.wasm", ui.Handler(s.module))
 	r.Method(http.MethodGet, OpenRoute, ui.Handler(askForFile))
 	r.Method(http.MethodPost, OpenRoute, on(fromFile, s.page))
+	r.Method(http.MethodPost, OpenUntilRoute, on(fromFile, s.runUntil))
 	r.Method(http.MethodPost, OpenTestRoute, on(fromFile, s.goTest))
 	r.Method(http.MethodPost, OpenPageTestRoute, on(fromFile, s.goTest))
 }

@@ -3,13 +3,15 @@
 import { wireCompare } from "../viewer/actions.js";
 import { all, make, one } from "../viewer/dom.js";
 import { wireTestDialog } from "../viewer/gotest.js";
-import { showState, showTurn, wireTabs } from "../viewer/inspector.js";
+import { showTurn, wireTabs } from "../viewer/inspector.js";
 import { Playhead } from "../viewer/playhead.js";
 import { wireShareDialog } from "../viewer/share.js";
+import { showState } from "../viewer/state.js";
 import { TurnTable } from "../viewer/table.js";
 import { clock, Transport } from "../viewer/transport.js";
 import { Pane } from "./pane.js";
 
+/** @import { State } from "../viewer/state.js" */
 /** @import { Moment } from "../viewer/playhead.js" */
 
 /**
@@ -52,6 +54,8 @@ export const panes = all(".pane").flatMap((element, i) => {
   const source = { address, visit: { ...data.visit, otherBuild }, size: data.size, withheld: data.withheld ?? [] };
   return new Pane(element, source, () => playhead.refresh());
 });
+/** The tick whose fields are on show, its state, and that of the step before. @type {{tick?: number, state?: State | null, before?: State | null}} */
+const fields = {};
 const parts = data &&
   panes.length > 0 && { transport: new Transport(playhead, 0, data.report), table: new TurnTable(data.turns) };
 
@@ -68,7 +72,7 @@ async function show({ tick, turn }) {
   parts.transport.show(tick);
   const wantsState = Boolean(document.querySelector("#state.open, #test:popover-open"));
   await Promise.all(panes.map((pane) => pane.show(tick, wantsState)));
-  if (wantsState) showFields();
+  if (wantsState) showFields(tick);
   if (one("#console").matches(".open")) showMessages();
   showTurn(turn, playhead.turns[turn - 1]);
   parts.table.show(turn);
@@ -76,11 +80,14 @@ async function show({ tick, turn }) {
   root.ariaBusy = "false";
 }
 
-function showFields() {
+/** @param {number} tick */
+function showFields(tick) {
   const [first, second] = panes.map(
     ({ shown }) => shown?.state && Object.fromEntries(shown.state.map(([name, text]) => [name, parse(text)])),
   );
-  showState(first ?? {}, second, panes[1]?.title);
+  if (tick !== fields.tick) Object.assign(fields, { tick, before: fields.state });
+  fields.state = first;
+  showState(first ?? {}, { other: second, title: panes[1]?.title, before: fields.before });
   one("#no-state").hidden = Boolean(first);
   document.getElementById("state-fields")?.replaceChildren(...Object.keys(first ?? {}).map((name) => new Option(name)));
 }

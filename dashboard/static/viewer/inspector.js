@@ -1,6 +1,6 @@
-// The column beside the picture: the turn in words, the tabs and the state.
+// The column beside the picture: the turn in words and the tabs.
 
-import { all, make, one, say } from "./dom.js";
+import { all, one, say } from "./dom.js";
 
 /** @import { Best, Row, Words } from "./types.js" */
 
@@ -54,31 +54,3 @@ export function showBest(wanted, best, { turn: noun, aims, phrases }) {
 /** @param {number} angle In ten-thousandths of a radian. */
 const bearing = (angle) =>
   angle === 0 ? "straight up" : `${((Math.abs(angle) * 0.018) / Math.PI).toFixed(1)}° ${angle < 0 ? "left" : "right"}`;
-
-/**
- * Lists a state's fields. With a second build's, it adds that one's value wherever they differ.
- * @param {Record<string, unknown>} state @param {Record<string, unknown> | null | undefined} other
- * @param {string | undefined} title The second build's.
- */
-export function showState(state, other, title) {
-  const names = new Set([...Object.keys(state), ...Object.keys(other ?? {})]);
-  const fields = [...names].map((name) => {
-    const value = formatValue(state[name]);
-    const field = make("div", "", make("dt", "", name), make("dd", "", value));
-    if (other && formatValue(other[name]) !== value)
-      field.append(make("dd", "differs", `${title}:\n${formatValue(other[name])}`));
-    return field;
-  });
-  one("#state dl").replaceChildren(...fields);
-}
-
-/** Writes a value as JSON, with a line for each field, and for each item of a list that is not just numbers. @param {unknown} value */
-function formatValue(value = null) {
-  if (value && typeof value === "object" && !Array.isArray(value)) {
-    return Object.entries(value)
-      .map(([name, each]) => `${name}: ${JSON.stringify(each)}`)
-      .join("\n");
-  }
-  const long = Array.isArray(value) && value.some((item) => typeof item !== "number");
-  return (long ? value : [value]).map((item) => JSON.stringify(item)).join("\n");
-}

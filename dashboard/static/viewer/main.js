@@ -3,15 +3,19 @@
 
 import { wireCompare, wireTakeOver } from "./actions.js";
 import { all, one } from "./dom.js";
+import { Fields } from "./fields.js";
 import { wireTestDialog } from "./gotest.js";
-import { showBest, showState, showTurn, wireTabs } from "./inspector.js";
+import { PieceHistory } from "./history.js";
+import { showBest, showTurn, wireTabs } from "./inspector.js";
 import { differingPieces, focusOf, marksOf, notedMarks } from "./overlays.js";
 import { Pane } from "./pane.js";
 import { Playhead } from "./playhead.js";
 import { wireShareDialog } from "./share.js";
 import { Switches } from "./switches.js";
 import { TurnTable } from "./table.js";
+import { Tracer } from "./tracer.js";
 import { Transport } from "./transport.js";
+import { wireUntil } from "./until.js";
 
 /** @import { Moment } from "./playhead.js" */
 
@@ -54,15 +58,23 @@ function wire() {
   });
   for (const pane of panes) pane.setArt(switches.isOn("art"));
   wireTakeOver(data.recording, data.panes[0], playhead);
+  wireUntil(playhead);
   root.classList.add("running");
-  return { switches, transport: new Transport(playhead, panes[0].last, data.report), table: new TurnTable(data.turns) };
+  const tracer = new Tracer(data);
+  return {
+    switches,
+    fields: new Fields(playhead, tracer),
+    history: new PieceHistory(panes[0], playhead, tracer),
+    transport: new Transport(playhead, panes[0].last, data.report),
+    table: new TurnTable(data.turns),
+  };
 }
 
 /** @param {Moment} moment */
 async function show(moment) {
   if (!parts) return;
   const { tick, turn, seconds } = moment;
-  const { switches, transport, table } = parts;
+  const { switches, fields, history, transport, table } = parts;
   const [coordinates, best] = [switches.isOn("coordinates"), switches.isOn("best")];
   const wanted = { stage: coordinates, best, state: one("#state").matches(".open"), check: !playhead.playing };
   await Promise.all(panes.map((pane) => pane.fetch(moment, wanted)));
@@ -71,14 +83,17 @@ async function show(moment) {
   for (const [i, pane] of panes.entries()) {
     const { frame } = pane;
     if (!frame) continue;
-    const noted = i === 0 ? notedMarks(data.notes, row, frame, moment) : [];
+    const noted = i === 0 ? [...notedMarks(data.highlights, row, frame, moment), ...history.marks(frame.scene)] : [];
     const differing = differingPieces(frame.scene, panes[1 - i]?.frame?.scene);
     const marks = marksOf(frame, frame.scene ? courseMarks(frame.scene) : [], [...differing, ...noted]);
     pane.draw(switches.filter(marks), coordinates, seconds);
     pane.lookAt(focusOf(marks));
   }
   const [first, second] = panes.map((pane) => pane.frame);
-  if (first?.state) showState(first.state, second?.state, panes[1]?.title);
+  if (first?.state) fields.show(`${tick} ${moment.inputs}`, first.state, second?.state, panes[1]?.title);
+  history.show();
+  if (document.querySelector("#plots > figure"))
+    one("#plots").style.setProperty("--share", String(tick / playhead.last));
   document.getElementById("take-over")?.toggleAttribute("disabled", Boolean(first?.status.outcome));
   showTurn(turn, row);
   showBest(best && turn > 0, first?.best ?? null, data.words);

@@ -2,15 +2,17 @@
 
 /** @import { Mark, Scene } from "../../../web/static/engine/types.js" */
 /** @import { Moment } from "./playhead.js" */
-/** @import { Frame, Note, Row } from "./types.js" */
+/** @import { Frame, Highlight, Row } from "./types.js" */
 
 /**
  * What the server noted about a tick. It is about the first pane's build.
- * @param {Note[]} notes @param {Row | undefined} row @param {Frame} frame @param {Moment} moment
+ * @param {Highlight[]} highlights @param {Row | undefined} row @param {Frame} frame @param {Moment} moment
  */
-export const notedMarks = (notes, row, frame, { tick, turn }) => [
+export const notedMarks = (highlights, row, frame, { tick, turn }) => [
   ...((frame.marks && row?.marks) ?? []),
-  ...notes.flatMap((note) => (note.from <= tick && tick <= note.to && [0, turn].includes(note.turn) ? note.marks : [])),
+  ...highlights.flatMap((each) =>
+    each.from <= tick && tick <= each.to && [0, turn].includes(each.turn) ? each.marks : [],
+  ),
 ];
 
 /** @param {Frame} frame @param {Mark[]} courses Of the shots in flight. @param {Mark[]} noted */
@@ -56,4 +58,6 @@ const drawnIn = ({ pieces, shapes = [] }) => [
 
 /** Gives the mark that a zoomed pane keeps in view. @param {Mark[]} marks */
 export const focusOf = (marks) =>
-  ["spot", "fault", "landed", "path"].map((role) => marks.findLast((mark) => mark.role === role)).find(Boolean);
+  ["followed", "spot", "fault", "landed", "path"]
+    .map((role) => marks.findLast((mark) => mark.role === role))
+    .find(Boolean);

@@ -6,7 +6,7 @@ import { Runner } from "./runner.js";
 import { TICKS_PER_SECOND } from "./types.js";
 
 /** @import { Painting, Renderer } from "../../../web/static/draw/renderer.js" */
-/** @import { Gauge, Mark, Stage } from "../../../web/static/engine/types.js" */
+/** @import { Gauge, Info, Mark, Stage } from "../../../web/static/engine/types.js" */
 /** @import { Moment } from "./playhead.js" */
 /** @import { ArtSource, Data, Frame, Wanted } from "./types.js" */
 
@@ -21,6 +21,8 @@ export class Pane {
   renderer = null;
   /** The game's own art as last drawn, or null if the picture is plain. @type {Painting | null} */
   painting = null;
+  /** What the build says of the game. @type {Info | null} */
+  info = null;
   #element;
   #refresh;
   #runner = new Runner();
@@ -69,7 +71,7 @@ export class Pane {
       );
       if (!info) throw new Error(`it does not describe the game ${recording.game}`);
       this.renderer = await createRenderer(this.canvas, info, { effects: false });
-      [this.last, this.#panic, this.#artSource] = [last, panic, art];
+      [this.info, this.last, this.#panic, this.#artSource] = [info, last, panic, art];
     } catch (error) {
       this.#showMessage(`This build cannot be run here: ${/** @type {Error} */ (error).message}.`);
     }

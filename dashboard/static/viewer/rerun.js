@@ -122,6 +122,13 @@ export class Rerun {
     }
   }
 
+  /** Brings the machine to a tick, after that tick's inputs, and gives it to be read. @param {number} tick */
+  at(tick) {
+    this.#seek(Math.min(tick, this.last));
+    this.#events = [];
+    return this.#machine;
+  }
+
   /** @param {unknown} error */
   async #recover(error) {
     this.#place = null;

@@ -13,7 +13,7 @@ export class Runner {
   #timer = 0;
 
   constructor() {
-    this.#worker.addEventListener("error", ({ message }) => this.#stop(message || "its worker could not be loaded"));
+    this.#worker.addEventListener("error", ({ message }) => this.stop(message || "its worker could not be loaded"));
     this.#worker.addEventListener("message", ({ data }) => {
       if (data.beat) return this.#watch();
       clearTimeout(this.#timer);
@@ -39,11 +39,11 @@ export class Runner {
   #watch() {
     clearTimeout(this.#timer);
     const reason = `it gave no answer for ${TIMEOUT_SECONDS} seconds and was stopped; it may be in an endless loop`;
-    this.#timer = setTimeout(() => this.#stop(reason), TIMEOUT_SECONDS * 1000);
+    this.#timer = setTimeout(() => this.stop(reason), TIMEOUT_SECONDS * 1000);
   }
 
   /** @param {string} reason */
-  #stop(reason) {
+  stop(reason) {
     clearTimeout(this.#timer);
     this.#worker.terminate();
     this.#stopped = reason;

@@ -9,7 +9,7 @@
  *   last tick to run it to, and its drawing module.
  * @property {Recording} recording
  * @property {Row[]} turns
- * @property {Note[]} notes
+ * @property {Highlight[]} highlights
  * @property {number} tick Where to open.
  * @property {number} turn The turn to open on, or 0.
  * @property {number} [report] The line of the report whose picture is on show.
@@ -55,7 +55,7 @@
 
 /**
  * Marks that show from one tick to another, and only with one turn unless that is 0.
- * @typedef {{from: number, to: number, turn: number, marks: Mark[]}} Note
+ * @typedef {{from: number, to: number, turn: number, marks: Mark[]}} Highlight
  */
 
 /** The parts of a frame that cost extra. @typedef {Partial<Record<"stage" | "state" | "posed" | "check" | "best", boolean>>} Wanted */
@@ -75,6 +75,13 @@
 /**
  * The engine's best move where a turn began, and the turn that it would have made.
  * @typedef {{inputs: Input[], points: number, playerPoints: number, turn: Turn | null, marks: Mark[]}} Best
+ */
+
+/** The names and indexes that lead to a field of the state. @typedef {(string | number)[]} FieldPath */
+
+/**
+ * How a piece stands from a tick on. It is there as a "piece", as a "shot" or as an effect of some type, or is "gone".
+ * @typedef {{tick: number, as: string, kind: number, place: number[]}} Sighting
  */
 
 export const TICKS_PER_SECOND = 240;

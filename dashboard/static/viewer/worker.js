@@ -1,9 +1,10 @@
 // Runs a build away from the page, so that one which hangs cannot hang the page. runner.js is the other end.
 
 import { Rerun } from "./rerun.js";
+import { findChange, pieceHistory, sample } from "./trace.js";
 
 /** @import { Moment } from "./playhead.js" */
-/** @import { Recording, Wanted } from "./types.js" */
+/** @import { FieldPath, Recording, Wanted } from "./types.js" */
 
 const BEAT_MS = 250;
 
@@ -34,6 +35,13 @@ export const calls = {
 
   /** @param {Moment} moment @param {Wanted} wanted */
   frame: (moment, wanted) => rerun.frame(moment, wanted),
+
+  /** @param {FieldPath} path @param {number} from @param {boolean} back */
+  findChange: (path, from, back) => findChange(rerun, path, from, back),
+  /** @param {FieldPath} path @param {number} count */
+  sample: (path, count) => sample(rerun, path, count),
+  /** @param {number} id @param {number} seen */
+  pieceHistory: (id, seen) => pieceHistory(rerun, id, seen),
 };
 
 addEventListener("message", async ({ data: { name, args } }) => {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/statediff"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -35,10 +36,13 @@ type Change struct {
 	Turn int    `json:"first_changed_turn"`
 	Tick int64  `json:"first_changed_tick"`
 	What string `json:"what"`
+	// Fields names those of the state behind a change of the hash alone, if they are known.
+	Fields []string `json:"fields,omitempty"`
 }
 
-// Of reruns a recording on an engine that it was not played on.
-func Of(ctx context.Context, e replay.Engine, recording *replay.Recording) (Change, error) {
+// Of reruns a recording on an engine that it was not played on. For a change of the hash alone it
+// calls own, which returns the recording's own build, or nil to leave the fields unnamed.
+func Of(ctx context.Context, e replay.Engine, recording *replay.Recording, own func() replay.Engine) (Change, error) {
 	change := Change{Game: recording.Start.Game, Effect: Skipped}
 	info := replay.Describe(e, change.Game)
 	change.Level = cmp.Or(info.LevelName(recording.Start.Level), "unnamed")
@@ -57,7 +61,15 @@ func Of(ctx context.Context, e replay.Engine, recording *replay.Recording) (Chan
 		finding = result.Broken
 	}
 	change.take(finding, result.Divergence)
-	return change, nil
+	if change.Effect != HashOnly {
+		return change, nil
+	}
+	if build := own(); build != nil {
+		if split, _ := statediff.Find(ctx, build, e, recording); split != nil {
+			change.Fields, change.What = split.Names(), split.Describe("on the player's build", "in the rerun")
+		}
+	}
+	return change, context.Cause(ctx)
 }
 
 // take sets the effect from the first difference that a player would see, or else the first of any kind.

@@ -39,7 +39,7 @@ func TestEffects(t *testing.T) {
 		{replay.Native(withoutLevel), impact.Visible, 1},
 		{replay.Native(), impact.Skipped, 0},
 	} {
-		change, err := impact.Of(t.Context(), c.engine, recording)
+		change, err := impact.Of(t.Context(), c.engine, recording, func() replay.Engine { return toy(toygame.Sound) })
 		if tally.Add(change); err != nil || change.Effect != c.effect || change.Turn != c.turn {
 			t.Errorf("got %+v, %v; want %s at turn %d", change, err, c.effect, c.turn)
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -23,7 +22,7 @@ type Engines struct {
 // ErrNoFailure says that there is nothing to shrink towards.
 var ErrNoFailure = errors.New("nothing fails: no invariant breaks, the engine does not panic, and the builds agree")
 
-// Shrink cuts a failing recording down to as few inputs as it can find that fail
+// Shrink cuts a failing recording down to as few inputs, pieces and ticks as it can find that fail
 // in the same way: by the same invariant or panic on either build, or else by the
 // two builds disagreeing in the same field.
 //
@@ -40,7 +39,7 @@ func Shrink(ctx context.Context, recording *replay.Recording, engines Engines) (
 			return nil, err
 		}
 		if onOther.Broken != nil {
-			return search{ctx, e, breaks(ctx, e)}.run(recording, draftOf(recording, onOther.Tick))
+			return smallest(ctx, e, breaks(ctx, e), recording, draftOf(recording, onOther.Tick))
 		}
 	}
 	if engines.Own != nil && engines.Own != engines.Other {
@@ -48,7 +47,7 @@ func Shrink(ctx context.Context, recording *replay.Recording, engines Engines) (
 		if engines.OtherIsRight {
 			right, wrong = wrong, right
 		}
-		c, err := search{ctx, right, disagrees(ctx, right, wrong)}.run(recording, draftOf(recording, onOther.Tick))
+		c, err := smallest(ctx, right, disagrees(ctx, right, wrong), recording, draftOf(recording, onOther.Tick))
 		if !errors.Is(err, ErrNoFailure) {
 			return c, err
 		}
@@ -57,6 +56,33 @@ func Shrink(ctx context.Context, recording *replay.Recording, engines Engines) (
 		return nil, ErrNoFailure
 	}
 	return cutOff(ctx, recording, engines, onOther)
+}
+
+// While is [Shrink] for a finding of the caller's own, which find looks for in a script.
+func While(ctx context.Context, e replay.Engine, recording *replay.Recording, find func(script *replay.Recording) *replay.Finding) (*Case, error) {
+	return smallest(ctx, e, func(d draft) *failure {
+		if finding := find(d.script()); finding != nil {
+			return &failure{draft: d.until(finding), finding: finding}
+		}
+		return nil
+	}, recording, draftOf(recording, 0))
+}
+
+// Disagrees returns the first thing that a player would see go otherwise on one build than on the right one, or nil.
+func Disagrees(ctx context.Context, script *replay.Recording, right, wrong replay.Engine) *replay.Finding {
+	if f := disagrees(ctx, right, wrong)(draftOf(script, 0)); f != nil {
+		return f.finding
+	}
+	return nil
+}
+
+// Disagreement is [Shrink] for what [Disagrees] finds.
+func Disagreement(ctx context.Context, script *replay.Recording, right, wrong replay.Engine) (*Case, error) {
+	c, err := smallest(ctx, right, disagrees(ctx, right, wrong), script, draftOf(script, 0))
+	if err == nil {
+		dropUnusedMeasures(c.Script, replay.Describe(right, script.Start.Game))
+	}
+	return c, err
 }
 
 // cutOff ends a recording at its first visible divergence.
@@ -143,64 +169,4 @@ func record(ctx context.Context, e replay.Engine, d draft) (*replay.Recording, e
 	err = errors.Join(recorder.Play(d.inputs), recorder.Advance(d.endTick))
 	recording, _, finishErr := recorder.Finish()
 	return recording, errors.Join(err, finishErr)
-}
-
-// search looks for the smallest draft that fails as a first one does.
-type search struct {
-	ctx context.Context
-	// positions is the engine that writes positions as levels.
-	positions replay.Engine
-	probe     probe
-}
-
-func (s search) run(recording *replay.Recording, whole draft) (*Case, error) {
-	best := s.probe(whole)
-	if best == nil {
-		return nil, errors.Join(s.ctx.Err(), ErrNoFailure)
-	}
-	try := func(d draft) bool {
-		// With other inputs the failure may come a little later.
-		d.endTick = min(d.endTick+10*engine.TicksPerSecond, replay.MaxTick)
-		f := s.probe(d)
-		same := f != nil && f.finding.Kind == best.finding.Kind && f.finding.Cause == best.finding.Cause
-		same = same && len(f.draft.inputs) < len(best.draft.inputs)
-		if same {
-			best = f
-		}
-		return same
-	}
-	try(best.draft.withoutPoses(s.positions))
-	first := best.draft
-	// The first level is the easier to read, so it is kept if it allows as few.
-	s.dropInputs(func() draft { return best.draft }, try)
-	if len(best.draft.inputs) > 1 {
-		for _, from := range []draft{first, best.draft} {
-			for later := range from.fromPositions(s.ctx, s.positions) {
-				if try(later) {
-					break
-				}
-			}
-		}
-		s.dropInputs(func() draft { return best.draft }, try)
-	}
-	return best.draft.newCase(recording, best.finding.String(), best.expected...), s.ctx.Err()
-}
-
-// dropInputs tries the best draft without runs of its inputs, from all of them
-// down to single ones. A long game gets a bounded number of tries.
-func (s search) dropInputs(best func() draft, try func(draft) bool) {
-	tries := 600
-	for size := len(best().inputs); size > 0; {
-		dropped := false
-		for from := 0; from < len(best().inputs) && tries > 0 && s.ctx.Err() == nil; tries-- {
-			if try(best().without(from, min(from+size, len(best().inputs)))) {
-				dropped = true
-			} else {
-				from += size
-			}
-		}
-		if size > 1 || !dropped {
-			size /= 2
-		}
-	}
 }

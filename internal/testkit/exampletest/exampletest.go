@@ -34,6 +34,22 @@ func C(t testing.TB) []byte {
 	return Clang(t, filepath.Join(Folder(t, "merge"), "merge.c"))
 }
 
+// EditedC is [C] with pairs of old and new text in its sources.
+func EditedC(t testing.TB, edits ...string) []byte {
+	t.Helper()
+	dir := t.TempDir()
+	for _, name := range []string{"merge.c", "rules.h"} {
+		source, err := os.ReadFile(filepath.Join(Folder(t, "merge"), name))
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), []byte(strings.NewReplacer(edits...).Replace(string(source))), 0o600)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return Clang(t, filepath.Join(dir, "merge.c"))
+}
+
 // Tally returns the module of the game "tally", with any of the faults that
 // testdata/tally.c lists. It needs clang and lld.
 func Tally(t testing.TB, faults ...string) []byte {

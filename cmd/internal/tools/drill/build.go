@@ -21,6 +21,11 @@ type overlay map[string]string
 // goCommand runs the go command. The overlay goes in GOFLAGS, so that it also
 // holds for any go command that this one starts.
 func (o overlay) goCommand(ctx context.Context, args ...string) (stdout []byte, err error) {
+	return o.goCommandWith(ctx, nil, args...)
+}
+
+// goCommandWith is [overlay.goCommand] with more variables in the environment.
+func (o overlay) goCommandWith(ctx context.Context, variables []string, args ...string) (stdout []byte, err error) {
 	dir, err := os.MkdirTemp("", "tidemark-overlay")
 	if err != nil {
 		return nil, err
@@ -39,6 +44,7 @@ func (o overlay) goCommand(ctx context.Context, args ...string) (stdout []byte, 
 	}
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Env = append(os.Environ(), "GOFLAGS="+os.Getenv("GOFLAGS")+" '-overlay="+listPath+"'")
+	cmd.Env = append(cmd.Env, variables...)
 	return output(cmd)
 }
 

@@ -11,12 +11,13 @@ import (
 )
 
 // fault is a file such as 05-landing-redone.txtar. Its comment has the lines
-// "game:", "fault:" and perhaps "level:". Its sections come in pairs, "PATH old"
+// "game:", "fault:" and perhaps "level:" and "field:". The last is for a fault that only a
+// comparison catches, and begins the name of the field that the diagnosis must give. Its sections come in pairs, "PATH old"
 // and "PATH new", each of which replaces one passage of a source file.
 type fault struct {
-	number                   int
-	name, game, level, about string
-	edits                    []txtar.File
+	number                          int
+	name, game, level, field, about string
+	edits                           []txtar.File
 }
 
 func readFaults(dir string) (faults []fault, err error) {
@@ -39,7 +40,7 @@ func readFaults(dir string) (faults []fault, err error) {
 		if err != nil || said["game"] == "" || len(archive.Files) == 0 || len(archive.Files)%2 != 0 {
 			return nil, fmt.Errorf("%s needs a number, a game, and sections in pairs", path)
 		}
-		faults = append(faults, fault{number, name, said["game"], said["level"], said["fault"], archive.Files})
+		faults = append(faults, fault{number, name, said["game"], said["level"], said["field"], said["fault"], archive.Files})
 	}
 	return faults, nil
 }

@@ -33,6 +33,7 @@ type trial struct {
 type catch struct {
 	by, diagnosis              string
 	playedInputs, shrunkInputs int
+	playedPieces, shrunkPieces int
 }
 
 func (t *trial) database() string { return filepath.Join(t.dir, "tidemark.db") }
@@ -59,6 +60,9 @@ func (t *trial) run(ctx context.Context) error {
 	if len(t.caught) == 0 {
 		return errors.New("it was found in no game")
 	}
+	if len(t.tests) == 0 {
+		return nil
+	}
 	if t.failIfFaulty, err = t.countTests(ctx, sources, "fail"); err != nil {
 		return err
 	}
@@ -68,7 +72,7 @@ func (t *trial) run(ctx context.Context) error {
 	if t.failIfFaulty != len(t.tests) || t.passIfSound != len(t.tests) {
 		return fmt.Errorf("not every test tells the faulty engine from the sound one:\n%s", strings.Join(slices.Sorted(maps.Values(t.tests)), "\n"))
 	}
-	if _, shrunk := t.medianInputs(); shrunk > mostInputs {
+	if shrunk := median(t.caught, shrunkInputs); shrunk > mostInputs {
 		return fmt.Errorf("the median script has %d inputs, more than %d", shrunk, mostInputs)
 	}
 	return nil
@@ -97,6 +101,13 @@ func (t *trial) debug(ctx context.Context, game *store.Summary) error {
 	if turn < 1 || !strings.HasPrefix(c.diagnosis, fmt.Sprintf("turn %d: ", turn)) {
 		return fmt.Errorf("the diagnosis does not name the first bad turn, %d: %s", turn, c.diagnosis)
 	}
+	if bareHash.MatchString(c.diagnosis) || !strings.Contains(c.diagnosis, t.field) {
+		return fmt.Errorf("the diagnosis does not name the field: %s", c.diagnosis)
+	} else if t.field != "" {
+		// A test compares only what a player sees, which such a fault may never change.
+		t.caught = append(t.caught, c)
+		return nil
+	}
 
 	whole, err := output(t.sound.command(ctx, slices.Concat([]string{"test"}, recording)...))
 	if err != nil {
@@ -107,6 +118,11 @@ func (t *trial) debug(ctx context.Context, game *store.Summary) error {
 		return err
 	}
 	c.playedInputs, c.shrunkInputs = bytes.Count(whole, inputLine), bytes.Count(test, inputLine)
+	if c.playedPieces, err = piecesIn(ctx, whole); err != nil {
+		return err
+	} else if c.shrunkPieces, err = piecesIn(ctx, test); err != nil {
+		return err
+	}
 	t.caught = append(t.caught, c)
 	t.tests[filepath.Join("engine", t.game, string(testName.Find(test))+"_test.go")] = string(test)
 	return nil
@@ -114,6 +130,7 @@ func (t *trial) debug(ctx context.Context, game *store.Summary) error {
 
 var (
 	inputLine = []byte(`{"type":"input"`)
+	bareHash  = regexp.MustCompile(`\bhash\b`)
 	testName  = regexp.MustCompile(`Test[A-Z][a-z]+_[0-9a-f]{8}`)
 )
 
@@ -132,17 +149,14 @@ func (t *trial) countTests(ctx context.Context, sources overlay, wanted string) 
 	return n, err
 }
 
-// medianInputs counts inputs up to the fault, and after shrinking. Of an even
-// number of games it takes the higher.
-func (t *trial) medianInputs() (played, shrunk int) {
-	var before, after []int
-	for _, c := range t.caught {
-		before, after = append(before, c.playedInputs), append(after, c.shrunkInputs)
+func shrunkInputs(c catch) int { return c.shrunkInputs }
+
+// median takes the higher of two in the middle, and is 0 for no games.
+func median(caught []catch, figure func(catch) int) int {
+	figures := make([]int, max(len(caught), 1))
+	for i, c := range caught {
+		figures[i] = figure(c)
 	}
-	if len(t.caught) == 0 {
-		return 0, 0
-	}
-	slices.Sort(before)
-	slices.Sort(after)
-	return before[len(before)/2], after[len(after)/2]
+	slices.Sort(figures)
+	return figures[len(figures)/2]
 }
