@@ -27,6 +27,9 @@ const (
 	codeUnsupported
 )
 
+// OutOfWork is the message of the panic with which a module is stopped when a call takes too long.
+const OutOfWork = "it gave no answer within its limit on work; look for an endless loop"
+
 // budget is the fuel that a call to a module may spend.
 type budget struct{ perCall, perTick int64 }
 
@@ -102,7 +105,7 @@ func explainStop(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	}
 	if errors.Is(err, sandbox.ErrOutOfFuel) {
-		return &engine.PanicError{Message: "it gave no answer within its limit on work; look for an endless loop"}
+		return &engine.PanicError{Message: OutOfWork}
 	}
 	// A module with no runtime says nothing, but traps with its memory nearly full.
 	trap, trapped := errors.AsType[*sandbox.Trap](err)

@@ -95,7 +95,7 @@ func (g *gaps) add(in string, cause *expression.Unknown, build string) {
 	if cause == nil {
 		return
 	}
-	text := clip(cause.Cause, maxCauseRunes)
+	text := clip(cause.Cause)
 	find := func() int {
 		return slices.IndexFunc(*g, func(gap Gap) bool { return gap.In == in && gap.Cause == text })
 	}
@@ -114,7 +114,11 @@ func (g *gaps) add(in string, cause *expression.Unknown, build string) {
 
 func (g *gaps) list() []Gap { return append([]Gap{}, *g...) }
 
-func clip(text string, runes int) string {
+// maxTextRunes bounds the name of a group, and the cause of a gap.
+const maxTextRunes = 200
+
+func clip(text string) string {
+	runes := maxTextRunes
 	for i := range text {
 		if runes == 0 {
 			return text[:i] + "…"

@@ -136,7 +136,7 @@ var errNotNumber = &expression.Unknown{Cause: "its value is not a number"}
 // describe works out a row's group and value.
 func (c *chart) describe(r *reader, f *finding) (err error) {
 	if f.noTruth != nil {
-		return nil
+		return nil //nolint:nilerr // an unknown value is a finding, not a failure
 	}
 	if f.group, f.noGroup, err = r.value(c.plan.groupBy); err != nil || !f.holds || c.plan.measure.value == nil {
 		return err
@@ -163,11 +163,11 @@ func (r *reader) value(e *expression.Expression) (value any, unknown *expression
 			return nil, errNotNumber, nil
 		}
 	case string:
-		value = clip(v, maxTextRunes)
+		value = clip(v)
 	case []any:
-		value = clip(expression.Literal(v[:min(len(v), maxTextRunes)]), maxTextRunes)
+		value = clip(expression.Literal(v[:min(len(v), maxTextRunes)]))
 	case []int, map[string]any:
-		value = clip(expression.Literal(v), maxTextRunes)
+		value = clip(expression.Literal(v))
 	}
 	if err == nil {
 		return value, nil, nil

@@ -28,7 +28,7 @@ func (e *Explorer) Check(ctx context.Context, q Question, recordings []store.Sum
 	selection, selectionErr := analytics.ParseSelection(query)
 	condition, err := expression.CompileCondition(q.Where, fixedSchema())
 	if refusal := errors.Join(selectionErr, err); refusal != nil {
-		return Found{Failure: refusal.Error()}, nil
+		return Found{Failure: refusal.Error()}, nil //nolint:nilerr // trying again would not help
 	}
 	games, _, err := e.load(ctx, &selection, pointersTo(recordings), columnsFor(condition))
 	found.First = map[int64]Row{}

@@ -14,9 +14,8 @@ import (
 // A chart has room for so many groups. Beyond that, numbers are put in bands, and the texts that
 // come later in one group.
 const (
-	maxBands     = 40
-	maxTexts     = 100
-	maxTextRunes = 200
+	maxBands = 40
+	maxTexts = 100
 )
 
 // groups holds a cell for each value of a grouping.

@@ -124,13 +124,20 @@ func printBisection(cmd *cobra.Command, r *bisect.Result, recording *replay.Reco
 		if b := &t.Build; asJSON {
 			err = errors.Join(err, printJSON(out, trialJSON{Type: "build", Build: b.ID, Revision: b.Revision, Committed: b.Committed, Goes: t.Goes()}))
 		} else {
-			fmt.Fprintf(table, "%.12s\t%s\t%s%s\n", b.ID, terminal.Safe(cmp.Or(b.Revision, "-")), t.Goes(), map[bool]string{true: " (its own)"}[b.ID == recording.Start.Build])
+			goes := t.Goes()
+			if b.ID == recording.Start.Build {
+				goes += " (its own)"
+			}
+			fmt.Fprintf(table, "%.12s\t%s\t%s\n", b.ID, terminal.Safe(cmp.Or(b.Revision, "-")), goes)
 		}
 	}
 	result, text := trialJSON{Type: "result"}, "It goes the same on "+count(len(r.Tried), "stored build")+"."
 	if first := r.First; first != nil {
 		result = trialJSON{"result", first.Build.ID, first.Build.Revision, first.Build.Committed, first.Goes(), r.Before.Build.ID, r.What()}
 		text = fmt.Sprintf("The change is in build %.12s, whose commit is %s: %s", first.Build.ID, cmp.Or(first.Build.Revision, "not known"), r.What())
+	} else if oldest := &r.Tried[0]; oldest.Breaks != nil {
+		result.Goes, result.What = oldest.Goes(), oldest.Breaks.String()
+		text = fmt.Sprintf("It breaks on every stored build, so the fault is at least as old as %.12s: %s", oldest.Build.ID, oldest.Breaks)
 	}
 	if asJSON {
 		return errors.Join(err, printJSON(out, result))

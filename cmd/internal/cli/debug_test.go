@@ -59,10 +59,15 @@ func TestBisectNamesTheOneOfEightBuildsThatHasTheChange(t *testing.T) {
 	expectCommand(t, exitFinding, `c0ffee0 +same \(its own\).*c0ffee3 +same.*`+changeIn(4)+`turn \d+: .*tiles\[\d+\] is 1 on the player's build and 2`, "bisect", playedOn(0, 0), db)
 	expectCommand(t, exitFinding, changeIn(6)+`it breaks there: turn \d+: the engine panicked`, "bisect", playedOn(4, 0), db)
 	expectCommand(t, exitFinding, `"type":"result","build":"`+builds[6]+`","revision":"c0ffee6".*"previous_build":"`+builds[5], "bisect", playedOn(7, exitFinding), db, "--json")
+	script := filepath.Join(t.TempDir(), "small.jsonl")
+	expectCommand(t, 0, "kept", "shrink", playedOn(7, exitFinding), db, "--out", script)
+	expectCommand(t, exitFinding, changeIn(6)+`it breaks there`, "bisect", script, db)
 
 	other := "--db=" + filepath.Join(t.TempDir(), "other.db")
 	expectCommand(t, 0, "now has build", "engine", "add", moduleFile(t, exampletest.Tally(t)), other)
 	expectCommand(t, exitBadInput, `no stored build has the game "merge"`, "bisect", playedOn(0, 0), other)
+	expectCommand(t, 0, "now has build", "engine", "add", files[7], other)
+	expectCommand(t, 0, `It breaks on every stored build`, "bisect", script, other)
 }
 
 func TestHuntWritesAScriptThatFailsAndSaysWhatIsWrongWithItsFlags(t *testing.T) {
@@ -75,15 +80,27 @@ func TestHuntWritesAScriptThatFailsAndSaysWhatIsWrongWithItsFlags(t *testing.T) 
 		t.Helper()
 		expectCommand(t, status, pattern, append([]string{"hunt", "--game=merge", "--seed=1", "--steps=8000", "--out", out, "--engine", sound}, args...)...)
 	}
-	hunt(0, `never reached: a win\n.*0 faults in .*--seed 1 --steps \d+ repeats it`)
-	hunt(exitFinding, `merge-panic-[a-z-]+\.jsonl: turn \d+: the engine panicked.*1 fault in`, "--engine", faulty)
+	hunt(0, `never reached: a win\n.*0 findings in .*--seed 1 --steps \d+ repeats it`)
+	hunt(exitFinding, `merge-panic-[a-z-]+\.jsonl: turn \d+: the engine panicked.*1 finding in`, "--engine", faulty)
 	expectCommand(t, exitFinding, "broken", "replay", firstGame(t, out), "--engine", faulty)
+	hunt(exitFinding, `merge-panic-[a-z-]+_2\.jsonl`, "--engine", faulty, "--seed", "2")
+	hunt(exitFinding, `not compared, since on the other build the engine panicked`, "--against", faulty)
+	strict, _ := editedMerge(t, "  // A quick player's", `if (tm_as_int(tm_item(tm_get(request, "args"), 0), 0) > 3) { tm_refuse("direction", "too high"); return; } //`)
+	hunt(exitFinding, `the game refused a step: direction: too high.*0 findings in`, "--engine", strict)
+	hunt(0, `never reached: facts.dangr > 1, which was never known`, "--avoid", "facts.dangr > 1")
 	hunt(exitFinding, `"kind":"divergence"`, "--against", changed, "--json")
 	hunt(exitFinding, `facts.largest == 16 holds`, "--reach", "facts.largest == 16", "--from", out)
 	hunt(exitBadInput, `--reach, at character 1: there is no field turn.poped; did you mean turn.popped`, "--reach", "turn.poped > 1")
 	hunt(exitBadInput, `--against: that build has no module of the game "merge"`, "--against", "native")
 	hunt(exitBadInput, `--game: .*"marge"`, "--game", "marge")
 	hunt(exitBadInput, `--time and --steps must be above 0`, "--time", "0s")
+}
+
+func TestHuntWritesAScriptForAnEndlessLoopAndEnds(t *testing.T) {
+	testenv.Slow(t)
+	looping, _ := editedMerge(t, "  // A quick player's", "for (volatile int i = 0;; i++); //")
+	expectCommand(t, exitFinding, `\.jsonl: turn 1: .*look for an endless loop \(1 input\).*so the hunt ended there`,
+		"hunt", "--game=merge", "--seed=1", "--time=1h", "--out", t.TempDir(), "--engine", looping)
 }
 
 func TestImpactNamesHiddenFieldsWritesMarkdownAndAcceptsAChange(t *testing.T) {
@@ -105,6 +122,13 @@ func TestImpactNamesHiddenFieldsWritesMarkdownAndAcceptsAChange(t *testing.T) {
 	expectCommand(t, 0, `hash only: the state has goal only`, "impact", games, db, "--engine", widened)
 	expectCommand(t, exitFinding, "^### Impact on recorded games\n\nOf 3 games, 3 would change.*\\| `merge` \\| `quick` \\| 3 \\| 0 \\| 0 \\| 3 \\| 0 \\|\n\n- `.*`, turn \\d+: `",
 		"impact", games, db, "--engine", changed, "--markdown")
+	faulty, _ := editedMerge(t, trapsAt32...)
+	expectCommand(t, exitFinding, `it breaks on the changed rules.*wrote 0 files anew`, "impact", games, db, "--engine", faulty, "--accept")
+	slower, _ := editedMerge(t, "SLIDE_TICKS = 28", "SLIDE_TICKS = 36")
+	expectCommand(t, 0, `alone\.\nwrote 3 files anew`, "impact", games, db, "--engine", slower, "--accept")
+	if text, _ = os.ReadFile(path); !strings.Contains(string(text), `"outcome":"won"`) {
+		t.Errorf("with slower turns the game is no longer won:\n%s", text)
+	}
 	expectCommand(t, 0, `wrote 3 files anew`, "impact", games, db, "--engine", changed, "--accept")
 	expectCommand(t, 0, `merge +quick +3 +3 +0 +0`, "impact", games, db, "--engine", changed)
 	expectCommand(t, 0, `3 verified`, "verify", games, "--engine", changed)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -39,7 +40,8 @@ new, goes back to it and tries on from there, with odd timings and extreme argum
 It writes a shrunk script for each fault, and says what it never reached.
 
 It uses every core. The same --seed and --steps give the same hunt on any machine.
-The exit status is 1 if it found a fault, or reached a condition.`,
+The exit status is 1 if it found a fault, reached a condition, or was kept from some
+of its search.`,
 		Example: `  tidemark hunt --game marshfall --out faults
   tidemark hunt --game sweep --engine sweep.wasm --against old.wasm --time 5m --out faults
   tidemark hunt --game rail --from games --reach 'facts.combo >= 4' --out found`,
@@ -85,10 +87,9 @@ func (f *huntFlags) run(cmd *cobra.Command) error {
 	}
 	progress := terminal.NewProgress(cmd.ErrOrStderr(), "steps", -1)
 	h.OnRound = func(steps int64) { progress.Add(int(steps)) }
-	names := map[string]int{}
 	h.OnFault = func(fault *hunt.Fault) error {
 		progress.Clear()
-		return f.write(cmd.OutOrStdout(), fault, names)
+		return f.write(cmd.OutOrStdout(), fault)
 	}
 	began := time.Now()
 	report, err := h.Run(cmd.Context())
@@ -96,7 +97,7 @@ func (f *huntFlags) run(cmd *cobra.Command) error {
 	if err != nil && cmd.Context().Err() == nil {
 		return err
 	}
-	if err := errors.Join(f.print(cmd.OutOrStdout(), h, &report, time.Since(began)), err); err != nil || report.Faults+len(report.Unconfirmed) == 0 {
+	if err := errors.Join(f.print(cmd.OutOrStdout(), h, &report, time.Since(began)), err); err != nil || report.Faults+len(report.Unconfirmed)+len(report.Obstacles) == 0 {
 		return err
 	}
 	return errFinding
@@ -192,21 +193,25 @@ func (f *huntFlags) recordings(cmd *cobra.Command, h *hunt.Hunt) (recordings []*
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
-// write saves a fault's script under a name made of its cause. The names count those taken so far.
-func (f *huntFlags) write(out io.Writer, fault *hunt.Fault, names map[string]int) error {
+// write saves a fault's script under a name made of its cause. It replaces no other script.
+func (f *huntFlags) write(out io.Writer, fault *hunt.Fault) error {
 	const mostLetters = 70
 	name := notInName.ReplaceAllString(strings.ToLower(fault.Script.Start.Game+" "+string(fault.Kind)+" "+fault.Cause), "-")
 	name = strings.Trim(name[:min(len(name), mostLetters)], "-")
-	names[name]++
-	if names[name] > 1 {
-		name += fmt.Sprint("_", names[name])
-	}
+	var script bytes.Buffer
+	_, _ = fault.Script.WriteTo(&script) // a buffer takes everything
 	path := filepath.Join(f.out, name+".jsonl")
+	for n := 2; holdsOther(path, script.Bytes()); n++ {
+		path = filepath.Join(f.out, fmt.Sprintf("%s_%d.jsonl", name, n))
+	}
 	if err := writeWhole(path, func(w io.Writer) error {
-		_, err := fault.Script.WriteTo(w)
+		_, err := script.WriteTo(w)
 		return err
 	}); err != nil {
 		return err
+	}
+	if fault.Kind == replay.Divergence {
+		fault.About += ", where the script expects what --against gives"
 	}
 	if f.asJSON {
 		return printJSON(out, map[string]any{"type": "fault", "kind": fault.Kind, "cause": fault.Cause, "about": fault.About,
@@ -214,6 +219,11 @@ func (f *huntFlags) write(out io.Writer, fault *hunt.Fault, names map[string]int
 	}
 	_, err := fmt.Fprintf(out, "%s: %s (%s)\n", terminal.Safe(path), terminal.Safe(fault.About), count(fault.Inputs(), "input"))
 	return err
+}
+
+func holdsOther(path string, text []byte) bool {
+	held, err := os.ReadFile(path)
+	return err == nil && !bytes.Equal(held, text)
 }
 
 func (f *huntFlags) print(out io.Writer, h *hunt.Hunt, report *hunt.Report, took time.Duration) error {
@@ -227,10 +237,13 @@ func (f *huntFlags) print(out io.Writer, h *hunt.Hunt, report *hunt.Report, took
 	for _, what := range report.Unconfirmed {
 		fmt.Fprintf(out, "only after a restored state, so the state may lack a field (see \"tidemark engine check\"): %s\n", terminal.Safe(what))
 	}
+	for _, what := range report.Obstacles {
+		fmt.Fprintln(out, terminal.Safe(what))
+	}
 	for _, what := range report.Never {
 		fmt.Fprintf(out, "never reached: %s\n", terminal.Safe(what))
 	}
-	_, err := fmt.Fprintf(out, "%s in %s, with %s and %s kept; --seed %d --steps %d repeats it\n", count(report.Faults, "fault"),
+	_, err := fmt.Fprintf(out, "%s in %s, with %s and %s kept; --seed %d --steps %d repeats it\n", count(report.Faults, "finding"),
 		took.Round(time.Second/10), count(report.Turns, "turn"), count(report.States, "state"), h.Seed, report.Steps)
 	return err
 }

@@ -54,7 +54,10 @@ func accepted(cmd *cobra.Command, engines *engines, path string) (recordings []*
 		case build == "":
 			return nil, errNoBuildYet
 		default:
-			l.recording, err = impact.Accept(cmd.Context(), e, build, l.recording)
+			was := impact.Outcome(l.recording)
+			if l.recording, err = impact.Accept(cmd.Context(), e, build, l.recording); err == nil && impact.Outcome(l.recording) != was {
+				warn(cmd, "%s: the outcome was %q and is now %q", path, was, impact.Outcome(l.recording))
+			}
 		}
 		if err != nil {
 			return nil, inFile(path, err)

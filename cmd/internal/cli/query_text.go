@@ -84,6 +84,7 @@ func interval(layout string, e analytics.Estimate, format func(float64) string) 
 func describeCoverage(a *explore.Answer) string {
 	c := a.Coverage
 	text := "the answer covers " + count(c.Games, "game")
+	var parts []string
 	for _, part := range []struct {
 		n      int64
 		layout string
@@ -94,9 +95,10 @@ func describeCoverage(a *explore.Answer) string {
 		{c.Pending, "; left out %d that have no turn table"},
 	} {
 		if part.n > 0 {
-			text += fmt.Sprintf(part.layout, part.n)
+			parts = append(parts, fmt.Sprintf(part.layout, part.n))
 		}
 	}
+	text += strings.Join(parts, "")
 	if a.ReadsEvents {
 		text += "; events are the client's word"
 	}

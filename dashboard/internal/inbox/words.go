@@ -92,12 +92,14 @@ func moment(turn int, tick int64) string {
 
 // sentenceOf returns what an example says. A client's text is left as it is.
 func sentenceOf(e *problem.Example) string {
-	if e.Source == problem.FromRerun {
+	switch e.Source {
+	case problem.FromRerun:
 		return ui.Sentence(e.Sentence)
-	} else if e.Source == problem.FromWatch {
+	case problem.FromWatch:
 		return ui.Capital(moment(e.Turn, e.Tick)) + ": " + e.Sentence
+	default:
+		return cmp.Or(e.Sentence, "(no text)")
 	}
-	return cmp.Or(e.Sentence, "(no text)")
 }
 
 // viewerURL opens an example at its fault.

@@ -131,9 +131,13 @@ func (r *Result) walk(builds []store.Build, later bool, try TryFunc, isBoundary 
 	return nil
 }
 
-// Modules is [Search] for a game that has modules. If its own build is not among them, the game is as the oldest plays it.
+// Modules is [Search] for a game that has modules. If its own build is not among them, a recording is
+// as the oldest plays it, and a script as the newest does.
 func Modules(ctx context.Context, engines *replay.Builds, builds []store.Build, recording *replay.Recording) (Result, error) {
 	own := slices.IndexFunc(builds, func(b store.Build) bool { return b.ID == recording.Start.Build })
+	if own < 0 && recording.IsScript() {
+		own = len(builds) - 1
+	}
 	reference, err := engines.Engine(ctx, builds[max(own, 0)].ID)
 	if err != nil {
 		return Result{}, err

@@ -9,7 +9,6 @@ package hunt
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -65,6 +64,8 @@ type Report struct {
 	Faults int   `json:"faults"`
 	// Unconfirmed has the findings that came after a state was restored, and not when the same inputs were played from the start.
 	Unconfirmed []string `json:"unconfirmed"`
+	// Obstacles says what kept it from some of its search, such as an input that the game refused.
+	Obstacles []string `json:"obstacles"`
 	// Never has what the game describes or was asked for, and the hunt did not reach.
 	Never []string `json:"never"`
 }
@@ -78,9 +79,11 @@ type hunter struct {
 	dice    *rand.Rand
 	archive archive
 	seen    sightings
-	// faults holds those that have been confirmed, or tried so many times in vain.
-	faults map[faultKey]int
-	report Report
+	// confirmed holds the faults that have come out.
+	confirmed map[faultKey]bool
+	// replays says that the game's restored states have proved unsound, and hung that it has met an endless loop.
+	replays, hung bool
+	report        Report
 }
 
 type faultKey struct {
@@ -88,13 +91,13 @@ type faultKey struct {
 	cause string
 }
 
-// maxConfirmations is how often a finding is played again from the start before it is given up.
-const maxConfirmations = 3
+// maxShrinkTime is for a fault whose every try is slow.
+const maxShrinkTime = 15 * time.Second
 
 // Run hunts until its time or its steps are used up, or ctx ends. The report is valid even after an error.
 func (h *Hunt) Run(ctx context.Context) (Report, error) {
 	r := &hunter{Hunt: h, info: replay.Describe(h.Engine, h.Game), dice: rand.New(rand.NewPCG(h.Seed, 0x4a47)),
-		archive: newArchive(h.Reach), seen: sightings{}, faults: map[faultKey]int{}, report: Report{Unconfirmed: []string{}}}
+		archive: newArchive(h.Reach), seen: sightings{}, confirmed: map[faultKey]bool{}, report: Report{Unconfirmed: []string{}, Obstacles: []string{}}}
 	if r.info == nil {
 		return Report{}, engine.UnknownGame(h.Game, h.Engine.Games())
 	}
@@ -104,7 +107,7 @@ func (h *Hunt) Run(ctx context.Context) (Report, error) {
 	}
 	began := time.Now()
 	err := r.round(ctx, plans)
-	for err == nil && (h.Steps == 0 || r.report.Steps < h.Steps) && (h.Time == 0 || time.Since(began) < h.Time) {
+	for err == nil && !r.hung && (h.Steps == 0 || r.report.Steps < h.Steps) && (h.Time == 0 || time.Since(began) < h.Time) {
 		err = r.round(ctx, r.plan())
 	}
 	r.report.States, r.report.Never = r.archive.size(), r.never()
@@ -126,9 +129,30 @@ func (r *hunter) plan() []plan {
 	return plans
 }
 
+// flyAll stops at a sortie that hangs. Each such costs seconds, and nothing would keep later ones from the same loop.
+func (r *hunter) flyAll(ctx context.Context, plans []plan) (sorties []*sortie) {
+	for s := range parallel.Map(slices.Values(plans), func(p plan) *sortie { return r.fly(ctx, p) }) {
+		sorties = append(sorties, s)
+		if slices.ContainsFunc(s.findings, func(f suspect) bool { return f.Cause == replay.OutOfWork }) {
+			r.hung, s.obstacle = true, "the game has an endless loop, so the hunt ended there"
+			break
+		}
+	}
+	return sorties
+}
+
+// withText adds a text to a short list, unless it is empty or there already.
+func withText(list []string, text string) []string {
+	const most = 10
+	if text == "" || len(list) == most || slices.Contains(list, text) {
+		return list
+	}
+	return append(list, text)
+}
+
 func (r *hunter) round(ctx context.Context, plans []plan) error {
 	var steps int64
-	for _, s := range slices.Collect(parallel.Map(slices.Values(plans), func(p plan) *sortie { return r.fly(ctx, p) })) {
+	for _, s := range r.flyAll(ctx, plans) {
 		if s.err != nil {
 			return errors.Join(context.Cause(ctx), s.err)
 		}
@@ -136,6 +160,7 @@ func (r *hunter) round(ctx context.Context, plans []plan) error {
 		for sighting := range s.seen {
 			r.seen[sighting] = true
 		}
+		r.report.Obstacles = withText(r.report.Obstacles, s.obstacle)
 		for _, d := range s.discoveries {
 			r.archive.add(d)
 		}
@@ -161,30 +186,29 @@ type suspect struct {
 
 func keyOf(f *replay.Finding) faultKey { return faultKey{f.Kind, f.Cause} }
 
-func (r *hunter) isKnown(f *replay.Finding) bool { return r.faults[keyOf(f)] >= maxConfirmations }
+func (r *hunter) isKnown(f *replay.Finding) bool { return r.confirmed[keyOf(f)] }
 
 // confirm plays a suspect from its start, and shrinks it.
 func (r *hunter) confirm(ctx context.Context, s suspect) error {
 	if r.isKnown(s.Finding) {
 		return nil
 	}
+	shrinking, cancel := context.WithTimeout(ctx, maxShrinkTime)
+	defer cancel()
 	var c *shrink.Case
-	var err error
 	if s.Kind == replay.Divergence {
-		c, err = shrink.Disagreement(ctx, s.script, r.Against, r.Engine)
+		c, _ = shrink.Disagreement(shrinking, s.script, r.Against, r.Engine)
 	} else {
-		c, err = shrink.While(ctx, r.Engine, s.script, func(script *replay.Recording) *replay.Finding { return r.findAgain(ctx, s, script) })
+		c, _ = shrink.While(shrinking, r.Engine, s.script, func(script *replay.Recording) *replay.Finding { return r.findAgain(shrinking, s, script) })
 	}
-	if errors.Is(err, shrink.ErrNoFailure) && ctx.Err() == nil {
-		r.faults[keyOf(s.Finding)]++
-		if r.isKnown(s.Finding) {
-			r.report.Unconfirmed = append(r.report.Unconfirmed, s.What)
+	// A search that is cut short still gives the smallest case so far.
+	if c == nil {
+		if ctx.Err() == nil {
+			r.replays, r.report.Unconfirmed = true, withText(r.report.Unconfirmed, s.What)
 		}
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("shrink %q: %w", s.What, err)
+		return context.Cause(ctx)
 	}
-	r.faults[keyOf(s.Finding)] = maxConfirmations
+	r.confirmed[keyOf(s.Finding)] = true
 	r.report.Faults++
 	return r.OnFault(&Fault{c, s.Kind, s.Cause, r.report.Steps})
 }

@@ -87,11 +87,15 @@ func (l *lock) Fields(c *field.Codec) {
 }
 
 func lockEngine() replay.Engine {
+	return wrapped(func(l engine.Level) engine.Level { return lockLevel{l} })
+}
+
+func wrapped(wrap func(engine.Level) engine.Level) replay.Engine {
 	definition := toygame.Definition(toygame.Sound)
 	load := definition.Load
 	definition.Load = func(value field.Value) (engine.Level, error) {
 		level, err := load(value)
-		return lockLevel{level}, err
+		return wrap(level), err
 	}
 	return replay.Native(definition)
 }
@@ -152,5 +156,36 @@ func TestAShortHuntFindsNothingInTheBuiltInGames(t *testing.T) {
 		if len(report.Unconfirmed) > 0 || report.Turns < 1000 {
 			t.Errorf("%s: %+v", info.Name, report)
 		}
+	}
+}
+
+// A forgetful game is a lock that opens at once if it has been restored.
+type forgetful struct {
+	lock
+	restored bool
+}
+
+type forgetfulLevel struct{ engine.Level }
+
+func (l forgetfulLevel) Start(seed uint64) engine.Game {
+	return &forgetful{lock: lock{Game: l.Level.Start(seed)}}
+}
+
+func (f *forgetful) Input(in engine.Input, log *engine.Log) {
+	if f.restored {
+		panic("the lock is open")
+	}
+	f.lock.Input(in, log)
+}
+
+func (f *forgetful) Fields(c *field.Codec) {
+	f.lock.Fields(c)
+	f.restored = f.restored || c.Reading()
+}
+
+func TestAFaultOfRestoringHidesNoRealOne(t *testing.T) {
+	faults, report := run(t, Hunt{Engine: wrapped(func(l engine.Level) engine.Level { return forgetfulLevel{l} }), Seed: 3, Steps: 100_000})
+	if len(faults) != 1 || faults[0].Inputs() != len(code) || len(report.Unconfirmed) != 1 {
+		t.Errorf("got %+v, and %+v", faults, report)
 	}
 }

@@ -56,8 +56,13 @@ func (s sightings) addCondition(c *Condition, w *watcher) {
 func (r *hunter) never() []string {
 	never := []string{}
 	for _, c := range r.Reach {
-		if r.faults[faultKey{Reached, c.source}] == 0 {
+		if !r.confirmed[faultKey{Reached, c.source}] {
 			never = append(never, c.source+r.whyUnknown(c))
+		}
+	}
+	for _, c := range r.Avoid {
+		if why := r.whyUnknown(c); why != "" {
+			never = append(never, c.source+why)
 		}
 	}
 	for _, end := range []struct {

@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -44,7 +45,10 @@ type sortie struct {
 	seen         sightings
 	discoveries  []discovery
 	findings     []suspect
-	err          error
+	// refusal is the game's error for a step, and obstacle what the report is to say of that or the like.
+	refusal  error
+	obstacle string
+	err      error
 }
 
 // fly makes a sortie. It may run on any goroutine.
@@ -62,8 +66,11 @@ func (r *hunter) fly(ctx context.Context, p plan) *sortie {
 		s.wander()
 	}
 	_, result, err := s.game.Finish()
-	s.err = errors.Join(s.err, err, s.watcher.err)
-	s.conclude(ctx, &result)
+	if s.err = cmp.Or(context.Cause(ctx), s.watcher.err); cmp.Or(s.refusal, err) != nil {
+		s.obstacle, s.discoveries = "the game refused a step: "+cmp.Or(s.refusal, err).Error(), nil
+	} else {
+		s.conclude(ctx, &result)
+	}
 	// A game that starts over, or panics at once, still counts, so that a hunt of so many steps ends.
 	s.steps = max(s.steps, 1)
 	return s
@@ -73,7 +80,7 @@ func (r *hunter) fly(ctx context.Context, p plan) *sortie {
 func (s *sortie) resume(ctx context.Context, from *position) (err error) {
 	s.tap.Engine = s.watcher.observe(s.Engine)
 	options := replay.Options{OnEvent: s.features.addEvent, OnTurn: s.onTurn}
-	if from.state != nil {
+	if from.state != nil && !s.replays {
 		start := from.start
 		start.SavedState, s.base = from.state, from.tick
 		if s.game, err = replay.NewRecorder(ctx, &s.tap, start, options); err == nil {
@@ -84,7 +91,7 @@ func (s *sortie) resume(ctx context.Context, from *position) (err error) {
 	if s.game, err = replay.NewRecorder(ctx, &s.tap, from.start, options); err != nil {
 		return err
 	}
-	s.err = errors.Join(s.game.Play(from.script().Lines), s.game.Advance(from.tick))
+	s.refusal = errors.Join(s.game.Play(from.script().Lines), s.game.Advance(from.tick))
 	s.turns = 0
 	s.features.reset()
 	return nil
@@ -98,7 +105,7 @@ func (s *sortie) onTurn(t *replay.Turn) {
 }
 
 func (s *sortie) canGoOn() bool {
-	return s.err == nil && s.game.Status().Outcome == "" && s.watcher.avoidedAt == 0 && s.at.depth < maxDepth && s.at.tick < maxTick
+	return s.refusal == nil && s.game.Status().Outcome == "" && s.watcher.avoidedAt == 0 && s.at.depth < maxDepth && s.at.tick < maxTick
 }
 
 func (s *sortie) follow(lines []replay.Line) {
@@ -126,7 +133,7 @@ func (s *sortie) input(in engine.Input) {
 
 func (s *sortie) stepped(err error) {
 	s.steps++
-	s.err = err
+	s.refusal = err
 	if s.canGoOn() {
 		s.look()
 	}
@@ -168,15 +175,24 @@ func (s *sortie) conclude(ctx context.Context, result *replay.Result) {
 			s.findings = append(s.findings, suspect{f, s.at.script(), c})
 		}
 	}
-	note(result.Broken, nil)
-	for _, c := range s.Reach {
+	if s.watcher.avoidedAt == 0 {
+		note(result.Broken, nil)
+	}
+	for _, c := range slices.Concat(s.Reach, s.Avoid) {
 		note(s.watcher.reached[c], c)
 		s.seen.addCondition(c, s.watcher)
 	}
 	// The other build plays from the start, since it may not take this one's states. That is slow, so most sorties go without.
 	const compareOneIn = 8
-	if s.Against != nil && s.err == nil && result.Broken == nil && (s.discoveries != nil || s.dice.IntN(compareOneIn) == 0) {
-		note(shrink.Disagrees(ctx, s.at.script(), s.Against, s.Engine), nil)
+	if s.Against != nil && result.Broken == nil && (s.discoveries != nil || s.dice.IntN(compareOneIn) == 0) {
+		script := s.at.script()
+		if other, err := replay.Rerun(ctx, s.Against, script, replay.Options{SkipInvariants: true}); err != nil {
+			s.obstacle = "some games were not compared, since the other build refuses them: " + err.Error()
+		} else if other.Broken != nil {
+			s.obstacle = "some games were not compared, since on the other build " + other.Broken.What
+		} else {
+			note(shrink.Disagrees(ctx, script, s.Against, s.Engine), nil)
+		}
 	}
 	if result.Broken != nil {
 		s.discoveries = nil

@@ -3,6 +3,7 @@ package impact
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -13,11 +14,12 @@ import (
 )
 
 // Accept returns the recording that a game's inputs make on another build. It keeps the game's id and
-// its other lines, such as reports. Inputs that come after the game's new end are left out.
+// its other lines, such as reports. Inputs that come after the game's new end are left out. It refuses a
+// game that would break, since a recording of that would pass from then on.
 func Accept(ctx context.Context, e replay.Engine, build string, old *replay.Recording) (*replay.Recording, error) {
 	start := old.Start
 	start.Build, start.Raw = build, withField(start.Raw, "build", strconv.Quote(build))
-	game, err := replay.NewRecorder(ctx, e, start, replay.Options{SkipInvariants: true})
+	game, err := replay.NewRecorder(ctx, e, start, replay.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -39,15 +41,31 @@ func Accept(ctx context.Context, e replay.Engine, build string, old *replay.Reco
 		}
 	}
 	err = errors.Join(game.Play(inputs), game.Advance(lastTick))
+	// The turn that ended the game may now take longer.
+	const mostTicks = 20 * engine.TicksPerSecond
+	endedItself := Outcome(old) == engine.Won || Outcome(old) == engine.Lost
+	for tick := lastTick + 1; err == nil && endedItself && game.Status().Busy && game.Status().Outcome == "" && tick <= lastTick+mostTicks; tick++ {
+		err = game.Advance(tick)
+	}
 	fresh, result, finishErr := game.Finish()
 	if err = errors.Join(err, finishErr); err != nil {
 		return nil, err
+	} else if result.Broken != nil && Outcome(old) != engine.Crashed {
+		return nil, fmt.Errorf("it breaks on the changed rules: %s", result.Broken)
 	}
 	if !ended && result.Outcome == engine.Quit {
 		fresh.Lines = fresh.Lines[:len(fresh.Lines)-1]
 	}
 	fresh.Lines = merge(fresh.Lines, inputs, notes)
 	return fresh, nil
+}
+
+// Outcome returns what a recording's end line says, or "" if it has none.
+func Outcome(r *replay.Recording) engine.Outcome {
+	if i := slices.IndexFunc(r.Lines, func(line replay.Line) bool { return line.Type == replay.EndLine }); i >= 0 {
+		return r.Lines[i].Claim.Outcome
+	}
+	return ""
 }
 
 // merge gives the new input lines their old text, which may tell of the pointer, puts the notes

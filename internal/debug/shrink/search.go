@@ -99,8 +99,11 @@ func (s *search) shortenWaits() {
 			tries--
 			return ticks > 0 && tries > 0 && s.try(d, func(ended draft) bool { return ended.endTick < s.best.draft.endTick })
 		}
-		for more := !cut(s.best.draft.waitBefore(i)); more; {
-			more = cut(s.best.draft.waitBefore(i) / 2)
+		if cut(s.best.draft.waitBefore(i)) {
+			continue
+		}
+		for halved := true; halved; {
+			halved = cut(s.best.draft.waitBefore(i) / 2)
 		}
 	}
 }

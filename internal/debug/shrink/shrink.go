@@ -58,7 +58,8 @@ func Shrink(ctx context.Context, recording *replay.Recording, engines Engines) (
 	return cutOff(ctx, recording, engines, onOther)
 }
 
-// While is [Shrink] for a finding of the caller's own, which find looks for in a script.
+// While is [Shrink] for a finding of the caller's own, which find looks for in a script. If ctx ends, it
+// returns the smallest case so far with the error.
 func While(ctx context.Context, e replay.Engine, recording *replay.Recording, find func(script *replay.Recording) *replay.Finding) (*Case, error) {
 	return smallest(ctx, e, func(d draft) *failure {
 		if finding := find(d.script()); finding != nil {
@@ -79,7 +80,7 @@ func Disagrees(ctx context.Context, script *replay.Recording, right, wrong repla
 // Disagreement is [Shrink] for what [Disagrees] finds.
 func Disagreement(ctx context.Context, script *replay.Recording, right, wrong replay.Engine) (*Case, error) {
 	c, err := smallest(ctx, right, disagrees(ctx, right, wrong), script, draftOf(script, 0))
-	if err == nil {
+	if c != nil {
 		dropUnusedMeasures(c.Script, replay.Describe(right, script.Start.Game))
 	}
 	return c, err

@@ -52,8 +52,8 @@ func texts(p *browsertest.Page, selector string) []string {
 	return browsertest.Eval[[]string](p, `[...document.querySelectorAll(%s)].map((element) => element.textContent.trim())`, selector)
 }
 
-func waitTyped(p *browsertest.Page, name, want string) {
-	p.Wait(`document.getElementsByName(%s)[0].value === %s`, name, want)
+func waitCondition(p *browsertest.Page, want string) {
+	p.Wait(`document.getElementsByName("where")[0].value === %s`, want)
 }
 
 // inspect checks a page as a whole, and saves its picture.
@@ -83,7 +83,7 @@ func TestADesignerAsksSavesAndOpensATurnWithClicksAlone(t *testing.T) {
 			choose(p, labelled("Add a condition"), "Dropped creatures")
 			choose(p, labelled("Comparison"), "is at least")
 			choose(p, labelled("Value"), "5")
-			waitTyped(p, "where", "turn.fallen >= 5")
+			waitCondition(p, "turn.fallen >= 5")
 			choose(p, labelled("Field to group by"), "Bounces off a wall")
 			inspect(p, "explore-built")
 			follow(p, "#ask")
@@ -143,7 +143,7 @@ func TestTypingHasCompletionAndItsErrorsCanBeMended(t *testing.T) {
 		p.Keys(kb.Enter + ` != "star`)
 		p.Click(".completions:not([hidden]) li")
 		p.Keys(" && state.tide.rizes > 0")
-		waitTyped(p, "where", `facts.template != "opening" && state.tide.rizes > 0`)
+		waitCondition(p, `facts.template != "opening" && state.tide.rizes > 0`)
 		leave(p, func() { p.Keys(kb.Enter) })
 		p.WaitText(".fault mark", "state.tide.rizes")
 		p.Wait(`getSelection().toString() === "state.tide.rizes"`)
@@ -154,11 +154,11 @@ func TestTypingHasCompletionAndItsErrorsCanBeMended(t *testing.T) {
 		// What was typed is in the lists, and stays through a change made with them.
 		choose(p, `.clause:nth-child(2) `+labelled("Value"), "what it was before")
 		choose(p, labelled("How they combine"), "Any may hold")
-		waitTyped(p, "where", `facts.template != "opening" || state.tide.rises > before.tide.rises`)
+		waitCondition(p, `facts.template != "opening" || state.tide.rises > before.tide.rises`)
 		p.Do(`document.getElementsByName("where")[0].focus()`)
 		p.Keys(kb.End + " && len(state.rows) > 3 ")
 		choose(p, labelled("Add a condition"), "Outcome")
-		waitTyped(p, "where", `(facts.template != "opening" || state.tide.rises > before.tide.rises && len(state.rows) > 3) && game.outcome == "quit"`)
+		waitCondition(p, `(facts.template != "opening" || state.tide.rises > before.tide.rises && len(state.rows) > 3) && game.outcome == "quit"`)
 		choose(p, labelled("Statistic"), "Median")
 		choose(p, labelled("Field to measure"), "Popped creatures")
 		follow(p, "#ask")
