@@ -7,7 +7,7 @@ info:
     Every route but the HTML pages and their forms. http.md, beside this file, explains uploading and tokens, and
     operations.md lists the limits. A later release may add fields to any answer.
 
-    Routes tagged `assets` and `lab` serve Tidemark's own pages, and may change with any release.
+    Routes tagged `assets`, `lab` and `viewer` serve Tidemark's own pages, and may change with any release.
 servers:
   - url: http://127.0.0.1:8080
     description: The default. Add the server's `--base-path`, if it has one.
@@ -22,6 +22,7 @@ tags:
   - {name: scripts, description: "What an added game's page imports, from any origin."}
   - {name: assets}
   - {name: lab}
+  - {name: viewer}
 
 paths:
   /api/v1/recordings:
@@ -464,6 +465,34 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Test"}
         default: {$ref: "#/components/responses/Page"}
+  /dashboard/recordings/{id}/until:
+    parameters: [{$ref: "#/components/parameters/recording"}]
+    get:
+      operationId: runUntil
+      tags: [viewer]
+      summary: The nearest frame at which a condition holds
+      parameters: &until
+        - {name: where, in: query, description: The condition., schema: {type: string}}
+        - {name: tick, in: query, description: Where to start., schema: {type: integer, minimum: 0}}
+        - {name: turn, in: query, description: "The turn in view, if several share that tick.", schema: {type: integer, minimum: 0}}
+        - {name: back, in: query, description: Any value searches backwards., schema: {type: string}}
+        - {name: "on", in: query, description: "A build's whole name, in place of the recording's own.", schema: {type: string}}
+      responses: &stop
+        "200":
+          description: The frame, or null if there is none. It has a turn if the condition is about turns.
+          content:
+            application/json:
+              schema: {type: object, nullable: true, required: [tick], properties: {tick: {type: integer}, turn: {type: integer}}}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/open/until:
+    post:
+      operationId: runFileUntil
+      tags: [viewer]
+      summary: The same for a recording file
+      description: Stores nothing, so either token will do.
+      parameters: *until
+      requestBody: *file
+      responses: *stop
   /dashboard/reports/{id}/picture:
     get:
       operationId: getPicture

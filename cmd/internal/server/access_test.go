@@ -22,7 +22,7 @@ var public = regexp.MustCompile(`^(GET|HEAD) /(|play/?|play/{game}/?|static/\*|(
 
 // changesNothing lists the routes that take a body only because it is too long for
 // an address, and the one that stops a question's job.
-var changesNothing = []string{"POST /dashboard/explore/job", "POST /dashboard/lab/check", "POST /dashboard/lab/playtest", "POST /dashboard/open", "POST /dashboard/open/test.go", "POST /dashboard/open/test.mjs"}
+var changesNothing = []string{"POST /dashboard/explore/job", "POST /dashboard/lab/check", "POST /dashboard/lab/playtest", "POST /dashboard/open", "POST /dashboard/open/until", "POST /dashboard/open/test.go", "POST /dashboard/open/test.mjs"}
 
 func signIn(t *testing.T, s *servertest.Server, token string) (cookie string) {
 	t.Helper()

@@ -274,10 +274,12 @@ func TestEveryDescribedOperationAnswersAsDescribed(t *testing.T) {
 		"/dashboard/export/turns.csv?game=rail", "/dashboard/export/turns.parquet", "/dashboard/export/recordings.jsonl",
 		"/dashboard/export/games.csv?outcome=lost&bom=1", "/dashboard/export/games.parquet?b.device=phone",
 		"/dashboard/recordings/" + d.id + "/recording.jsonl", "/dashboard/recordings/" + d.id + "/test.go?turn=1&popped=9",
+		"/dashboard/recordings/" + d.id + "/until?where=turn.turn==2", "/dashboard/recordings/" + d.id + "/until?where=false",
 	} {
 		d.try(200, "GET "+path, reader, "")
 	}
 	d.try(200, "POST /dashboard/open/test.go", reader, formWith(d.text), "Content-Type", formType)
+	d.try(200, "POST /dashboard/open/until?where=state.tick==9", reader, formWith(d.text), "Content-Type", formType)
 	d.tryPageGame()
 	d.try(200, "POST /dashboard/lab/check?game=marshfall", reader, "{", "Content-Type", "text/plain")
 
