@@ -65,7 +65,7 @@ func untilForm(v *view) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\"> <input name=\"where\" aria-label=\"Run until this holds\" placeholder=\"Run until…\" title=\"A condition, such as state.score > 500 or turn.popped >= 4\" required autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"> <button id=\"run-on\" title=\"Run forward until it holds (Enter)\">Forward</button> <button id=\"run-back\" name=\"back\" value=\"1\" title=\"Run back until it holds\">Back</button><p role=\"status\" hidden></p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\"> <input name=\"where\" aria-label=\"Run until this holds\" placeholder=\"Run until…\" title=\"A condition, such as state.score > 500 or turn.turn == 12\" required autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"> <button id=\"run-on\" title=\"Run forward until it holds (Enter)\">Forward</button> <button id=\"run-back\" name=\"back\" value=\"1\" title=\"Run back until it holds\">Back</button><p role=\"status\" hidden></p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
