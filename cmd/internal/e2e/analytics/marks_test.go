@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/demo"
+	"github.com/tidemark-replay/tidemark/internal/explore"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 )
@@ -62,9 +63,23 @@ type tour struct {
 	says map[string]string
 }
 
+// followPins follows the marks of pinned questions, whose lists are Explore's.
+func (r *tour) followPins() {
+	for _, m := range browsertest.Eval[[]mark](r.p, `marks(".pin figure a")`) {
+		if r.says[m.Link] == m.lists() {
+			continue
+		}
+		r.says[m.Link] = m.lists()
+		if rows := browsertest.Eval[int](r.p, `rowsBehindPin(%s)`, m.Link); rows != min(numberIn(m.lists()), explore.MaxListed) {
+			r.t.Errorf("the mark %q leads to %s, which has %d rows", m.Lines, m.Link, rows)
+		}
+	}
+}
+
 func (r *tour) visit(address string) {
 	r.p.Go(address)
-	marks := browsertest.Eval[[]mark](r.p, `marks()`)
+	r.followPins()
+	marks := browsertest.Eval[[]mark](r.p, `marks("figure a:not(.pin a)")`)
 	var fresh []string
 	for _, m := range marks {
 		if _, met := r.says[m.Link]; !met {

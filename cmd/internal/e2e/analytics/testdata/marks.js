@@ -37,12 +37,19 @@ async function followMark(link) {
   return { Says, Holds: rows.length };
 }
 
-/** Every link of every chart and of its table, with the lines of its tooltip. */
-function marks() {
-  return [...document.querySelectorAll("figure a")].map((a) => ({
+/** Counts the rows on all the pages of a pinned question's list. @param {string} link @returns {Promise<number>} */
+async function rowsBehindPin(link) {
+  const page = await loadPage(link);
+  const older = linkIn(page, "#rows [rel=next]");
+  return page.querySelectorAll("#rows tbody tr").length + (older ? await rowsBehindPin(older) : 0);
+}
+
+/** Some links of charts and of their tables, with the lines of their tooltips. @param {string} selector */
+function marks(selector) {
+  return [...document.querySelectorAll(selector)].map((a) => ({
     Link: a.getAttribute("href"),
     Lines: (a.querySelector("title")?.textContent ?? a.getAttribute("title") ?? "").split("\n"),
   }));
 }
 
-Object.assign(window, { followMark, marks });
+Object.assign(window, { followMark, marks, rowsBehindPin });
