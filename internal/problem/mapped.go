@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -79,6 +80,8 @@ func refileTroubled(ctx context.Context, db *store.Store, recordings []store.Sum
 	return db.Write(ctx, func(tx *store.Tx) error {
 		// One may have been deleted since it was listed.
 		current, err := store.Select(ctx, tx, store.Filter{Seqs: troubled})
+		// The first to be filed keeps the problem. In this order that is the oldest, whenever the clock ticks.
+		slices.SortFunc(current, func(a, b store.Summary) int { return cmp.Compare(a.Seq, b.Seq) })
 		for i := 0; i < len(current) && err == nil; i++ {
 			err = db.EnqueueInbox(ctx, tx, &current[i])
 		}
