@@ -58,6 +58,8 @@ func startGated(t *testing.T) (*site, *gate) {
 		games = append(games, s.toy(id, id, daysAgo(50-id), 1+id%2))
 	}
 	s.store(games...)
+	// Soon after an upload a batch takes two slots, so a held one could keep a newer one from starting.
+	browsertest.Until(t, "a second with no upload", func() bool { return time.Since(s.Store.LastUpload()) > time.Second })
 	g.heldSeeds.Store(24)
 	t.Cleanup(func() { g.heldSeeds.Store(0) })
 	return s, g
