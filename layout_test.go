@@ -60,8 +60,8 @@ func TestImportsPointDown(t *testing.T) {
 // internalLayers orders the packages of internal/, or whole groups of them, as
 // docs/architecture.md does.
 var internalLayers = []string{
-	"testkit", "httpapi", "debug", "design/playtest",
-	"explore", "export", "analytics", "problem", "maintenance", "verifier", "catalog", "page", "turntable", "store",
+	"testkit", "httpapi", "debug", "design/tune", "design/trial", "design/playtest",
+	"explore", "export", "analytics", "design/levels", "problem", "maintenance", "verifier", "catalog", "page", "turntable", "store",
 	"design/bot", "statediff", "observe", "expression", "text", "parallel",
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/inbox"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/insights"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/publishing"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/questions"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/recordings"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
@@ -93,5 +94,6 @@ func (d *Dashboard) sections(r chi.Router) {
 	asking.Routes(r)
 	insights.New(d.config.Store, d.games, asking.Pins).Routes(r)
 	downloads.New(d.config.Store, d.games).Routes(r)
-	lab.New(d.config.Store, d.config.Builds).Routes(r)
+	lab.New(d.config.Store, d.config.Builds, d.games).Routes(r)
+	publishing.New(d.config.Store, d.config.Builds, d.games).Routes(r)
 }

@@ -68,7 +68,7 @@ func requireToken(next http.Handler) http.Handler {
 }
 
 // harmlessPosts are the routes that are posted to and store nothing.
-var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute, questions.JobRoute, viewer.OpenRoute, viewer.OpenUntilRoute, viewer.OpenTestRoute, viewer.OpenPageTestRoute}
+var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute, lab.TuneRoute, questions.JobRoute, viewer.OpenRoute, viewer.OpenUntilRoute, viewer.OpenTestRoute, viewer.OpenPageTestRoute}
 
 func onlyReads(r *http.Request) bool {
 	if r.Method == http.MethodPost {

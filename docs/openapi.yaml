@@ -184,6 +184,41 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v1/levels/{game}:
+    get:
+      operationId: listPublishedLevels
+      tags: [lab]
+      summary: The levels that are published for a player
+      description: >-
+        Any origin may read it. A revision that the build cannot load is left out, and so is everything if the build is
+        not stored.
+      security: []
+      parameters:
+        - {name: game, in: path, required: true, schema: {type: string}}
+        - {name: player, in: query, description: As in a start line. Without it the player is in no trial., schema: {type: string}}
+        - {name: build, in: query, description: As in a start line. By default the game's newest., schema: {type: string}}
+      responses:
+        "200":
+          description: In the order in which each was first published.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [levels]
+                properties:
+                  levels:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, revision, trial, level]
+                      properties:
+                        name: {type: string}
+                        revision: {type: string}
+                        trial: {type: boolean, description: Whether it is a trial's new revision.}
+                        level: {type: object, additionalProperties: true}
+        "400": {$ref: "#/components/responses/Refused"}
+        "404": {$ref: "#/components/responses/Refused"}
+
   /api/v1/builds:
     get:
       operationId: listBuilds
@@ -715,6 +750,20 @@ paths:
         "200": {description: "The level and its picture, or its `fault`.", content: {application/json: {}}}
         default: {$ref: "#/components/responses/Page"}
 
+  /dashboard/lab/draft:
+    post:
+      operationId: saveDraft
+      tags: [lab]
+      summary: Save a level's draft, for the lab's editor
+      parameters:
+        - {$ref: "#/components/parameters/game"}
+        - {$ref: "#/components/parameters/level"}
+        - {name: base, in: query, description: The version that the text was made from., schema: {type: integer}}
+      requestBody: {description: An empty one gives the draft up., content: {text/plain: {}}}
+      responses:
+        "200": {description: "The `draft` as it then stands. With `conflict`, it is somebody else's and nothing was saved.", content: {application/json: {}}}
+        default: {$ref: "#/components/responses/Page"}
+
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: The full token or the read-only one.}
@@ -1080,7 +1129,11 @@ components:
         other: {$ref: "#/components/schemas/Mean"}
     LevelName:
       type: object
-      properties: {level: {type: string}, revision: {type: string}, first_played: {type: string, format: date-time}}
+      properties:
+        level: {type: string}
+        revision: {type: string}
+        first_played: {type: string, format: date-time}
+        status: {type: string, enum: [live, on trial, retired], description: Absent if it was never published and is not the newest build's.}
     Heatmap:
       nullable: true
       description: Of one level. Null if nobody has played.

@@ -69,6 +69,10 @@ func (f *LevelField) fields(c *field.Codec) {
 	field.Any(c, "max", &f.Max)
 	field.String(c, "at_most", &f.AtMost)
 	field.List(c, "choices", &f.Choices, field.Any)
+	optionally(c, func() {
+		field.List(c, "cells", &f.Cells, field.String)
+		field.String(c, "kind_count", &f.KindCount)
+	})
 }
 
 func (a *Arg) fields(c *field.Codec) {

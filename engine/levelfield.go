@@ -23,6 +23,12 @@ type LevelField struct {
 	AtMost string
 	// Choices, if there are any, are the only values allowed.
 	Choices []field.Value
+	// Cells lets an editor paint a [TypeRows] board. It has the word for each kind of piece, by number. A row
+	// is then its cells' words with spaces between, "-" is an empty cell, and a cell's place is [row, column].
+	Cells []string
+	// KindCount is the path of the number of kinds in play, for a [TypeKinds] or a [TypeRows]. An editor
+	// offers only the kinds below it, and those whose word in Cells is not a number.
+	KindCount string
 }
 
 // FieldType is the type of a [LevelField].

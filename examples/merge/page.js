@@ -17,7 +17,7 @@ const [canvas, dialog, levels, message] = ["canvas", "dialog", "#level", "#messa
 
 const seed = new URLSearchParams(location.search).get("seed");
 const game = await loadGame("merge.wasm", { seed });
-levels.append(...game.machine.games[0].levels.map(({ name, goal }) => new Option(`Reach ${goal}`, name)));
+levels.append(...game.levels.map(({ name, goal }) => new Option(`Reach ${goal}`, name)));
 if (!seed) resume();
 document.addEventListener("visibilitychange", keep);
 
@@ -37,7 +37,7 @@ function resume() {
     const save = JSON.parse(localStorage.getItem(SAVE_KEY) ?? "null");
     if (!save) return;
     game.start(save);
-    levels.value = save.level;
+    levels.value = save.level.name ?? save.level;
   } catch (error) {
     // A new build may refuse an old one's state.
     console.warn(error);

@@ -9,8 +9,8 @@ const RESULTS = { won: "The field is clear. Well done!", lost: "That was a mine.
 const byId = (id) => document.getElementById(id);
 
 const game = await loadGame("sweep.wasm", { seed: new URLSearchParams(location.search).get("seed") });
-const { kinds, levels } = game.machine.games[0];
-byId("level").append(...levels.map(({ name, mines }) => new Option(`${name}: ${mines} mines`, name)));
+const { kinds } = game.machine.games[0];
+byId("level").append(...game.levels.map(({ name, mines }) => new Option(`${name}: ${mines} mines`, name)));
 
 const cells = (game.scene({ stage: true })?.stage?.cells ?? []).map(({ place }) => {
   const button = byId("field").appendChild(document.createElement("button"));

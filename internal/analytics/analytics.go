@@ -24,7 +24,7 @@ type Analytics struct {
 
 // The limits that pages state.
 const (
-	// MaxCustomLevels is how many revisions of levels that no build holds are told
+	// MaxCustomLevels is how many revisions of levels, neither built in nor published, are told
 	// apart in one game. Later ones share [OtherLevels].
 	MaxCustomLevels = 200
 	// PlayerSampleGames is the most games in which players are counted exactly.

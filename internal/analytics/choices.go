@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
@@ -17,6 +18,8 @@ type LevelName struct {
 	Revision string `json:"revision"`
 	// First is when its first game came.
 	First time.Time `json:"first_played"`
+	// Status says whether players get it today.
+	Status levels.Status `json:"status,omitempty"`
 }
 
 func (n *LevelName) is(s *series) bool { return s.level == n.Level && s.revision == n.Revision }
@@ -31,7 +34,7 @@ func (v *View) LevelNames() (names []LevelName) {
 				names[n].First = first
 			}
 		} else if s.counted {
-			names = append(names, LevelName{s.level, s.revision, first})
+			names = append(names, LevelName{s.level, s.revision, first, v.statusOf(s)})
 		}
 	}
 	position := func(n LevelName) int {
@@ -45,6 +48,13 @@ func (v *View) LevelNames() (names []LevelName) {
 		return cmp.Or(cmp.Compare(position(a), position(b)), CompareNames(a.Level, b.Level), a.First.Compare(b.First))
 	})
 	return names
+}
+
+func (v *View) statusOf(s *series) levels.Status {
+	if v.published == nil {
+		return ""
+	}
+	return v.published.Status(v.newest, s.level, s.revision)
 }
 
 // CompareNames puts "level 9" before "level 10".

@@ -124,6 +124,11 @@ func (e *Estimate) covariance(other *Estimate) (sum float64) {
 	return sum
 }
 
+// ShareInterval returns the 95% interval of a share of independent trials, such as a bot's games.
+func ShareInterval(successes, trials int) Interval {
+	return *wilson(float64(successes)/float64(trials), float64(trials), 1.96)
+}
+
 func wilson(share, trials, t float64) *Interval {
 	centre := (share*trials + t*t/2) / (trials + t*t)
 	reach := t * math.Sqrt(share*(1-share)*trials+t*t/4) / (trials + t*t)

@@ -15,7 +15,7 @@ func winsOf(dice *rand.Rand, skills []float64, mean float64) Estimate {
 		for range []int{1, 6, 21, 11, 11, 21, 6}[player%7] {
 			row[oneIf(dice.Float64() >= mean+skill)]++
 		}
-		group := groupOf(hashPlayer(fmt.Sprint(player)))
+		group := groupOf(store.HashPlayer(fmt.Sprint(player)))
 		g[group] = g[group].plus(row, 1)
 	}
 	return g.estimate(winRate)

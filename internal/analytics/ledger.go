@@ -3,9 +3,7 @@ package analytics
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"database/sql"
-	"encoding/binary"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/internal/store"
@@ -88,18 +86,13 @@ func (s span) startOf(quarter int64) int64 { return floorDiv(quarter, s.quarters
 // A player's hash is below PlayerHashes. Its high bits choose samples of players, and
 // its low bits the player's group.
 const (
-	PlayerHashes = int64(1) << 47
+	PlayerHashes = store.PlayerHashes
 	PlayerGroups = 32
 )
 
 const noPlayer = -1
 
 // PlayerHash stands for a recording's player. A recording that names none has one of its own.
-func PlayerHash(r *store.Summary) int64 { return hashPlayer(cmp.Or(r.Player, r.ID)) }
-
-func hashPlayer(player string) int64 {
-	sum := sha256.Sum256([]byte(player))
-	return int64(binary.BigEndian.Uint64(sum[:]) % uint64(PlayerHashes))
-}
+func PlayerHash(r *store.Summary) int64 { return store.HashPlayer(cmp.Or(r.Player, r.ID)) }
 
 func groupOf(player int64) int { return int(player % PlayerGroups) }

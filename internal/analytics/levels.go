@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
 )
 
 // Levels is the funnel of each level, for people beside the bots.
@@ -23,7 +24,7 @@ type Level struct {
 	LevelName
 	People Funnel `json:"people"`
 	Bots   Funnel `json:"bots"`
-	// Draft says that no build has it, and that it either edits a level that the game has or has
+	// Draft says that it is neither in a build nor published, and that it either edits a level that the game has or has
 	// been played only by bots.
 	Draft bool `json:"-"`
 
@@ -34,9 +35,10 @@ type Level struct {
 type levelOrigin int
 
 const (
-	noBuild levelOrigin = iota
-	otherBuild
-	currentBuild
+	unreleased levelOrigin = iota
+	// A released revision is in some build, or has been published.
+	released
+	live
 )
 
 // Funnel is how some players fare on a level.
@@ -97,14 +99,15 @@ func (v *View) originOf(name LevelName) (origin levelOrigin, draft bool) {
 			continue
 		}
 		byPeople = byPeople || s.bot == "" && s.counted
-		if !s.custom && s.build == v.analytics.catalog.Current {
-			origin = currentBuild
-		} else if !s.custom {
-			origin = max(origin, otherBuild)
+		if !s.custom || name.Status != "" {
+			origin = released
 		}
 	}
+	if name.Status == levels.Live {
+		origin = live
+	}
 	edits := slices.ContainsFunc(v.Info.Levels, func(own field.Value) bool { return sameLevel(v.Info.LevelName(own), name.Level) })
-	return origin, origin == noBuild && name.Revision != OtherLevels && (edits || !byPeople)
+	return origin, origin == unreleased && name.Revision != OtherLevels && (edits || !byPeople)
 }
 
 func (v *View) mainBot() (name string) {
@@ -135,7 +138,7 @@ func (l *Levels) Ease(f *Funnel) *Estimate {
 }
 
 // Standing returns the revision that stands for each level that a side has enough games of: the
-// current build's, or else the latest that a build had, or else the latest of all.
+// live one, or else the latest that was released, or else the latest of all.
 func (l *Levels) Standing(side func(*Level) *Funnel) (standing []*Level) {
 	for i := range l.Levels {
 		switch level, last := &l.Levels[i], len(standing)-1; {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 )
@@ -61,7 +62,7 @@ func (n seriesName) amongOthers() seriesName {
 }
 
 // findSeries returns the id of a series, which it adds if need be. An edited level takes one
-// of its game's slots, of which the client has a share.
+// of its game's slots, of which the client has a share. A published one takes none.
 func (a *Analytics) findSeries(ctx context.Context, tx *store.Tx, n seriesName, client store.Client) (id int64, err error) {
 	args := []any{n.game, n.level, n.revision, n.buildColumn(), n.device, n.bot}
 	err = tx.QueryRowContext(ctx, `SELECT id FROM analytics_series
@@ -70,14 +71,21 @@ func (a *Analytics) findSeries(ctx context.Context, tx *store.Tx, n seriesName, 
 		return id, err
 	}
 	if n.custom && n.revision != OtherLevels {
-		var levels, own, known int
+		published, err := levels.WasPublished(ctx, tx, n.game, n.revision)
+		if err != nil {
+			return 0, err
+		}
+		n.custom = !published
+	}
+	if n.custom && n.revision != OtherLevels {
+		var taken, own, known int
 		if err := tx.QueryRowContext(ctx, `SELECT COUNT(*), COUNT(*) FILTER (WHERE own > 0), COUNT(*) FILTER (WHERE level = $2 AND revision = $3)
 			FROM (SELECT level, revision, COUNT(*) FILTER (WHERE client = $5) AS own FROM analytics_series
 				WHERE game = $1 AND custom = 1 AND revision <> $4 GROUP BY level, revision) AS levels`,
-			n.game, n.level, n.revision, OtherLevels, int64(client)).Scan(&levels, &own, &known); err != nil {
+			n.game, n.level, n.revision, OtherLevels, int64(client)).Scan(&taken, &own, &known); err != nil {
 			return 0, err
 		}
-		if known == 0 && !client.MayTake(a.limits.customLevels, levels, own) {
+		if known == 0 && !client.MayTake(a.limits.customLevels, taken, own) {
 			return a.findSeries(ctx, tx, n.amongOthers(), client)
 		}
 	}

@@ -103,7 +103,7 @@ func (f figures) addEstimates(whose string, games []*slowGame, now time.Time, on
 			if parts[name] == nil {
 				parts[name] = map[int]pair{}
 			}
-			group := groupOf(hashPlayer(g.Player))
+			group := groupOf(store.HashPlayer(g.Player))
 			parts[name][group] = pair{parts[name][group].sum + float64(sum), parts[name][group].of + float64(of)}
 		}
 		if outcome := g.outcome(now); outcome != "playing" {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
@@ -21,6 +22,9 @@ type View struct {
 	// Info describes the game. It has only a name if no build at hand has the game.
 	Info *engine.Info
 
+	// published and newest say which revisions players get. They are nil if the selection names no game.
+	published *levels.Published
+	newest    *engine.Info
 	// facts are those of Info by which turns are grouped.
 	facts     []engine.FactInfo
 	analytics *Analytics
@@ -236,7 +240,11 @@ func (v *View) describe(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if v.published, err = levels.Read(ctx, v.analytics.store.Reader(), game); err != nil {
+		return err
+	}
 	newest, err := games.Newest(ctx, game)
+	v.newest = cmp.Or(newest, v.Info)
 	// An added game is in none of those builds if the selection is empty.
 	v.Info = withWording(cmp.Or(described, newest, v.Info), newest)
 	if page.Describes(v.Info) {

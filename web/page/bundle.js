@@ -35,6 +35,7 @@ const bundle = (name, input, { banner, mangleProps } = {}) =>
       file: source(`../../internal/page/scripts/${name}`),
       format: "iife",
       strict: true,
+      comments: false,
       postBanner: banner,
       // A game's page may name no charset.
       charset: "ascii",

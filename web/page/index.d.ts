@@ -7,6 +7,15 @@ export interface Turn {
   facts?: Record<string, string | number | boolean>;
 }
 
+export interface PublishedLevel {
+  name: string;
+  revision: string;
+  /** Whether it is a trial's new revision. */
+  trial: boolean;
+  /** The file that was published. */
+  level: Record<string, unknown>;
+}
+
 export interface Tidemark {
   /** Gives the state that a rerun is checked against. Only its hashes are recorded. */
   state(read: () => unknown): void;
@@ -14,6 +23,11 @@ export interface Tidemark {
   check(invariant: () => unknown): void;
   /** Names the level. After an end or a turn, it begins another game. */
   level(name: string): void;
+  /**
+   * Gives the levels that are published for this player, or the last copy if the server is out of reach. They are
+   * recorded, so a rerun gets the same. In a page that is not being recorded it gives undefined.
+   */
+  levels(): Promise<PublishedLevel[]> | undefined;
   /** Counts a turn. After an end, it begins another game. */
   turn(turn?: Turn): void;
   end(outcome: "won" | "lost" | "quit"): void;

@@ -119,6 +119,9 @@ export function createRecorder(options?: Options): Recorder;
  */
 export function capture(canvas: HTMLCanvasElement): string | undefined;
 
+/** Gives the random id that this browser's recordings have as their player. */
+export function playerId(): string;
+
 /**
  * Passes the page's uncaught errors and unhandled rejections to a handler. Where the browser gives only a message, as
  * for a script of another origin, the handler gets that text.

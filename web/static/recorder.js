@@ -11,6 +11,7 @@ import { Uploader } from "./recorder/uploader.js";
 
 export { captureErrors } from "./recorder/capture.js";
 export { capture } from "./recorder/picture.js";
+export { playerId };
 
 /** @import * as API from "./recorder.js" */
 

@@ -16,7 +16,7 @@ func addCommands(root *cobra.Command) {
 	}
 	group("Run", serveCommand(), tokenCommand(), instrumentCommand(), engineCommand())
 	group("Debug", replayCommand(), verifyCommand(), shrinkCommand(), testCommand(), impactCommand(), bisectCommand(), huntCommand())
-	group("Design", queryCommand(), playtestCommand())
+	group("Design", queryCommand(), playtestCommand(), tuneCommand(), levelCommand())
 	group("Data", importCommand(), exportCommand(), backupCommand(), moveCommand(), reindexCommand(), deleteCommand(), deletePlayerCommand())
 	root.AddCommand(versionCommand())
 }

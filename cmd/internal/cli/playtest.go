@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -71,8 +70,8 @@ func (f *playtestFlags) plan() (plan playtest.Plan, err error) {
 	const maxGames = 1_000_000
 	plan = playtest.Plan{Games: f.games, LimitTicks: f.limit.Milliseconds() * engine.TicksPerSecond / 1000}
 	plan.Start.Game = strings.ToLower(strings.TrimSpace(f.game))
-	if plan.Start.Seed, err = strconv.ParseUint(strings.TrimSpace(f.seed), 10, 64); err != nil {
-		return plan, fmt.Errorf("--seed must be a whole number from 0 to 18446744073709551615, but is %q", f.seed)
+	if plan.Start.Seed, err = parseSeed(f.seed); err != nil {
+		return plan, err
 	}
 	switch {
 	case f.games < 1 || f.games > maxGames:

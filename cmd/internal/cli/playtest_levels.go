@@ -80,8 +80,7 @@ func (f *playtestFlags) levels(cmd *cobra.Command, e replay.Engine, info *engine
 	return levels, nil
 }
 
-// levelRefs returns what --level stands for. A built-in level's name comes before
-// a file's.
+// levelRefs returns what --level stands for.
 func (f *playtestFlags) levelRefs(info *engine.Info) (refs []field.Value, err error) {
 	if f.level == "" {
 		for _, level := range info.Levels {
@@ -92,17 +91,32 @@ func (f *playtestFlags) levelRefs(info *engine.Info) (refs []field.Value, err er
 		}
 		return refs, nil
 	}
-	level, notBuiltIn := info.Level(field.StringValue(f.level))
-	if notBuiltIn == nil {
-		return []field.Value{level.Get("name")}, nil
+	level, builtIn, err := findLevel(info, f.level)
+	if builtIn {
+		level = level.Get("name")
 	}
-	file, err := openFile(f.level)
+	return []field.Value{level}, err
+}
+
+// findLevel returns the level that --level names. A built-in level's name comes before a file's.
+func findLevel(info *engine.Info, name string) (level field.Value, builtIn bool, _ error) {
+	level, notBuiltIn := info.Level(field.StringValue(name))
+	if notBuiltIn == nil {
+		return level, true, nil
+	}
+	level, err := readLevelFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("--level: there is no such file, and %w", notBuiltIn)
-	} else if err != nil {
-		return nil, err
+		return level, false, fmt.Errorf("--level: there is no such file, and %w", notBuiltIn)
+	}
+	return level, false, err
+}
+
+func readLevelFile(path string) (field.Value, error) {
+	file, err := openFile(path)
+	if err != nil {
+		return field.Value{}, err
 	}
 	defer file.Close()
-	level, err = replay.ReadLevel(file)
-	return []field.Value{level}, inFile(f.level, err)
+	level, err := replay.ReadLevel(file)
+	return level, inFile(path, err)
 }

@@ -18,11 +18,11 @@ import (
 // public is all that needs no token. A share link or a pass is its own secret.
 var public = regexp.MustCompile(`^(GET|HEAD) /(|play/?|play/{game}/?|static/\*|(engine|host)/[^/]+|healthz|share/{token}.*|frames/{pass}/\*|` +
 	`(version|offline)\.json|manifest\.webmanifest|(service-worker|recorder)\.js(\.map)?|recorder\.d\.ts)$` +
-	`|^(POST|OPTIONS) /api/v1/recordings$|^\w+ /dashboard/(static/\*|sign-in|sign-out)$`)
+	`|^GET /api/v1/levels/{game}$|^(POST|OPTIONS) /api/v1/recordings$|^\w+ /dashboard/(static/\*|sign-in|sign-out)$`)
 
 // changesNothing lists the routes that take a body only because it is too long for
 // an address, and the one that stops a question's job.
-var changesNothing = []string{"POST /dashboard/explore/job", "POST /dashboard/lab/check", "POST /dashboard/lab/playtest", "POST /dashboard/open", "POST /dashboard/open/until", "POST /dashboard/open/test.go", "POST /dashboard/open/test.mjs"}
+var changesNothing = []string{"POST /dashboard/explore/job", "POST /dashboard/lab/check", "POST /dashboard/lab/playtest", "POST /dashboard/lab/tune", "POST /dashboard/open", "POST /dashboard/open/until", "POST /dashboard/open/test.go", "POST /dashboard/open/test.mjs"}
 
 func signIn(t *testing.T, s *servertest.Server, token string) (cookie string) {
 	t.Helper()

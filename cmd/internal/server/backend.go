@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/explore"
 	"github.com/tidemark-replay/tidemark/internal/explore/saved"
 	"github.com/tidemark-replay/tidemark/internal/maintenance"
@@ -31,6 +32,7 @@ type Backend struct {
 	Verifier    *verifier.Verifier
 	Maintenance *maintenance.Maintenance
 	Explorer    *explore.Explorer
+	Publisher   *levels.Publisher
 	// Games are those of the current build.
 	Games []engine.Info
 	// NoBrowser says why page games are not rerun, and is nil if they are.
@@ -70,6 +72,7 @@ func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 		return nil, err
 	}
 	b.Explorer = &explore.Explorer{Store: db, Catalog: b.Catalog, Builds: b.Builds}
+	b.Publisher = &levels.Publisher{Store: db, Builds: b.Builds}
 	b.watcher = saved.Watcher{Explorer: b.Explorer}
 	// Serving, import, reindex and deletion all use this one list.
 	derivers := []verifier.Deriver{problem.Deriver{}, analytics.New(db, b.Catalog), b.watcher}

@@ -282,6 +282,12 @@ func TestEveryDescribedOperationAnswersAsDescribed(t *testing.T) {
 	d.try(200, "POST /dashboard/open/until?where=state.tick==9", reader, formWith(d.text), "Content-Type", formType)
 	d.tryPageGame()
 	d.try(200, "POST /dashboard/lab/check?game=marshfall", reader, "{", "Content-Type", "text/plain")
+	d.try(200, "POST /dashboard/lab/draft?game=marshfall&base=0", d.Token, "{", "Content-Type", "text/plain")
+	d.try(200, "GET /api/v1/levels/marshfall", "", "")
+	expect(t, "publishing", d.Do(http.MethodPost, "/dashboard/levels/publish?game=marshfall", d.Token, `level={"name":"mine"}`), 303, "")
+	d.try(200, "GET /api/v1/levels/marshfall?player="+d.id+"&build="+build, "", "")
+	d.try(400, "GET /api/v1/levels/marshfall?player=me", "", "")
+	d.try(404, "GET /api/v1/levels/chess", "", "")
 
 	asset := func(path, folder string) string {
 		return regexp.MustCompile(`"` + d.BasePath() + `(` + folder + `/[^"]+)`).FindStringSubmatch(d.Get(path))[1]

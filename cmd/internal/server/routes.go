@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/httpapi/analyticsapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/assets"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/buildapi"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/levelapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/queryapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/reply"
 	"github.com/tidemark-replay/tidemark/web"
@@ -39,6 +40,7 @@ func (s *Server) routes(site *web.Site, archive *assets.Archive) chi.Router {
 	site.Routes(r)
 	ingest.Routes(r, ingest.Config{Store: s.Store, AllowOrigins: c.AllowOrigins, Prompt: c.TurnLog != nil,
 		RateLimit: c.RateLimit, Quota: int64(c.QuotaMB) << 20, RefusalCounter: s.metrics.refusalCounter})
+	levelapi.Routes(r, s.Publisher)
 	r.Get("/healthz", s.health)
 	r.Head("/healthz", s.health)
 	guard.Routes(r, pages.SignInForm)

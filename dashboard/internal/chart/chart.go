@@ -26,8 +26,10 @@ type Chart struct {
 	Top float64
 	// Stacked puts a row's cells end to end, and not side by side.
 	Stacked bool
-	Series  []Series
-	Rows    []Row
+	// Whiskers draws the intervals in a chart of lines. A chart of bars always has them.
+	Whiskers bool
+	Series   []Series
+	Rows     []Row
 }
 
 // Series is one kind of cell.

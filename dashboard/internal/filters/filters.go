@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
 )
 
 // zones are offered in the form. An address may name any, and a script adds the
@@ -35,9 +36,17 @@ func revisionOptions(v *analytics.View) []ui.Option {
 	options := ui.AnyOf[string]()
 	for i, name := range RevisionsOf(v.LevelNames(), v.Selection.Level) {
 		options = append(options, ui.Option{Value: name.Revision,
-			Label: ui.Count(i+1) + ", " + name.First.In(v.Selection.Location()).Format("2 Jan")})
+			Label: ui.Count(i+1) + ", " + name.First.In(v.Selection.Location()).Format("2 Jan") + StatusNote(name)})
 	}
 	return options
+}
+
+// StatusNote follows a revision's label, and says so if players get it today.
+func StatusNote(name analytics.LevelName) string {
+	if name.Status == levels.Live || name.Status == levels.OnTrial {
+		return " (" + string(name.Status) + ")"
+	}
+	return ""
 }
 
 func buildOptions(v *analytics.View) []ui.Option {

@@ -50,6 +50,31 @@ func describeLayer(info *engine.Info, layer analytics.Layer) (_ layerText, ok bo
 	}
 }
 
+// Overlay is a layer of a heatmap, for a page that draws the level itself.
+type Overlay struct {
+	Title string `json:"title"`
+	// Spots has the x, the y and the radius of each in pixels, and its count.
+	Spots [][4]float64 `json:"spots"`
+}
+
+// Overlays returns the layers of a heatmap that have anything on its stage.
+func Overlays(info *engine.Info, h *analytics.Heatmap) (overlays []Overlay) {
+	pixels := func(length engine.Length) float64 { return float64(length) / float64(engine.Pixel) }
+	for layer := range analytics.Layers {
+		about, ok := describeLayer(info, layer)
+		overlay := Overlay{Title: about.title}
+		for _, spot := range h.Spots {
+			if spot.Counts[layer] > 0 && spot.Radius > 0 {
+				overlay.Spots = append(overlay.Spots, [4]float64{pixels(spot.At.X), pixels(spot.At.Y), pixels(spot.Radius), float64(spot.Counts[layer])})
+			}
+		}
+		if ok && overlay.Spots != nil {
+			overlays = append(overlays, overlay)
+		}
+	}
+	return overlays
+}
+
 // heat draws a layer, or nothing if it is empty. A level with no stage gets bars.
 func (p *page) heat(h *analytics.Heatmap, layer analytics.Layer, nameLevel bool) templ.Component {
 	about, ok := describeLayer(p.view.Info, layer)

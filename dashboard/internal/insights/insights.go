@@ -16,6 +16,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
@@ -174,7 +175,7 @@ func (p *page) daysAgo(days int) string {
 // hasLab reports whether the lab can open the game's levels.
 func (p *page) hasLab() bool { return !pagegame.Describes(p.view.Info) }
 
-// toLab opens a revision of a level in the lab, which takes it from a recording.
+// toLab opens a revision of a level in the lab, which takes it from a recording unless it is live.
 func (s *Section) toLab(w http.ResponseWriter, r *http.Request) error {
 	p, err := s.open(r.Context(), r.URL.Query(), tab{})
 	if err != nil {
@@ -183,6 +184,12 @@ func (s *Section) toLab(w http.ResponseWriter, r *http.Request) error {
 	p.asked.Players = analytics.Everyone
 	if _, err := p.look(r.Context()); err != nil {
 		return err
+	}
+	for _, name := range p.view.LevelNames() {
+		// The lab opens the live revision by name, on the newest build.
+		if name.Status == levels.Live && name.Revision == p.asked.Revision {
+			return ui.Redirect(w, r, ui.URL(r.Context(), string(ui.Lab), "game", p.asked.Game, "level", name.Level))
+		}
 	}
 	heatmap, err := p.view.Heatmap(r.Context())
 	if err != nil {

@@ -68,7 +68,7 @@ func levelLabel(all []analytics.LevelName, name analytics.LevelName) string {
 		if number == 0 {
 			return label + ", an unknown revision"
 		}
-		label += ", revision " + ui.Count(number)
+		label += ", revision " + ui.Count(number) + filters.StatusNote(revisions[number-1])
 	}
 	return label
 }

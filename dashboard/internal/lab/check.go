@@ -19,6 +19,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/design/playtest"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/reply"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -45,6 +46,16 @@ type checked struct {
 	// Picture is HTML, and Seconds how far into the game it was asked to be.
 	Picture string `json:"picture,omitempty"`
 	Seconds uint64 `json:"seconds"`
+
+	// The rest take the picture's place if the query has "scene". A level with a fault may have a scene too, with
+	// only the stage of its board. Figures is the line under it.
+	Scene   field.Value `json:"scene,omitzero"`
+	Status  field.Value `json:"status,omitzero"`
+	Figures string      `json:"figures,omitempty"`
+	// State has its pose, for a drawing module. It is given if the query has "state".
+	State field.Value `json:"state,omitzero"`
+	// Published is how the level of this name stands.
+	Published *standing `json:"published,omitempty"`
 }
 
 // check reads the level in the body, which may be a file as any editor saved it.
@@ -67,6 +78,11 @@ func (l *Lab) check(w http.ResponseWriter, r *http.Request) error {
 	if query.Has("file") {
 		answer.Text = text
 	}
+	if query.Has("scene") && answer.Fault == nil {
+		if answer.Published, err = l.standingOf(ctx, game.info, answer.Level); err != nil {
+			return err
+		}
+	}
 	reply.JSON(w, http.StatusOK, answer)
 	return nil
 }
@@ -81,16 +97,27 @@ func (g rules) check(ctx context.Context, text string, query url.Values) (answer
 		return answer, err
 	}
 	level, frame, bad := g.load(ctx, text, seed, int64(seconds)*engine.TicksPerSecond)
-	if bad != nil {
+	if bad != nil && query.Has("scene") {
+		return checked{Fault: bad, Scene: g.emptyBoard(ctx, level, seed)}, nil
+	} else if bad != nil {
 		return checked{Fault: bad}, nil
 	}
 	if !query.Has("seconds") && isBare(frame.Scene) {
 		query.Set("seconds", "5")
 		return g.check(ctx, text, query)
 	}
+	answer = checked{Level: level, Name: g.info.LevelName(level), Warning: playtest.NullWarning(level), Seconds: seconds}
+	if query.Has("state") {
+		answer.State = g.posedState(ctx, level, seed, frame.Status.Tick)
+	}
+	if query.Has("scene") {
+		answer.Scene, answer.Status, answer.Figures = sceneValue(frame.Scene), valueOf(frame.Status.Fields), previewFigures(g.info, frame)
+		return answer, nil
+	}
 	var html strings.Builder
 	err = preview(g.info, frame).Render(context.WithoutCancel(ctx), &html)
-	return checked{Level: level, Name: g.info.LevelName(level), Warning: playtest.NullWarning(level), Picture: html.String(), Seconds: seconds}, err
+	answer.Picture = html.String()
+	return answer, err
 }
 
 // isBare reports whether a scene shows little but its stage, as a track does until its
@@ -138,7 +165,7 @@ func readText(w http.ResponseWriter, r *http.Request) (string, error) {
 	level, err := replay.ReadLevel(bytes.NewReader(body))
 	switch {
 	case err == nil:
-		return layOut(level), nil
+		return levels.Format(level), nil
 	case readable:
 		return text, nil
 	default:

@@ -10,6 +10,8 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
+	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -18,12 +20,24 @@ func (s *subject) levelName() string { return s.info.LevelName(s.original) }
 // address returns a route's address for this subject.
 func (s *subject) address(ctx context.Context, route string) string {
 	return ui.URL(ctx, strings.TrimPrefix(route, "/"),
-		"game", s.info.Name, "build", s.build, "level", s.levelName(), "recording", s.recording, "tick", s.tick, "inputs", s.inputs)
+		"game", s.info.Name, "build", s.build, "level", s.levelName(), "recording", s.recording, "tick", s.tick, "inputs", s.inputs,
+		"revision", s.revision, "from", s.from)
 }
 
-// draftName is the name under which a browser keeps the draft. It leaves out the
-// build, so that a draft outlives a new release.
-func (s *subject) draftName() string {
+// draftKey names the draft on the server. A level has one, whichever revision of it is opened and on whichever
+// build. Only a position, and a level with no name, go by their recording.
+func (s *subject) draftKey() string {
+	if name := levels.Key(ui.Clean(s.levelName())); s.recording == "" || s.tick == "" && name != "" {
+		return ui.Clip(name, 200)
+	}
+	return positionPrefix + s.recording + "." + s.tick + "." + s.inputs
+}
+
+// positionPrefix is no start of a level's key, which has no outer space.
+const positionPrefix = " recording."
+
+// localName is the name under which a browser keeps the edits that the server does not have.
+func (s *subject) localName() string {
 	if s.recording != "" {
 		name := s.info.Name + ".recording." + s.recording + "." + s.tick
 		if s.inputs != "" {
@@ -39,12 +53,28 @@ func (s *subject) playable(ctx context.Context) bool {
 	return slices.ContainsFunc(ui.SiteOf(ctx).Games, func(info engine.Info) bool { return info.Name == s.info.Name })
 }
 
-func (s *subject) levelOptions() (options []ui.Option) {
-	for i, level := range s.info.Levels {
-		name := s.info.LevelName(level)
+// levelOptions lists the levels that players get, in order, and then those that are only drafts.
+func (s *subject) levelOptions(drafts []levels.Version) (options []ui.Option) {
+	for i, name := range s.published.Names(s.info) {
 		options = append(options, ui.Option{Value: name, Label: strconv.Itoa(i+1) + ". " + ui.Clip(name, 32)})
 	}
+	for _, draft := range drafts {
+		i := slices.IndexFunc(options, func(o ui.Option) bool { return levels.Key(o.Value) == draft.Draft })
+		switch {
+		case i >= 0:
+			options[i].Label += " (has a draft)"
+		case draft.Draft == s.draftKey():
+			options = append(options, ui.Option{Value: s.levelName(), Label: ui.Clip(s.levelName(), 32) + " (only a draft)"})
+		case !strings.HasPrefix(draft.Draft, positionPrefix):
+			options = append(options, ui.Option{Value: draft.Draft, Label: ui.Clip(draft.Draft, 32) + " (only a draft)"})
+		}
+	}
 	return options
+}
+
+// status says who gets the original.
+func (s *subject) status() levels.Status {
+	return s.published.Status(s.info, s.levelName(), turntable.Revision(s.info, s.original))
 }
 
 func botOptions(info *engine.Info) []ui.Option {
@@ -67,6 +97,12 @@ func previewFigures(info *engine.Info, frame replay.Frame) string {
 	}
 	if frame.Status.Danger > 0 || ui.HasDanger(info) {
 		figures = append(figures, "danger "+strconv.Itoa(frame.Status.Danger)+"%")
+	}
+	if frame.Scene == nil {
+		figures = append(figures, info.Title+" has no picture")
+	}
+	if frame.Status.Outcome != "" {
+		figures = append(figures, string(frame.Status.Outcome)+" at "+ui.Length(frame.Status.Tick))
 	}
 	return strings.Join(figures, " · ")
 }

@@ -1,5 +1,5 @@
-// Package lab owns the level lab, where a designer edits a level beside its picture
-// and has the bots play it. The draft lives in the browser: the lab stores nothing.
+// Package lab owns the level lab, where a designer draws a level, keeps drafts of it, and has the bots
+// play it and tune it.
 package lab
 
 import (
@@ -10,7 +10,9 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"github.com/tidemark-replay/tidemark/dashboard/internal/frames"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/catalog"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -20,12 +22,21 @@ import (
 const (
 	CheckRoute    = "/dashboard/lab/check"
 	PlaytestRoute = "/dashboard/lab/playtest"
+	TuneRoute     = "/dashboard/lab/tune"
+)
+
+const (
+	draftRoute   = "/dashboard/lab/draft"
+	historyRoute = "/dashboard/lab/history"
+	playRoute    = "/dashboard/lab/play"
 )
 
 // Lab serves the lab's page and what its script asks for.
 type Lab struct {
 	store  *store.Store
 	builds *replay.Builds
+	games  *catalog.Catalog
+	frames *frames.Frames
 	// playing holds a token while bots play. One playtest takes every core, so
 	// others wait their turn.
 	playing chan struct{}
@@ -34,8 +45,8 @@ type Lab struct {
 }
 
 // New returns the lab.
-func New(db *store.Store, builds *replay.Builds) *Lab {
-	return &Lab{store: db, builds: builds, playing: make(chan struct{}, 1), budget: 10 * time.Second}
+func New(db *store.Store, builds *replay.Builds, games *catalog.Catalog) *Lab {
+	return &Lab{store: db, builds: builds, games: games, frames: frames.New(db), playing: make(chan struct{}, 1), budget: 10 * time.Second}
 }
 
 // Routes adds the lab's routes.
@@ -43,11 +54,20 @@ func (l *Lab) Routes(r chi.Router) {
 	r.Method(http.MethodGet, "/"+string(ui.Lab), ui.Handler(l.page))
 	r.Method(http.MethodPost, CheckRoute, ui.Handler(l.check))
 	r.Method(http.MethodPost, PlaytestRoute, ui.Handler(l.playtest))
+	r.Method(http.MethodPost, TuneRoute, ui.Handler(l.tune))
+	r.Method(http.MethodPost, draftRoute, ui.Handler(l.saveDraft))
+	r.Method(http.MethodGet, historyRoute, ui.Handler(l.history))
+	r.Method(http.MethodGet, playRoute, ui.Handler(l.play))
 }
 
 func (l *Lab) page(w http.ResponseWriter, r *http.Request) error {
+	frames.Allow(r.Context(), w.Header())
 	return ui.RenderQuery(w, r, func(query url.Values) (templ.Component, error) {
 		s, err := l.subject(r.Context(), query)
-		return page(s), err
+		if err != nil {
+			return nil, err
+		}
+		data, err := l.editorData(r.Context(), s)
+		return page(s, data), err
 	})
 }

@@ -35,14 +35,11 @@ func (l *Lab) playtest(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	select {
-	case l.playing <- struct{}{}:
-		defer func() { <-l.playing }()
-	case <-time.After(2 * l.budget):
-		return ui.Refuse(http.StatusTooManyRequests, "The bots are busy with other playtests. Try again in a moment.")
-	case <-ctx.Done():
-		return context.Cause(ctx)
+	release, err := l.takeBots(ctx)
+	if err != nil {
+		return err
 	}
+	defer release()
 	ctx, stop := context.WithTimeout(ctx, l.budget+2*checkTimeout)
 	defer stop()
 
@@ -68,6 +65,18 @@ func (l *Lab) playtest(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return ui.Render(w, r, results(rep))
+}
+
+// takeBots waits until no other playtest or tuning is running.
+func (l *Lab) takeBots(ctx context.Context) (release func(), _ error) {
+	select {
+	case l.playing <- struct{}{}:
+		return func() { <-l.playing }, nil
+	case <-time.After(2 * l.budget):
+		return nil, ui.Refuse(http.StatusTooManyRequests, "The bots are busy with another level. Try again in a moment.")
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }
 
 func readPlan(r *http.Request, s *subject) (plan playtest.Plan, err error) {

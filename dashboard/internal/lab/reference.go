@@ -19,11 +19,16 @@ func (s *subject) reference() (fields []engine.LevelField) {
 		for _, f := range level.Fields() {
 			if !slices.ContainsFunc(fields, func(known engine.LevelField) bool { return known.Path == f.Name }) {
 				help := ui.Sentence(f.Value.Kind().String() + ", such as " + ui.Clip(f.Value.String(), 80))
-				fields = append(fields, engine.LevelField{Path: f.Name, Help: help})
+				fields = append(fields, engine.LevelField{Path: f.Name, Help: help, Type: typeOf(f.Value)})
 			}
 		}
 	}
 	return fields
+}
+
+func typeOf(value field.Value) engine.FieldType {
+	types := map[field.Kind]engine.FieldType{field.KindNumber: engine.TypeNumber, field.KindString: engine.TypeText, field.KindBool: engine.TypeBoolean}
+	return types[value.Kind()]
 }
 
 func defaultOf(f *engine.LevelField) string {

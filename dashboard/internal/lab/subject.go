@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -35,11 +34,17 @@ type subject struct {
 	recording, tick string
 	// inputs, if not empty, is how many of the recording's inputs that position has.
 	inputs string
+	// revision is that of the original, if the address names a published one. from names the level that
+	// the original copies, if it is a new one.
+	revision, from string
 	// notice says why this is not quite what was asked for.
 	notice string
 
 	current string
 	stored  []store.Build
+	// published and drafts are the game's.
+	published *levels.Published
+	drafts    levels.Drafts
 }
 
 func (l *Lab) subject(ctx context.Context, query url.Values) (s *subject, err error) {
@@ -60,26 +65,92 @@ func (l *Lab) subject(ctx context.Context, query url.Values) (s *subject, err er
 	if games := ui.SiteOf(ctx).Games; game == "" && len(games) > 0 {
 		game = games[0].Name
 	}
-	if s.rules, err = l.rules(ctx, game, cmp.Or(build, s.buildWith(game, s.current))); err != nil {
+	if err := l.setRules(ctx, s, game, cmp.Or(build, s.buildWith(game, s.current))); err != nil {
 		return nil, err
 	}
-	name := query.Get("level")
+	return s, l.findOriginal(ctx, s, build, query)
+}
+
+func (l *Lab) setRules(ctx context.Context, s *subject, game, build string) (err error) {
+	if s.rules, err = l.rules(ctx, game, build); err != nil {
+		return err
+	}
+	s.drafts = levels.Drafts{Store: l.store, Game: game}
+	s.published, err = levels.Read(ctx, l.store.Reader(), game)
+	return err
+}
+
+// findOriginal takes the level that the address names, in the revision that most players get.
+func (l *Lab) findOriginal(ctx context.Context, s *subject, build string, query url.Values) (err error) {
+	if s.revision = query.Get("revision"); s.revision != "" {
+		if s.original, err = levels.Content(ctx, l.store.Reader(), s.info.Name, ui.Clean(s.revision)); errors.Is(err, store.ErrNotFound) {
+			return ui.NotFound("revision", "No revision “%s” of a level of %s has been published.", ui.Clip(s.revision, 16), s.info.Title)
+		}
+		return err
+	}
+	first, name := s.info.LevelName(field.Value{}), strings.TrimSpace(ui.Clean(query.Get("level")))
+	if found, err := l.findLevel(ctx, s, cmp.Or(name, first)); found || err != nil {
+		return err
+	}
 	if name != "" {
-		if level, unknown := s.info.Level(field.StringValue(name)); unknown == nil {
-			s.original = level
-			return s, nil
+		draft, err := s.drafts.Newest(ctx, levels.Key(name))
+		if err != nil {
+			return err
+		} else if query.Has("from") {
+			return l.beginLevel(ctx, s, name, cmp.Or(query.Get("from"), first))
 		}
 		// Analytics also names the levels that players brought themselves.
-		played, err := l.store.List(ctx, store.Filter{Game: game, Level: name}, "", 1)
+		played, err := l.store.List(ctx, store.Filter{Game: s.info.Name, Level: name}, "", 1)
 		if err != nil {
-			return nil, err
+			return err
 		} else if len(played.Recordings) > 0 {
-			return s, l.fromRecording(ctx, s, played.Recordings[0].ID, build, query)
+			return l.fromRecording(ctx, s, played.Recordings[0].ID, build, query)
+		} else if draft.Text != "" {
+			return l.beginLevel(ctx, s, name, first)
 		}
 		s.notice = s.info.Title + " has no level “" + ui.Clip(name, 64) + "” on this build, so this is its first."
 	}
-	s.original, err = s.info.Level(field.Value{})
-	return s, err
+	return l.firstLevel(ctx, s)
+}
+
+func (l *Lab) firstLevel(ctx context.Context, s *subject) error {
+	found, err := l.findLevel(ctx, s, s.info.LevelName(field.Value{}))
+	if !found && err == nil {
+		s.original, err = s.info.Level(field.Value{})
+	}
+	return err
+}
+
+// findLevel takes a level's live revision, or the build's own, or else the last that was published.
+func (l *Lab) findLevel(ctx context.Context, s *subject, name string) (found bool, err error) {
+	published := s.published.Level(name)
+	revision := published.Live()
+	if own, unknown := s.info.Level(field.StringValue(name)); unknown == nil && revision == "" {
+		s.original = own
+		return true, nil
+	}
+	for _, change := range slices.Backward(published.Changes) {
+		revision = cmp.Or(revision, change.Revision)
+	}
+	if revision != "" {
+		s.original, err = levels.Content(ctx, l.store.Reader(), s.info.Name, revision)
+	}
+	return revision != "", err
+}
+
+// beginLevel makes a copy of one level the start of a new one.
+func (l *Lab) beginLevel(ctx context.Context, s *subject, name, from string) error {
+	if err := levels.CheckName(name); err != nil {
+		return ui.Invalid("level", "%s", ui.Sentence(err.Error()))
+	}
+	found, err := l.findLevel(ctx, s, from)
+	if !found && err == nil {
+		err = l.firstLevel(ctx, s)
+	}
+	fields := slices.DeleteFunc(slices.Clone(s.original.Fields()), func(f field.Field) bool { return levels.Key(f.Name) == "name" })
+	s.from = cmp.Or(s.levelName(), "nothing")
+	s.original = field.ObjectValue(slices.Insert(fields, 0, field.Field{Name: "name", Value: field.StringValue(name)})...)
+	return err
 }
 
 // buildWith returns the first of the preferred builds that has a game, or else the
@@ -104,7 +175,7 @@ func (s *subject) isPageGame(game string) bool {
 func (l *Lab) rules(ctx context.Context, game, build string) (rules, error) {
 	build = cmp.Or(build, l.builds.CurrentID())
 	if _, err := l.store.PageManifest(ctx, build); err == nil {
-		return rules{}, ui.NotFound("game", "That is a page game. Its levels are in its own code, so the lab cannot open them.")
+		return rules{}, ui.NotFound("game", "That is a page game. Only its own code can read its levels, so the lab cannot open them. “tidemark level publish” gives it one from a file.")
 	}
 	e, err := l.builds.Engine(ctx, build)
 	if err != nil {
@@ -115,62 +186,4 @@ func (l *Lab) rules(ctx context.Context, game, build string) (rules, error) {
 		return rules{}, ui.NotFound("game", "%s", ui.Sentence(engine.UnknownGame(ui.Clip(game, 64), e.Games()).Error()))
 	}
 	return rules{e, info, build}, nil
-}
-
-// fromRecording takes the level as the recording's own build knew it, even if it is
-// to be tried on another.
-func (l *Lab) fromRecording(ctx context.Context, s *subject, id, build string, query url.Values) error {
-	stored, err := l.store.View(ctx, strings.ToLower(id))
-	if errors.Is(err, store.ErrNotFound) {
-		return ui.NotFound("recording", "There is no recording “%s”. It may have been deleted.", ui.Clip(id, 64))
-	} else if err != nil {
-		return err
-	}
-	recording, err := stored.Recording()
-	if err != nil {
-		return err
-	}
-	start := &recording.Start
-	own, err := l.rules(ctx, start.Game, s.buildWith(start.Game, start.Build, s.current))
-	if err != nil {
-		return err
-	}
-	s.recording, s.seed, s.tick = stored.ID, start.Seed, query.Get("tick")
-	if s.original, err = own.info.Level(start.Level); err != nil {
-		return ui.Refuse(http.StatusUnprocessableEntity, "That recording's level cannot be opened: %s.", ui.Clip(err.Error(), 400))
-	}
-	if s.tick != "" {
-		if err := s.takePosition(ctx, own.engine, recording, query); err != nil {
-			return err
-		}
-	}
-	s.rules, err = l.rules(ctx, start.Game, cmp.Or(build, own.build))
-	return err
-}
-
-func (s *subject) takePosition(ctx context.Context, e replay.Engine, recording *replay.Recording, query url.Values) error {
-	tick, err := strconv.ParseInt(s.tick, 10, 64)
-	if err != nil || tick < 0 {
-		return ui.Invalid("tick", "The tick must be a whole number from 0, not “%s”.", ui.Clip(s.tick, 32))
-	}
-	most, err := readNumber(query, "inputs", replay.MaxLines, 0, replay.MaxLines)
-	if err != nil {
-		return err
-	}
-	s.inputs = query.Get("inputs")
-	var inputs uint64
-	recording.Lines = slices.DeleteFunc(recording.Lines, func(line replay.Line) bool {
-		if line.Type == replay.InputLine {
-			inputs++
-		}
-		return line.Type == replay.InputLine && inputs > most
-	})
-	ctx, stop := context.WithTimeout(ctx, checkTimeout)
-	defer stop()
-	if position, err := replay.Position(ctx, e, recording, tick); err == nil {
-		s.original = position
-	} else {
-		s.tick, s.inputs, s.notice = "", "", "That position cannot be written as a level, so this is the level on which the game began."
-	}
-	return nil
 }

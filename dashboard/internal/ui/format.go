@@ -104,3 +104,8 @@ func ago(moment, now time.Time) string {
 		return moment.UTC().Format("2 Jan 2006")
 	}
 }
+
+// Clean makes a visitor's text fit for a page and for either database.
+func Clean(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd")
+}

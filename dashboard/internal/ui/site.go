@@ -97,3 +97,16 @@ func ReportURL(ctx context.Context, id int64) string {
 func QuestionURL(ctx context.Context, id int64, query ...string) string {
 	return URL(ctx, string(Explore)+"/saved/"+strconv.FormatInt(id, 10), query...)
 }
+
+// The paths of the pages about published levels, and of the forms that they take.
+const (
+	PublishedPath = "dashboard/levels"
+	TrialPath     = PublishedPath + "/trial"
+	PublishPath   = PublishedPath + "/publish"
+	RollBackPath  = PublishedPath + "/rollback"
+)
+
+// TrialURL returns the address of a game's trial. The query has its "id", or a "level" for that level's latest.
+func TrialURL(ctx context.Context, game string, query ...string) string {
+	return URL(ctx, TrialPath, append(query, "game", game)...)
+}

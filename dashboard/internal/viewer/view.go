@@ -87,7 +87,9 @@ func (s *Section) rerunModules(ctx context.Context, v *view, asked request) erro
 		return err
 	}
 	main := v.panes[0]
-	v.level = v.own.info.LevelName(v.Start.Level)
+	if err := s.describeLevel(ctx, v); err != nil {
+		return err
+	}
 	v.fault = diagnose(ctx, main, v.Recording, main == v.own)
 	if v.other != nil {
 		v.difference = compare(ctx, v.own, v.other, v.Recording, main)

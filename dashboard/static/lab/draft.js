@@ -1,37 +1,79 @@
-// Keeps a draft in the browser, one for each level that it may start from.
+// The draft that is being edited. Its text is all its state, so the picture, the fields and the JSON cannot disagree.
 
-/** @param {string} name */
-const keyOf = (name) => `tidemark.draft.${name}`;
+import { parsePath, readLevel, valueAt, withField } from "./source.js";
 
-/** @param {string} name @returns {string | null} */
-export function loadDraft(name) {
-  try {
-    return localStorage.getItem(keyOf(name));
-  } catch {
-    return null;
+/** @import { Path } from "./source.js" */
+
+const MAX_UNDO_STEPS = 200;
+
+/** It fires "change" after each change of its text. */
+class Draft extends EventTarget {
+  text = "";
+  /** Undefined while the text is not a JSON object. @type {object | undefined} */
+  level;
+  /** What the last change was part of, such as one drag. @type {unknown} */
+  gesture;
+  /** @type {string[]} */
+  #undo = [];
+  /** @type {string[]} */
+  #redo = [];
+
+  get canUndo() {
+    return this.#undo.length > 0;
+  }
+
+  get canRedo() {
+    return this.#redo.length > 0;
+  }
+
+  /** Starts with a text, which cannot be undone. @param {string} text */
+  open(text) {
+    this.#show(text);
+  }
+
+  /** @param {string} text @param {unknown} [gesture] Changes in a row with the same one are undone together. */
+  replace(text, gesture) {
+    if (text === this.text) return;
+    if (gesture === undefined || gesture !== this.gesture)
+      this.#undo = [...this.#undo.slice(-MAX_UNDO_STEPS), this.text];
+    this.#redo = [];
+    this.#show(text, gesture);
+  }
+
+  /** @param {string | Path} path */
+  get(path) {
+    return valueAt(this.level, pathOf(path));
+  }
+
+  /** @param {string | Path} path @param {unknown} value Undefined leaves the field out. @param {unknown} [gesture] */
+  set(path, value, gesture) {
+    this.replace(withField(this.text, pathOf(path), value), gesture);
+  }
+
+  undo() {
+    this.#step(this.#undo, this.#redo);
+  }
+
+  redo() {
+    this.#step(this.#redo, this.#undo);
+  }
+
+  /** @param {string[]} from @param {string[]} to */
+  #step(from, to) {
+    const text = from.pop();
+    if (text === undefined) return;
+    to.push(this.text);
+    this.#show(text);
+  }
+
+  /** @param {string} text @param {unknown} [gesture] */
+  #show(text, gesture) {
+    [this.text, this.level, this.gesture] = [text, readLevel(text), gesture];
+    this.dispatchEvent(new Event("change"));
   }
 }
 
-/**
- * @param {string} name
- * @param {string | null} text Null drops the draft.
- * @returns {boolean} False if storage is refused or full.
- */
-export function saveDraft(name, text) {
-  try {
-    if (text === null) localStorage.removeItem(keyOf(name));
-    else localStorage.setItem(keyOf(name), text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+/** @param {string | Path} path */
+const pathOf = (path) => (typeof path === "string" ? parsePath(path) : path);
 
-/** Saves text as a file named after its level. @param {string} text @param {string} name */
-export function download(text, name) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  link.download = `${name.replace(/[^\p{L}\p{N}_]+/gu, "-").replace(/^-|-$/g, "") || "level"}.json`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
+export const draft = new Draft();

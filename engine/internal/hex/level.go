@@ -43,14 +43,18 @@ func (l *Level) Kinds() int { return l.kinds }
 
 // LevelFields describes the fields that [Rules.Read] reads, as shooter.Describe takes them.
 func (rules Rules) LevelFields() string {
+	cells := `"0","1","2","3","4","5","6","7"`
+	if rules.Rams {
+		cells += `,"R"`
+	}
 	return `
 {"path":"columns","type":"integer","min":6,"max":16,"default":10,"title":"Columns","help":"Cells in a long row."},
 {"path":"kinds","type":"integer","min":1,"max":8,"default":6,"title":"Kinds","help":"Kinds of piece in play."},
-{"path":"rows","type":"rows","max":` + strconv.Itoa(rules.Rows) + `,"title":"Starting board",
+{"path":"rows","type":"rows","max":` + strconv.Itoa(rules.Rows) + `,"cells":[` + cells + `],"kind_count":"kinds","title":"Starting board",
 	"help":"Top row first, as in [\"0 1 - 2 2 0\", \"3 - - 1 0\"]. A cell is a kind's digit, or - if empty. Long and short rows take turns."},
 {"path":"opening_rows","type":"integer","min":1,"max":` + strconv.Itoa(rules.Rows-1) + `,"default":` + strconv.Itoa(rules.OpeningRows) + `,
 	"title":"Opening rows","help":"Random rows to start with if there is no starting board, and after the board is cleared."},
-{"path":"queue","type":"kinds","max":1000,
+{"path":"queue","type":"kinds","max":1000,"kind_count":"kinds",
 	"title":"Queue","help":"The kinds of the first pieces loaded, as in [1, 3]. The rest are random."}`
 }
 

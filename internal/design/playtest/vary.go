@@ -89,3 +89,16 @@ func set(in field.Value, path []string, value field.Value) (_ field.Value, err e
 		return in, fmt.Errorf("%s has no field %q", in, name)
 	}
 }
+
+// ValueAt returns the field at a path of names, or null, however the level spells its names.
+func ValueAt(value field.Value, path string) field.Value {
+	for name := range strings.SplitSeq(path, ".") {
+		fields := value.Fields()
+		i := slices.IndexFunc(fields, func(f field.Field) bool { return strings.EqualFold(strings.TrimSpace(f.Name), name) })
+		if i < 0 {
+			return field.Value{}
+		}
+		value = fields[i].Value
+	}
+	return value
+}

@@ -25,6 +25,7 @@ import { observe, TICKS_PER_MS, visit } from "./visit.js";
  * @property {(type: "event" | "identify", fields: object) => void} tell
  * @property {(text: string, time?: number) => string} report Gives its reference.
  * @property {(on?: boolean) => boolean} uploads
+ * @property {() => Promise<unknown>} levels Settles in a step of its own, with the published levels as JSON.
  */
 
 const MAX_FACTS = 64;
@@ -101,6 +102,7 @@ export function createAPI(game, listener) {
       if (!/^(won|lost|quit)$/.test(outcome)) throw new TypeError(`it takes "won", "lost" or "quit", not "${outcome}"`);
       if (game.ended === undefined) end(outcome);
     },
+    levels: () => listener.levels().then((text) => JSON.parse(`${observe("levels", () => text)}`)),
     event: (name, properties) => listener.tell("event", { name: shortText(name), properties }),
     identify: (user) => listener.tell("identify", { user: `${user}` }),
     report: (text) => observe("reference", () => listener.report(text)),

@@ -13,6 +13,7 @@ import { outside, visit } from "../common/visit.js";
 import { addReportButton } from "./button.js";
 import { recordEvents } from "./inputs.js";
 import { journal, recordingMode } from "./journal.js";
+import { publishedLevels } from "./levels.js";
 import { recordNetwork } from "./network.js";
 import { hold, recordTimers } from "./schedule.js";
 import { noteUnownedUse } from "./unowned.js";
@@ -62,7 +63,8 @@ function record(script) {
   const seed = `${getRandomValues(new BigUint64Array(1))[0]}`;
   const first = { index: 0, began: page.began, turns: 0, score: 0 };
   const start = { game, seed, build: build || undefined, release, page };
-  const writer = createWriter(`${url.replace(/\/$/, "")}/api/v1/recordings`, start, first);
+  const api = `${url.replace(/\/$/, "")}/api/v1/`;
+  const writer = createWriter(`${api}recordings`, start, first);
   const intercept = button === "off" ? () => false : addReportButton(button, writer.listener.report);
   captureErrors((thrown) => writer.addError("script", thrown));
   // This comes before the step of the same event, so what is sent ends with a whole step.
@@ -76,7 +78,10 @@ function record(script) {
   recordNetwork();
   noteUnownedUse(page.root, writer.noteMessage);
   globals.tidemarkImport = ownPromises(hold);
-  return createAPI(first, writer.listener);
+  return createAPI(first, {
+    ...writer.listener,
+    levels: () => publishedLevels(`${api}levels/${game}`, build),
+  });
 }
 
 try {

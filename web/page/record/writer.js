@@ -114,7 +114,7 @@ export function createWriter(url, start, first) {
 
   setInterval(() => (++checks % CHECKS_PER_LINE ? checkBetweenSteps() : checkAndFlush()), CHECK_INTERVAL_MS);
 
-  /** @type {Listener} */
+  /** @type {Omit<Listener, "levels">} */
   const listener = {
     begin(game) {
       if (!journal.open) return;

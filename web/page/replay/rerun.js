@@ -7,7 +7,7 @@ import { globals } from "../common/patch.js";
 import { listed } from "../common/privacy.js";
 import { ownPromises } from "../common/promises.js";
 import { call, frameCallbacks, ownTimers, runFrame, runTimer, timers, timersDueAt } from "../common/timers.js";
-import { beginStep, visit } from "../common/visit.js";
+import { beginStep, newName, visit } from "../common/visit.js";
 import { imitateFeatures, quieten } from "./device.js";
 import { drawing, skipDrawing } from "./drawing.js";
 import { blockRealEvents, dispatch, observerEntries, observers, prepareEvent } from "./events.js";
@@ -90,6 +90,7 @@ export class Rerun {
         tell() {},
         report: () => "",
         uploads: () => false,
+        levels: () => hold(newName("levels"), async () => {}, "device").then(() => "[]"),
       },
     );
   }

@@ -38,6 +38,8 @@
  * @property {number | null} max
  * @property {string} at_most
  * @property {unknown[]} choices
+ * @property {string[]} [cells]
+ * @property {string} [kind_count]
  */
 
 /** @typedef {{name: string, args: Arg[], pose: boolean}} Action */

@@ -2,20 +2,23 @@
 
 import { challenge, dailySeed, playLink } from "../page/links.js";
 import { find, formatNumber, onCommand, setText, show, site } from "../page/page.js";
+import { publishedLevels } from "../page/published.js";
 import { recorder } from "../page/recording.js";
 import { cacheForOffline, offerUpdate } from "../page/release.js";
 import { bestOn, bookmarkOf, readStored } from "../page/storage.js";
 import { playPreviews } from "./preview.js";
 
+/** @import { PublishedLevels } from "../host/levels.js" */
+
 const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".card")]);
 
 /** @param {HTMLElement} card */
 function fill(card) {
-  const { game = "", level: first = "" } = card.dataset;
+  const { game = "" } = card.dataset;
   const links = /** @type {HTMLElement[]} */ ([...card.querySelectorAll(".levels a")]);
-  const levels = (links.length > 0 ? links.map((link) => link.dataset.level ?? "") : [first]).map((name) => ({
-    name: links.length > 0 ? name : null,
-    ...bestOn(game, name),
+  const levels = links.map(({ dataset: { level = "" } }) => ({
+    name: links.length > 1 ? level : null,
+    ...bestOn(game, level),
   }));
   for (const [i, link] of links.entries()) {
     const { won, score } = levels[i];
@@ -34,9 +37,25 @@ function fill(card) {
   find(".challenge", card).onclick = () => {
     challenge(game, { seed: top.seed || dailySeed(), level: top.name, beat: top.score });
   };
-  if (links.length === 0) return;
+  find(".pick", card).hidden = links.length < 2;
   setText(find(".progress", card), `${wins}/${levels.length}`);
   find(".pick", card).onclick = () => show(`levels-${game}`);
+}
+
+/** Puts the levels that are only published after the build's own. @param {HTMLElement} card @param {PublishedLevels} published */
+function listLevels(card, published) {
+  for (const item of card.querySelectorAll(".levels .published")) item.remove();
+  const list = find(".levels", card);
+  const own = [...list.querySelectorAll("a")].map(({ dataset }) => ({ name: dataset.level ?? "" }));
+  for (const { name } of published.merge(own).slice(own.length)) {
+    const item = list.appendChild(/** @type {HTMLElement} */ (find("li", list).cloneNode(true)));
+    item.className = "published";
+    find("a", item).setAttribute("href", playLink(card.dataset.game ?? "", { level: name }));
+    find("a", item).dataset.level = name;
+    setText(find("b", item), String(list.children.length));
+    setText(find("span", item), name);
+  }
+  fill(card);
 }
 
 /** Points Play at the game that is waiting, if one is. @param {HTMLElement} card @param {string} newGameLink */
@@ -60,7 +79,11 @@ function dateDailyLinks() {
 
 function refresh() {
   dateDailyLinks();
-  cards.forEach(fill);
+  for (const card of cards) {
+    const published = publishedLevels(card.dataset.game ?? "");
+    listLevels(card, published);
+    published.refresh().then(() => listLevels(card, published));
+  }
   offerUpdate();
 }
 

@@ -4,6 +4,7 @@ import { EnginePanic, loadMachine, parseSeed } from "../engine/machine.js";
 import { MAX_SAVED_STATE_BYTES, savedStateText } from "../engine/saved.js";
 import { TICKS_PER_SECOND } from "../engine/types.js";
 import { capture, captureErrors, createRecorder } from "../recorder.js";
+import { PublishedLevels } from "./levels.js";
 import { RecordedRun } from "./recorded-run.js";
 import { sha256 } from "./sha256.js";
 
@@ -27,7 +28,13 @@ export async function loadGame(url, setup, options) {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the request for ${url} got status ${response.status}`);
   const bytes = new Uint8Array(await response.arrayBuffer());
-  const game = new HostedGame(await loadMachine(bytes), sha256(bytes), createRecorder(options), setup);
+  const [machine, build, recorder] = [await loadMachine(bytes), sha256(bytes), createRecorder(options)];
+  const recordingsUrl = options?.url ?? new URL("../api/v1/recordings", import.meta.url);
+  const published = new Map(
+    machine.games.map(({ name }) => [name, new PublishedLevels(recordingsUrl, { game: name, build }, recorder)]),
+  );
+  await Promise.all([...published.values()].map((levels) => levels.refresh()));
+  const game = new HostedGame(machine, build, recorder, published, setup);
   captureErrors((error) => {
     if (!(error instanceof EnginePanic)) game.recording.error(game.status.tick, "script", error);
   });
@@ -42,8 +49,14 @@ class HostedGame {
   /** Each sends a report that is waiting for its picture. @type {Set<() => void>} */
   #waitingReports = new Set();
 
-  /** @param {Machine} machine @param {string} build @param {Recorder} recorder @param {Setup | null} [setup] */
-  constructor(machine, build, recorder, setup) {
+  #published;
+
+  /**
+   * @param {Machine} machine @param {string} build @param {Recorder} recorder
+   * @param {Map<string, PublishedLevels>} published By game. @param {Setup | null} [setup]
+   */
+  constructor(machine, build, recorder, published, setup) {
+    this.#published = published;
     this.machine = machine;
     this.build = build;
     this.recorder = recorder;
@@ -59,6 +72,12 @@ class HostedGame {
     return this.#run.recording;
   }
 
+  /** The game's levels as this player has them: the module's own in their published revisions, and then the new ones. */
+  get levels() {
+    const { name, levels } = this.#run.info;
+    return this.#published.get(name)?.merge(levels) ?? levels;
+  }
+
   /** Whether the game is won, lost or quit, or its engine has panicked. */
   get over() {
     return this.#run.ended;
@@ -69,6 +88,7 @@ class HostedGame {
     this.quit();
     this.#run = this.#newRun(setup);
     this.#spareTicks = 0;
+    this.#published.get(this.#run.info.name)?.refresh();
   }
 
   /** Gives an input at the current tick. @param {string} action @param {number[]} args */
@@ -142,9 +162,14 @@ class HostedGame {
 
   /** @param {Setup | null} [setup] */
   #newRun(setup) {
-    const { game = this.machine.games[0].name, seed, level, savedState, release } = setup ?? {};
+    const { game = this.machine.games[0].name, seed, level: asked, savedState, release } = setup ?? {};
     const chosenSeed = parseSeed(seed ?? String(crypto.getRandomValues(new BigUint64Array(1))[0]));
-    const start = { game, seed: chosenSeed, build: this.build, level: level ?? undefined, release };
+    const own = this.machine.games.find(({ name }) => name === game)?.levels ?? [];
+    // A saved game goes on with the level that it was saved with.
+    const published = savedState ? undefined : this.#published.get(game);
+    const level = published?.isGone(asked, own) ? null : asked;
+    const offer = published?.offerFor(level, own);
+    const start = { game, seed: chosenSeed, build: this.build, level: offer?.level ?? level ?? undefined, release };
     return new RecordedRun(this.machine, { ...start, savedState }, () =>
       this.recorder.start({ ...start, saved_state: savedState }),
     );

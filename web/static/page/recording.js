@@ -4,9 +4,8 @@ import { createRecorder } from "../recorder.js";
 import { site } from "./page.js";
 import { wireUploadsSwitch } from "./uploads-switch.js";
 
-export const recorder = createRecorder({
-  url: new URL(`${site.base}api/v1/recordings`, location.href).href,
-  lazyTurns: true,
-});
+export const recordingsUrl = new URL(`${site.base}api/v1/recordings`, location.href).href;
+
+export const recorder = createRecorder({ url: recordingsUrl, lazyTurns: true });
 
 wireUploadsSwitch(recorder);

@@ -40,7 +40,7 @@ export function writeStored(name, value) {
 }
 
 /**
- * Gives a level's place among the built-in ones, or -1 for a player's own.
+ * Gives a level's place among the game's, or -1 for a player's own.
  * @param {Info} info @param {Level} level
  */
 export function levelIndex(info, level) {
@@ -48,7 +48,7 @@ export function levelIndex(info, level) {
   return info.levels.findIndex(({ name }) => name.toLowerCase() === level.trim().toLowerCase());
 }
 
-/** @param {string} game @param {string} level A built-in level's name. @returns {Best} */
+/** @param {string} game @param {string} level A built-in or published level's name. @returns {Best} */
 export const bestOn = (game, level) => ({ score: 0, seed: "", won: false, ...readStored(`best.${game}.${level}`) });
 
 /** @param {string} game @param {string} level @param {Best} result */

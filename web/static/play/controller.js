@@ -17,6 +17,7 @@ import { Rewatch } from "./rewatch.js";
 
 /** @import { Renderer } from "../draw/renderer.js" */
 /** @import { Info } from "../engine/types.js" */
+/** @import { PublishedLevels } from "../host/levels.js" */
 /** @import { Frame } from "../page/frames.js" */
 /** @import { Recording } from "../recorder.js" */
 /** @import { Setup } from "./game.js" */
@@ -45,14 +46,19 @@ export class Controller {
   /** @type {Round | undefined} */
   #round;
   #module;
+  #published;
   #canvas;
   #renderer;
   #controls;
   #showCancelling = onChange((/** @type {boolean} */ on) => setHidden(find("#cancelling"), !on));
 
-  /** @param {WebAssembly.Module} module @param {Info} info @param {HTMLCanvasElement} canvas @param {Renderer} renderer */
-  constructor(module, info, canvas, renderer) {
+  /**
+   * @param {WebAssembly.Module} module @param {Info} info @param {PublishedLevels} published
+   * @param {HTMLCanvasElement} canvas @param {Renderer} renderer
+   */
+  constructor(module, info, published, canvas, renderer) {
     this.#module = module;
+    this.#published = published;
     this.#canvas = canvas;
     this.#renderer = renderer;
     const range = info.actions.find(({ name }) => name === "fire")?.args[0];
@@ -84,7 +90,7 @@ export class Controller {
    * @throws {import("../engine/machine.js").EngineRefusal}
    */
   async begin(setup, recording) {
-    const game = new Game(await loadMachine(this.#module), setup, recording);
+    const game = new Game(await loadMachine(this.#module), setup, this.#published, recording);
     if (!(await this.#mayEnd())) return;
     this.#withRound((old) => {
       old.frameTimes.flush();
@@ -212,7 +218,10 @@ export class Controller {
     if (rewatch) {
       this.#present(round, rewatch.step(frame));
     } else if (game.ended) {
-      if (round.overSeconds === 0) round.progress.save();
+      if (round.overSeconds === 0) {
+        round.progress.save();
+        this.#published.refresh();
+      }
       if (round.overSeconds < END_ANIMATION_SECONDS) this.#draw(round, frame.seconds);
       round.overSeconds += frame.seconds;
       if (round.overSeconds >= RESULT_DELAY_SECONDS && !inMenu()) showResult(game, round.progress.best);

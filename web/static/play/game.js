@@ -8,13 +8,14 @@ import { BrokenInvariant } from "./fault.js";
 
 /** @import { Machine } from "../engine/machine.js" */
 /** @import { Input, Level, Violation } from "../engine/types.js" */
+/** @import { PublishedLevels } from "../host/levels.js" */
 /** @import { TimedInput } from "../host/run.js" */
 /** @import { Recording } from "../recorder.js" */
 
 /**
  * @typedef {object} Setup
  * @property {string} seed
- * @property {Level} level
+ * @property {Level} level As it was asked for. A name may stand for a published level.
  * @property {string} [savedState] That of a recording which is taken over.
  * @property {string} [sandbox]
  * @property {string} [parent]
@@ -25,10 +26,11 @@ import { BrokenInvariant } from "./fault.js";
 
 const AIM_SAMPLE_TICKS = TICKS_PER_SECOND / 10;
 
-/** @param {Setup} setup */
-export function startRecording({ seed, level, savedState: saved_state, sandbox, parent }) {
+/** @param {Setup} setup @param {string} [published] The level's name, if it is a published one. */
+export function startRecording({ seed, level, savedState: saved_state, sandbox, parent }, published) {
   const { game, build, release } = site;
-  return recorder.start({ game, seed, level: level ?? undefined, saved_state, build, release, sandbox, parent });
+  const start = { game, seed, level: level ?? undefined, published, saved_state, build, release, sandbox, parent };
+  return recorder.start(start);
 }
 
 export class Game extends RecordedRun {
@@ -36,10 +38,20 @@ export class Game extends RecordedRun {
   inputs = [];
   #lastAim = { tick: -Infinity, angle: 0 };
 
-  /** @param {Machine} machine @param {Setup} setup @param {Recording} [recording] One to resume. */
-  constructor(machine, setup, recording) {
-    super(machine, { ...setup, game: site.game }, () => recording ?? startRecording(setup));
+  /**
+   * @param {Machine} machine @param {Setup} setup @param {PublishedLevels} published
+   * @param {Recording} [recording] One to resume, on the level that it began with whatever has been published since.
+   */
+  constructor(machine, setup, published, recording) {
+    const own = machine.games.find(({ name }) => name === site.game)?.levels ?? [];
+    const offer = recording || setup.sandbox ? undefined : published.offerFor(setup.level, own);
+    const played = {
+      ...setup,
+      level: recording ? (recording.lines()[0].level ?? null) : (offer?.level ?? setup.level),
+    };
+    super(machine, { ...played, game: site.game }, () => recording ?? startRecording(played, offer?.name));
     this.setup = setup;
+    this.info = { ...this.info, levels: published.merge(own) };
     this.loadStage();
   }
 

@@ -2,6 +2,7 @@
 
 import { fetchModule, parseSeed } from "../engine/machine.js";
 import { find, onCommand, site } from "../page/page.js";
+import { publishedLevels } from "../page/published.js";
 import { recorder } from "../page/recording.js";
 import { showFault } from "./fault.js";
 
@@ -14,11 +15,13 @@ async function load() {
   if (!find("#old-browser").hidden) return;
   if (!hasWebAssembly) throw new Error("this browser has no WebAssembly, or has it turned off");
   if (location.hash.includes("handoff=")) (await import("./request.js")).adoptHandoffBuild();
+  const published = publishedLevels(site.game);
   const [module, { openPage }] = await Promise.all([
     fetchModule(site.moduleUrl).catch(normaliseLoadError),
     import("./play.js"),
+    published.refresh(),
   ]);
-  await openPage(module);
+  await openPage(module, published);
 }
 
 /** Each browser has its own words for a broken download, and one cause should make one problem. @param {Error} error @returns {never} */

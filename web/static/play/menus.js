@@ -12,8 +12,8 @@ import { bestShot } from "./rewatch.js";
 /** @import { Game } from "./game.js" */
 
 /** @param {Game} game */
-function levelTitle({ info, level }) {
-  const index = levelIndex(info, level);
+function levelTitle({ info, level, setup }) {
+  const index = levelIndex(info, setup.level);
   if (index < 0) return String(Object(level).name ?? "Your level");
   const name = info.levels[index].name.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
   return info.levels.length > 1 ? `Level ${index + 1}: ${name}` : "";

@@ -17,33 +17,35 @@ import { readAddress, readLevelFile } from "./request.js";
 import { wireSound } from "./sound-controls.js";
 
 /** @import { Info } from "../engine/types.js" */
+/** @import { PublishedLevels } from "../host/levels.js" */
 /** @import { Start } from "../recorder.js" */
 /** @import { Setup } from "./game.js" */
 
 /** @type {HTMLCanvasElement} */
 const canvas = find("#board");
 
-/** @param {WebAssembly.Module} module */
-export async function openPage(module) {
+/** @param {WebAssembly.Module} module @param {PublishedLevels} published */
+export async function openPage(module, published) {
   const info = (await loadMachine(module)).games.find(({ name }) => name === site.game);
   if (!info) throw new Error(`the engine module has no game ${site.game}`);
   const renderer = await createRenderer(canvas, info, { effects: !reducedMotion.matches });
   reducedMotion.addEventListener("change", () => renderer.setEffects(!reducedMotion.matches));
-  const controller = new Controller(module, info, canvas, renderer);
+  const controller = new Controller(module, info, published, canvas, renderer);
   captureErrors((error) => isForeign(error) || controller.fail(error));
 
   onCommand("report", () => {
     controller.suspend();
     if (controller.game) openReport(controller.game, canvas, renderer);
   });
-  wireMenus(controller);
+  const withPublished = () => ({ ...info, levels: published.merge(info.levels) });
+  wireMenus(controller, withPublished);
   recorder.addEventListener("change", () => {
     document.body.toggleAttribute("data-unsaved", controller.game?.recording.stored === false);
   });
   wireSound(controller.sound);
   wireLevelFiles(controller);
   try {
-    await openFirstGame(controller, info);
+    await openFirstGame(controller, withPublished());
   } catch (error) {
     if (!(error instanceof EngineRefusal || error instanceof RangeError)) throw error;
     showFault("request", error);
@@ -56,36 +58,40 @@ async function openFirstGame(controller, info) {
   const asked = readAddress();
   const recording = asked.sandbox ? undefined : await recorder.resume((start) => matchesAddress(start, asked, info));
   if (!recording) return controller.begin({ ...asked, seed: asked.seed || randomSeed() });
-  const [{ seed, level = null }] = recording.lines();
-  return controller.begin({ seed, level, beat: asked.beat }, recording);
+  const [{ seed, level = null, published }] = recording.lines();
+  return controller.begin({ seed, level: published ?? level, beat: asked.beat }, recording);
 }
 
-/** Whether an unfinished game is one that the address asks for. @param {Start} start @param {Setup} asked @param {Info} info */
-function matchesAddress({ game, build, sandbox, seed, level, saved_state }, asked, info) {
+/** Whether an unfinished game is one that the address asks for. @param {Start & {published?: string}} start @param {Setup} asked @param {Info} info */
+function matchesAddress({ game, build, sandbox, seed, level, published, saved_state }, asked, info) {
   if (game !== site.game || build !== site.build || sandbox || saved_state) return false;
   if (!asked.seed && !asked.level) return true;
   if (asked.seed && seed !== asked.seed) return false;
-  const index = levelIndex(info, level ?? null);
+  // A published level may have been taken back since, and its game still goes on.
+  if (published && published === asked.level) return true;
+  const index = levelIndex(info, published ?? level ?? null);
   return index < 0 ? JSON.stringify(level) === JSON.stringify(asked.level) : index === levelIndex(info, asked.level);
 }
 
-/** @param {Controller} controller */
-function wireMenus(controller) {
+/** @param {Controller} controller @param {() => Info} currentInfo It has the levels that are published now. */
+function wireMenus(controller, currentInfo) {
   const askedForSeed = /[?&]seed=|#handoff=/.test(location.href);
+  /** Takes the first level in place of one that has been rolled back. @param {Setup} setup */
+  function begin(setup) {
+    const isGone = typeof setup.level === "string" && levelIndex(currentInfo(), setup.level) < 0;
+    controller.begin(isGone ? { ...setup, level: null } : setup);
+  }
   function startNewGame() {
     const { level = null, sandbox } = controller.game?.setup ?? {};
-    controller.begin({ seed: randomSeed(), level, sandbox });
+    begin({ seed: randomSeed(), level, sandbox });
   }
   onCommand("anew", startNewGame);
-  onCommand("retry", () => controller.game && controller.begin(controller.game.setup));
-  onCommand(
-    "next",
-    () => controller.game && controller.begin({ seed: randomSeed(), level: nextLevel(controller.game) ?? null }),
-  );
+  onCommand("retry", () => controller.game && begin(controller.game.setup));
+  onCommand("next", () => controller.game && begin({ seed: randomSeed(), level: nextLevel(controller.game) ?? null }));
   onCommand("decline", () => {
     // A friend's link or a reload names the seed, and the player wants that game from its start.
     const setup = controller.game?.setup;
-    if (setup && askedForSeed) controller.begin({ ...setup, inputs: undefined, tick: undefined });
+    if (setup && askedForSeed) begin({ ...setup, inputs: undefined, tick: undefined });
     else startNewGame();
   });
   onCommand("end", () => dialog("end").close("end"));
@@ -95,11 +101,11 @@ function wireMenus(controller) {
   onCommand("stop-watching", () => controller.stopWatching());
   onCommand("update", () => {
     const { game } = controller;
-    location.assign(playLink(site.game, { level: game && (nextLevel(game) ?? game.level) }));
+    location.assign(playLink(site.game, { level: game && (nextLevel(game) ?? game.setup.level) }));
   });
   onCommand("challenge", () => {
     const { game } = controller;
-    if (game) challenge(site.game, { seed: game.seed, level: game.level, beat: game.status.score });
+    if (game) challenge(site.game, { seed: game.seed, level: game.setup.level, beat: game.status.score });
   });
 
   addEventListener("keydown", (event) => {

@@ -13,14 +13,16 @@ import {
 
 /** @import { Game } from "./game.js" */
 
-/** Gives the built-in level on which a game counts for best scores, if it does. @param {Game} game */
-export const rankedLevel = ({ info, level, setup }) =>
-  setup.sandbox ? undefined : info.levels[levelIndex(info, level)]?.name;
+/** Gives the built-in or published level on which a game counts for best scores, if it does. @param {Game} game */
+export const rankedLevel = ({ info, setup }) =>
+  setup.sandbox ? undefined : info.levels[levelIndex(info, setup.level)]?.name;
 
-/** Gives the name of the level after a built-in one that has been won. @param {Game} game */
+/** Gives the name of the level after a ranked one that has been won. @param {Game} game */
 export function nextLevel(game) {
-  const { info, level, status } = game;
-  return rankedLevel(game) && status.outcome === "won" ? info.levels[levelIndex(info, level) + 1]?.name : undefined;
+  const { info, setup, status } = game;
+  return rankedLevel(game) && status.outcome === "won"
+    ? info.levels[levelIndex(info, setup.level) + 1]?.name
+    : undefined;
 }
 
 export class Progress {

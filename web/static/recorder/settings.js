@@ -6,7 +6,7 @@ const ID_BYTES = 16;
 const unsavedSettings = new Map();
 
 /** @param {string} name */
-function readSetting(name) {
+export function readSetting(name) {
   try {
     return unsavedSettings.get(name) ?? localStorage.getItem(`tidemark.${name}`);
   } catch {
@@ -15,7 +15,7 @@ function readSetting(name) {
 }
 
 /** @param {string} name @param {string} value */
-function writeSetting(name, value) {
+export function writeSetting(name, value) {
   try {
     localStorage.setItem(`tidemark.${name}`, value);
     unsavedSettings.delete(name);

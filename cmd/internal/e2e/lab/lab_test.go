@@ -12,9 +12,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 )
 
-func TestMain(m *testing.M) { browsertest.Main(m) }
-
-// open shows the lab to a designer, who holds the read-only token.
+// open shows the lab's JSON to a visitor who holds the read-only token.
 func open(t *testing.T, screen browsertest.Screen, query string) (*servertest.Server, *browsertest.Page) {
 	t.Helper()
 	s := servertest.Start(t)
@@ -22,6 +20,7 @@ func open(t *testing.T, screen browsertest.Screen, query string) (*servertest.Se
 	p.Go(s.SignInURL(s.ReadToken))
 	p.Go(s.URL + "/dashboard/lab?" + query)
 	p.WaitText("#message", "No errors")
+	p.Click("#json-tab")
 	return s, p
 }
 
@@ -41,16 +40,16 @@ func edit(p *browsertest.Page, old, typed string) {
 }
 
 func runBots(p *browsertest.Page) {
-	p.Do(`document.querySelector("[name=games]").value = "10"`)
+	p.Do(`document.querySelector("#plan [name=games]").value = "10"`)
 	p.Click("#run")
 	p.WaitVisible("#readings")
 }
 
 func TestThePictureFollowsTheTextAndAnErrorIsShownInPlace(t *testing.T) {
 	_, p := open(t, browsertest.Desktop, "game=marshfall")
-	p.Wait(`document.querySelectorAll("#picture .piece").length === 67 + 2`)
+	p.WaitText("#figures", "67 creatures")
 	edit(p, `"opening_rows": 7`, `"opening_rows": 2`)
-	p.WaitText("#picture", "19 creatures")
+	p.WaitText("#figures", "19 creatures")
 
 	edit(p, `"floor"`, `"flor"`)
 	p.WaitText("#message", `tide.flor: unknown field; did you mean "floor"?`)
@@ -86,7 +85,7 @@ func TestADraftSurvivesAReloadAndIsDownloadedAsTyped(t *testing.T) {
 		t.Error("another level has this one's draft")
 	}
 	p.Go(s.URL + "/dashboard/lab?game=rail&level=serpent")
-	p.WaitText("#kept", "Draft kept")
+	p.WaitText("#kept", "kept in this browser")
 	if got := text(p); got != draft {
 		t.Errorf("after a reload:\n%s", got)
 	}
@@ -99,9 +98,7 @@ func TestADraftSurvivesAReloadAndIsDownloadedAsTyped(t *testing.T) {
 	}
 
 	p.Click("#revert")
-	if text(p) != original {
-		t.Error("the original did not come back")
-	}
+	p.Wait(`document.querySelector("#text").value === %s`, original)
 	p.Click("#undo")
 	if text(p) != draft {
 		t.Error("the draft did not come back")

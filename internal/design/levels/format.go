@@ -1,4 +1,4 @@
-package lab
+package levels
 
 import (
 	"strings"
@@ -13,9 +13,9 @@ const (
 	inlineWidth = 44
 )
 
-// layOut writes a level as a person would: a field to a line, a board's rows one
+// Format writes a level as a person would: a field to a line, a board's rows one
 // under another, and short lists whole.
-func layOut(level field.Value) string { return block(level, "") + "\n" }
+func Format(level field.Value) string { return block(level, "") + "\n" }
 
 func block(v field.Value, indent string) string {
 	open, items, closing := parts(v, func(item field.Value) string {

@@ -1,9 +1,9 @@
 // A text area with line numbers and a mark where its fault is. Both are drawn on a copy of the text
 // that lies under it and wraps as it does.
 
-/** @typedef {{line: number, column: number, field: string, message: string}} Fault */
+/** @import { Fault } from "./checker.js" */
 
-export class Editor {
+export class TextEditor {
   /** @type {Fault | undefined} */
   #fault;
   #area;

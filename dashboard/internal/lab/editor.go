@@ -1,0 +1,124 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/frames"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/insights"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
+	"github.com/tidemark-replay/tidemark/internal/page/fence"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/turntable"
+)
+
+// editorData is what the page's script is given. dashboard/static/lab/page.js has its type.
+type editorData struct {
+	// Info is the game as a module describes it, with the fields of [subject.reference].
+	Info     field.Value    `json:"info"`
+	Original string         `json:"original"`
+	Draft    levels.Version `json:"draft"`
+	CanSave  bool           `json:"canSave"`
+	// Art is where the build's drawing module is, if it has one.
+	Art     map[string]string  `json:"art"`
+	Heat    []insights.Overlay `json:"heat"`
+	Scripts map[string]string  `json:"scripts"`
+
+	// heatBasis says which games the heat is of.
+	heatBasis string
+	drafts    []levels.Version
+}
+
+func (l *Lab) editorData(ctx context.Context, s *subject) (d *editorData, err error) {
+	site, info := ui.SiteOf(ctx), *s.info
+	info.LevelFields = s.reference()
+	d = &editorData{Info: valueOf(info.Fields), Original: levels.Format(s.original), CanSave: site.CanChange, Scripts: map[string]string{
+		"renderer": site.WebAsset("draw/renderer.js"), "skins": site.WebAsset("draw/skins/index.js"), "sprites": site.WebAsset("draw/sprites.js"),
+	}}
+	if d.Draft, err = s.drafts.Newest(ctx, s.draftKey()); err != nil {
+		return nil, err
+	} else if d.drafts, err = s.drafts.All(ctx); err != nil {
+		return nil, err
+	} else if err := l.findHeat(ctx, s, d); err != nil {
+		return nil, err
+	}
+	set, found, err := l.store.DrawingSet(ctx, s.build, "", true)
+	if !found || err != nil {
+		return d, err
+	}
+	folder, err := l.frames.Folder(ctx, fence.Pass{Build: s.build, Release: set.Release})
+	d.Art = map[string]string{"page": folder + frames.DrawingPage, "module": store.DrawingModule}
+	return d, err
+}
+
+// findHeat takes the maps of the original's revision, or if that has not been played, of the level's most played.
+func (l *Lab) findHeat(ctx context.Context, s *subject, d *editorData) error {
+	if s.levelName() == "" {
+		return nil
+	}
+	own := turntable.Revision(s.info, s.original)
+	for _, revision := range []string{own, ""} {
+		selection, err := analytics.ParseSelection(url.Values{"game": {s.info.Name}, "level": {s.levelName()}, "revision": {revision}})
+		if err != nil {
+			return err
+		}
+		view, err := analytics.New(l.store, l.games).View(ctx, selection, time.Now())
+		if err != nil {
+			return err
+		}
+		if view.Totals().Games == 0 {
+			view = view.By(analytics.Everyone)
+		}
+		heatmap, err := view.Heatmap(ctx)
+		if err != nil {
+			return err
+		} else if heatmap == nil {
+			continue
+		}
+		d.Heat, d.heatBasis = insights.Overlays(view.Info, heatmap), "From "+ui.Plural(heatmap.Games, "game")+" by "+filters.Whose(view)+" on the original."
+		if heatmap.Revision != own {
+			d.heatBasis = strings.Replace(d.heatBasis, "the original", "revision "+heatmap.Revision, 1)
+		}
+		break
+	}
+	return nil
+}
+
+// standing is what publishing a level would replace.
+type standing struct {
+	// Version is [levels.Level.Version].
+	Version int64 `json:"version"`
+	// Note says it in whole sentences.
+	Note string `json:"note"`
+}
+
+func (l *Lab) standingOf(ctx context.Context, info *engine.Info, level field.Value) (*standing, error) {
+	all, err := levels.Read(ctx, l.store.Reader(), info.Name)
+	if err != nil {
+		return nil, err
+	}
+	name, revision := info.LevelName(level), turntable.Revision(info, level)
+	published, quoted := all.Level(name), "“"+ui.Clip(name, 64)+"”"
+	s := &standing{published.Version(), "This is a new revision of " + quoted + "."}
+	switch live := cmp.Or(published.Live(), levels.BuiltInRevision(info, name)); {
+	case live == revision:
+		s.Note = "This is the revision of " + quoted + " that is live already."
+	case !slices.ContainsFunc(all.Names(info), func(known string) bool { return levels.Key(known) == levels.Key(name) }):
+		s.Note = quoted + " is a new level. It will come after the others."
+	}
+	if t := published.Trial(); t != nil && t.Revision == revision {
+		s.Note = "This revision of " + quoted + " is on trial for " + ui.Count(t.Share()) + "% of players. Publishing changes its share."
+	} else if t != nil {
+		s.Note += " Publishing ends the trial of revision " + t.Revision + "."
+	}
+	return s, nil
+}

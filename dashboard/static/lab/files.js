@@ -1,0 +1,46 @@
+// Opens a level from a file, and saves the draft as one.
+
+import { check } from "./checker.js";
+import { draft } from "./draft.js";
+import { byId, find, make, messageOf, settings, showTrouble } from "./page.js";
+import { replaceAsStep } from "./saving.js";
+import { post } from "./server.js";
+
+const file = find("#file", HTMLInputElement);
+
+/** @param {File | undefined} chosen */
+async function openFile(chosen) {
+  if (!chosen) return;
+  try {
+    // One byte past the limit is enough for the server to refuse it.
+    const head = chosen.slice(0, Number(file.dataset.limit) + 1);
+    /** @type {{text?: string}} */
+    const answer = await (await post(settings.check, { file: "1" }, head)).json();
+    if (!answer.text?.trim()) throw new Error("The file is empty.");
+    await replaceAsStep(answer.text);
+  } catch (error) {
+    showTrouble(`${chosen.name} was not opened. ${messageOf(error)}`);
+  }
+  file.value = "";
+}
+
+async function download() {
+  const name = (await check())?.name || settings.game;
+  const href = URL.createObjectURL(new Blob([draft.text], { type: "application/json" }));
+  make("a", {
+    href,
+    download: `${name.replace(/[^\p{L}\p{N}_]+/gu, "-").replace(/^-|-$/g, "") || "level"}.json`,
+  }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+byId("open").addEventListener("click", () => file.click());
+byId("download").addEventListener("click", download);
+file.addEventListener("change", () => openFile(file.files?.[0]));
+document.addEventListener("dragover", (event) => {
+  if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+});
+document.addEventListener("drop", (event) => {
+  if (event.dataTransfer?.files.length) event.preventDefault();
+  openFile(event.dataTransfer?.files[0]);
+});

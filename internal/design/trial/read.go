@@ -1,0 +1,61 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/catalog"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
+	"github.com/tidemark-replay/tidemark/internal/page"
+	"github.com/tidemark-replay/tidemark/internal/store"
+)
+
+// DesignOf describes a trial of a game, whose newest build info is of. A page game does not list its levels, so
+// each trial there is taken to be of one that both sides have.
+func DesignOf(t *levels.Trial, published *levels.Published, info *engine.Info) Design {
+	d := Design{Trial: new(*t), Endless: info.Endless, Opaque: page.Describes(info)}
+	d.Control = cmp.Or(t.Control, levels.BuiltInRevision(info, t.Level))
+	d.NewLevel = d.Control == "" && !d.Opaque
+	names := published.Names(info)
+	if i := slices.IndexFunc(names, func(name string) bool { return levels.Key(name) == levels.Key(t.Level) }); i >= 0 && i+1 < len(names) && !d.Opaque {
+		d.Next = names[i+1]
+	}
+	return d
+}
+
+// Read works out how a trial stands among some players, who are as in an [analytics.Selection]. It starts no engine.
+func Read(ctx context.Context, db *store.Store, games *catalog.Catalog, d Design, players string, now time.Time) (Result, error) {
+	t := tally{d, map[int64]*player{}}
+	until := cmp.Or(d.Ended, now).Add(2 * Window)
+	if err := analytics.New(db, games).EachAttempt(ctx, d.Game, players, d.Began(), until, t.add); err != nil {
+		return Result{}, err
+	}
+	if slices.Contains(d.measures(), Length) {
+		if err := t.readLengths(ctx, db); err != nil {
+			return Result{}, err
+		}
+	}
+	return t.result(now), nil
+}
+
+func (t *tally) readLengths(ctx context.Context, db *store.Store) error {
+	const batch = 1000
+	byRecording, seqs := map[int64]*player{}, []int64(nil)
+	for _, p := range t.players {
+		byRecording[p.first.Recording], seqs = p, append(seqs, p.first.Recording)
+	}
+	for some := range slices.Chunk(seqs, batch) {
+		lengths, err := store.Lengths(ctx, db.Reader(), some)
+		if err != nil {
+			return err
+		}
+		for seq, length := range lengths {
+			byRecording[seq].length = time.Duration(length.Ticks) * time.Second / engine.TicksPerSecond
+		}
+	}
+	return nil
+}
