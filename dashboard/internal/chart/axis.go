@@ -7,13 +7,16 @@ import (
 	"unicode/utf8"
 )
 
-// An axis runs between two round numbers, and includes 0.
+// An axis runs between two round numbers.
 type axis struct{ low, high, step float64 }
 
-// axisFor has about four steps. If whole, none is a fraction.
-func axisFor(low, high float64, whole bool) axis {
-	if low, high = min(low, 0), max(high, 0); low == high {
-		high = 1
+// axisFor includes 0, and has about four steps. If whole, none is a fraction.
+func axisFor(low, high float64, whole bool) axis { return axisBetween(min(low, 0), max(high, 0), whole) }
+
+// axisBetween is [axisFor] with no need to include 0.
+func axisBetween(low, high float64, whole bool) axis {
+	if low == high {
+		high++
 	}
 	rough := (high - low) / 4
 	step := math.Pow(10, math.Floor(math.Log10(rough)))

@@ -26,8 +26,8 @@ type Chart struct {
 	Top float64
 	// Stacked puts a row's cells end to end, and not side by side.
 	Stacked bool
-	// Whiskers draws the intervals in a chart of lines. A chart of bars always has them.
-	Whiskers bool
+	// Sampled says that a chart of lines has samples of a curve. Each then has whiskers, and their axis need not include 0.
+	Sampled bool
 	Series   []Series
 	Rows     []Row
 }

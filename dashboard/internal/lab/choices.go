@@ -63,13 +63,20 @@ func (s *subject) levelOptions(drafts []levels.Version) (options []ui.Option) {
 		switch {
 		case i >= 0:
 			options[i].Label += " (has a draft)"
-		case draft.Draft == s.draftKey():
-			options = append(options, ui.Option{Value: s.levelName(), Label: ui.Clip(s.levelName(), 32) + " (only a draft)"})
 		case !strings.HasPrefix(draft.Draft, positionPrefix):
-			options = append(options, ui.Option{Value: draft.Draft, Label: ui.Clip(draft.Draft, 32) + " (only a draft)"})
+			options = append(options, ui.Option{Value: nameOf(draft), Label: ui.Clip(nameOf(draft), 32) + " (only a draft)"})
 		}
 	}
 	return options
+}
+
+// nameOf returns a draft's key as its text spells it.
+func nameOf(draft levels.Version) string {
+	level, _ := replay.ReadLevel(strings.NewReader(draft.Text)) // text that is no level has no name
+	if name := (*engine.Info)(nil).LevelName(level); levels.Key(name) == draft.Draft {
+		return name
+	}
+	return draft.Draft
 }
 
 // status says who gets the original.

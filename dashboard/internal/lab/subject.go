@@ -106,7 +106,7 @@ func (l *Lab) findOriginal(ctx context.Context, s *subject, build string, query 
 		} else if len(played.Recordings) > 0 {
 			return l.fromRecording(ctx, s, played.Recordings[0].ID, build, query)
 		} else if draft.Text != "" {
-			return l.beginLevel(ctx, s, name, first)
+			return l.beginLevel(ctx, s, nameOf(draft), first)
 		}
 		s.notice = s.info.Title + " has no level “" + ui.Clip(name, 64) + "” on this build, so this is its first."
 	}

@@ -151,7 +151,7 @@ func (t *tuning) checkText() string {
 func (t *tuning) curve() templ.Component {
 	f, goal := t.field(), t.plan.WinRate
 	c := &chart.Chart{Title: "What the bot did at each value", Note: "Whiskers are 95% confidence intervals. Most games are played near the goal.",
-		RowTitle: f.Title, ValueTitle: "Share of games won", Format: chart.Percent, Top: 1, Whiskers: true,
+		RowTitle: f.Title, ValueTitle: "Share of games won", Format: chart.Percent, Top: 1, Sampled: true,
 		Series: []chart.Series{{Name: ui.Capital(t.plan.Bot.Name + " bot"), Look: chart.Blue}}}
 	if f.Unit != "" {
 		c.RowTitle += " (" + f.Unit + ")"

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
@@ -19,6 +20,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -115,7 +117,7 @@ func (s *Section) list(ctx context.Context, query url.Values) (templ.Component, 
 	}
 	var rows []row
 	for _, name := range g.Names(g.info) {
-		r := row{Level: g.Level(name), hasDraft: slices.ContainsFunc(drafts, func(d levels.Version) bool { return d.Draft == levels.Key(name) })}
+		r := row{Level: g.Level(name), hasDraft: g.hasUnpublishedDraft(drafts, name)}
 		given := []string{r.Live()}
 		if t := r.Trial(); t != nil {
 			given = append(given, t.Revision)
@@ -129,7 +131,26 @@ func (s *Section) list(ctx context.Context, query url.Values) (templ.Component, 
 		}
 		rows = append(rows, r)
 	}
+	// Those that can be rolled back come first.
+	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(rank(a), rank(b)) })
 	return listPage(g, rows, g.log()), nil
+}
+
+func rank(r row) int {
+	if r.IsGiven() {
+		return 0
+	}
+	return 1
+}
+
+func (g game) hasUnpublishedDraft(drafts []levels.Version, name string) bool {
+	i := slices.IndexFunc(drafts, func(d levels.Version) bool { return d.Draft == levels.Key(name) })
+	if i < 0 {
+		return false
+	}
+	level, err := replay.ReadLevel(strings.NewReader(drafts[i].Text))
+	status := g.Status(g.info, name, turntable.Revision(nil, level))
+	return err != nil || status != levels.Live && status != levels.OnTrial
 }
 
 // log returns the latest changes, newest first.

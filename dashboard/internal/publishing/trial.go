@@ -93,13 +93,13 @@ func (r *report) verdict() (headline string, tone ui.Tone, detail string) {
 	case r.Uneven:
 		return "The split is uneven", ui.Bad, "Do not act on these figures until you know why."
 	case differences != nil:
-		return "A clear difference", ui.Good, "Players " + map[bool]string{true: "with the level ", false: "on the new revision "}[r.design.NewLevel] + english.WordSeries(differences, "and") + "."
+		return "A clear difference", ui.Info, "Players " + map[bool]string{true: "with the level ", false: "on the new revision "}[r.design.NewLevel] + english.WordSeries(differences, "and") + "."
 	case r.Needed == 0:
 		return "No clear difference", ui.Neutral, "There are enough players to have found one of " + r.smallest() + ". More would narrow the ranges below."
 	case !r.running():
 		return "It ended too early to say", ui.Neutral, "It needed about " + roughly(r.Needed) + " more players to find a difference of " + r.smallest() + "."
 	}
-	return "Too early to say", ui.Info, "It needs about " + roughly(r.Needed) + " more players to find a difference of " + r.smallest() + r.pace() + ". A larger one will show sooner."
+	return "Too early to say", ui.Neutral, "It needs about " + roughly(r.Needed) + " more players to find a difference of " + r.smallest() + r.pace() + ". A larger one will show sooner."
 }
 
 func (r *report) smallest() string {

@@ -7,6 +7,7 @@ import { button, byId, data, find, make, shape } from "./page.js";
 import { draw, layers, pointOf } from "./picture.js";
 import { parsePath, startsWith } from "./source.js";
 
+/** @import { Box } from "../../../web/static/draw/types.js" */
 /** @import { Cell, LevelField, Piece } from "../../../web/static/engine/types.js" */
 /** @import { Checked, Fault } from "./checker.js" */
 
@@ -176,7 +177,16 @@ class Board {
     });
   }
 
-  place() {
+  /** Covers only the cells, so that a finger beside them scrolls the page. @param {Box} view */
+  #cover({ left, right }) {
+    const edges = this.#cells.flat().flatMap(({ x, radius }) => [x - radius, x + radius]);
+    const [from, to] = [Math.min(...edges), Math.max(...edges)].map((x) => (100 * (x - left)) / (right - left));
+    Object.assign(this.#surface.style, { left: `${from}%`, width: `${to - from}%` });
+  }
+
+  /** @param {Box} view */
+  place(view) {
+    this.#cover(view);
     const paintable = this.#cells.length > 0 && Boolean(draft.level);
     this.#surface.hidden = !paintable;
     byId("hint").textContent = paintable

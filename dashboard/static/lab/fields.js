@@ -23,6 +23,10 @@ let track = [];
 const parentOf = ({ path }) => path.slice(0, Math.max(path.lastIndexOf("."), 0));
 /** @param {string} path */
 const childrenOf = (path) => fields.filter((field) => parentOf(field) === path);
+/** Whether its control takes a whole row. @param {LevelField} field */
+const isBroad = ({ type }) => /^(object|kinds|points|rows|list)$/.test(type);
+/** Gives the elements of some fields, with the narrow ones first so that they fill their rows. @param {LevelField[]} list */
+const elementsOf = (list) => list.toSorted((a, b) => Number(isBroad(a)) - Number(isBroad(b))).map(elementOf);
 /** @param {LevelField} field */
 const titleOf = ({ title, path }) => title || path;
 
@@ -193,7 +197,7 @@ const refreshers = [];
 /** @param {LevelField} field @returns {HTMLElement} */
 function groupOf(field) {
   const children = childrenOf(field.path);
-  const body = make("div", { className: "controls" }, ...children.map(elementOf));
+  const body = make("div", { className: "controls" }, ...elementsOf(children));
   const legend = make("legend", { title: field.help }, titleOf(field));
   // An object whose fields all have defaults needs no turning on.
   if (!field.required && children.some(({ required }) => required)) {
@@ -216,7 +220,7 @@ function rowOf(field) {
   const isOne = element.matches("input, select, textarea");
   const row = make(isOne ? "label" : "div", { className: "field", title: field.help }, title, element);
   if (!isOne) Object.assign(row, { role: "group", ariaLabel: titleOf(field) });
-  row.classList.toggle("broad", /^(kinds|points|rows|list)$/.test(field.type));
+  row.classList.toggle("broad", isBroad(field));
   // The help of a list tells how to write it as JSON.
   if (field.help && (isOne || field.type === "point")) row.append(make("small", { className: "muted" }, field.help));
   return row;
@@ -231,7 +235,7 @@ function elementOf(field) {
 
 const hasGroup = (/** @type {LevelField} */ field) =>
   fields.some(({ path, type }) => type === "object" && path === parentOf(field));
-const form = make("fieldset", { className: "controls" }, ...fields.filter((field) => !hasGroup(field)).map(elementOf));
+const form = make("fieldset", { className: "controls" }, ...elementsOf(fields.filter((field) => !hasGroup(field))));
 const unreadable = make("p", { className: "notice warn" }, "These are locked until the error in the JSON is mended.");
 byId("fields").append(
   unreadable,

@@ -18,7 +18,7 @@ import { byId, data, find, shape } from "./page.js";
  */
 
 /** Room round a handle, in scene pixels. */
-const MARGIN = 30;
+const MARGIN = 60;
 const SHADES = 6;
 
 const canvas = find("#picture canvas", HTMLCanvasElement);

@@ -74,7 +74,7 @@ type Result struct {
 	// Field is the path as the game spells it, and From its value in the given level.
 	Field string  `json:"field"`
 	From  float64 `json:"from"`
-	// Curve has the search's probes, in order of value.
+	// Curve has the search's probes, in order of value. Those within 2% of each other are taken as one.
 	Curve []Probe `json:"curve"`
 	// Check is of the nearest value, on seeds that the search did not use. Level has that value.
 	Check Probe       `json:"check"`
@@ -194,6 +194,21 @@ func (s *search) curve() (probes []Probe) {
 	return probes
 }
 
+func (s *search) pooled() (pools []Probe) {
+	const reach = 0.02
+	var first float64
+	for _, p := range s.curve() {
+		if n := len(pools) - 1; n >= 0 && p.Value-first < reach*math.Abs(first) {
+			pool := &pools[n]
+			pool.add(p.successes, p.Games)
+			pool.Value = s.round(pool.Value + (p.Value-pool.Value)*float64(p.Games)/float64(pool.Games))
+		} else {
+			pools, first = append(pools, p), p.Value
+		}
+	}
+	return pools
+}
+
 // nearest returns the value tried whose share is nearest the goal. Of several, it is the least change.
 func (s *search) nearest() float64 {
 	return slices.MinFunc(s.curve(), func(a, b Probe) int {
@@ -225,7 +240,7 @@ func (s *search) check(ctx context.Context, value float64, games int, miss strin
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Field: s.path, From: s.own, Curve: s.curve(), Check: Probe{Value: value}, Level: s.with(value)}
+	r := &Result{Field: s.path, From: s.own, Curve: s.pooled(), Check: Probe{Value: value}, Level: s.with(value)}
 	r.Check.add(s.successes(results), games)
 	// The small term keeps a share that is exactly 5 points off from missing by a float's rounding.
 	reached := math.Abs(r.Check.Share-s.goal) <= Tolerance+1e-9

@@ -34,10 +34,15 @@ func wantField(t *testing.T, p *browsertest.Page, want string, path ...string) {
 
 func cell(place string) string { return `[data-place="` + place + `"]` }
 
+func cellAt(p *browsertest.Page, place string) browsertest.Point {
+	p.Centre("#board")
+	return browsertest.Eval[browsertest.Point](p, `(({x, y, width, height}) => ({x: x + width / 2, y: y + height / 2}))(document.querySelector(%s).getBoundingClientRect())`, cell(place))
+}
+
 func TestABoardIsPaintedByTouchAndByKeys(t *testing.T) {
 	p := design(t, servertest.Start(t), browsertest.Phone, "game=marshfall")
 	p.Click(`#tools [value=R]`)
-	p.Tap(p.Centre(cell("0,0")))
+	p.Tap(cellAt(p, "0,0"))
 	if rows := draftOf(p).Get("rows").Items(); len(rows) != 7 || !strings.HasPrefix(rows[0].Text(), "R ") {
 		t.Errorf("the first touch did not take over the dealt board: %s", rows)
 	}
@@ -46,11 +51,11 @@ func TestABoardIsPaintedByTouchAndByKeys(t *testing.T) {
 	p.WaitText("#figures", "0 creatures")
 	p.Wait(`!document.querySelector(%s)`, cell("0,6"))
 	p.Click(`#tools [value="2"]`)
-	from, to := p.Centre(cell("0,1")), p.Centre(cell("0,3"))
-	drag(p, cell("0,1"), to.X-from.X, 0)
+	from, to := cellAt(p, "0,1"), cellAt(p, "0,3")
+	drag(p, from, to.X-from.X, 0)
 	wantField(t, p, `["- 2 2 2 - -"]`, "rows")
 
-	p.Tap(p.Centre(cell("2,0")))
+	p.Tap(cellAt(p, "2,0"))
 	p.WaitText("#message", "loose piece")
 	p.Wait(`[...document.querySelectorAll("#overlay .at-fault")].map((ring) => ring.dataset.place).join() === "2,0"`)
 	look(t, p, "editor-board-phone")
@@ -59,8 +64,8 @@ func TestABoardIsPaintedByTouchAndByKeys(t *testing.T) {
 	p.WaitText("#message", "No errors")
 	wantField(t, p, `["- 2 2 2 - -","4 - - - -","2 - - - - -"]`, "rows")
 
-	fill(p, "[name=columns]", "7")
-	p.Wait(`document.querySelector("#text").value.includes("- 2 2 2 - - -")`)
+	fill(p, "[name=columns]", "8")
+	p.Wait(`document.querySelector("#text").value.includes("- 2 2 2 - - - -")`)
 	p.Click(`[data-path=queue] [aria-label^=Add]`)
 	p.Click(`[data-path=queue] [aria-label^=Add]:last-child`)
 	wantField(t, p, `[0,5]`, "queue")
@@ -95,7 +100,7 @@ func TestATrackIsDrawnAndItsJSONKeepsItsComments(t *testing.T) {
 	p.Click(`[data-handle=shooter]`)
 	p.Keys(kb.ArrowLeft + kb.ArrowLeft + kb.ArrowDown)
 	wantField(t, p, "[376,362]", "shooter")
-	drag(p, `[data-handle="before track.points[1]"]`, 0, 30)
+	drag(p, p.Centre(`[data-handle="before track.points[1]"]`), 0, 30)
 	points := draftOf(p).Get("track").Get("points").Items()
 	if y, _ := points[1].Items()[1].Int(); len(points) != 9 || y < 70 {
 		t.Errorf("the points are %s", points)
@@ -142,7 +147,7 @@ func TestASpiralBecomesPointsAndANewLevelIsFoundAgain(t *testing.T) {
 	look(t, colleague, "editor-track-phone")
 	colleague.Go(browsertest.Eval[string](p, `document.querySelector("#link").href`))
 	colleague.Wait(`location.pathname.endsWith("/play/rail")`)
-	colleague.WaitText(".which", "Whirl 2")
+	waitTitle(colleague, "Whirl 2")
 }
 
 func TestTwoPeopleEditingOneDraftAreToldAndLoseNothing(t *testing.T) {

@@ -117,7 +117,7 @@ func TestWhatCannotBePublishedIsExplained(t *testing.T) {
 		{s.Token, "publish", form("game", bubbles, "level", withKinds(30)), 422, "cannot load it"},
 		{s.Token, "publish", form("game", bubbles, "level", `{"kinds":3}`), 422, `needs a "name"`},
 		{s.Token, "publish", form("game", bubbles, "level", `{"name":"a\u0000b"}`), 422, "one line of text"},
-		{s.Token, "publish", form("game", "marshfall", "level", `{"name":"a","ram_share":0.123456789012345678}`), 422, "more digits"},
+		{s.Token, "publish", form("game", "marshfall", "level", `{"name":"a","id":9007199254740993}`), 422, "more digits"},
 		{s.Token, "publish", form("game", bubbles, "level", `{"name"`), 400, "not a level"},
 		{s.Token, "publish", form("game", bubbles, "level", withKinds(3), "share", "0"), 400, "from 1 to 100"},
 		{s.Token, "publish", form("game", bubbles, "level", withKinds(3), "share", ""), 400, "from 1 to 100"},

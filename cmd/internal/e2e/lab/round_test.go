@@ -74,7 +74,7 @@ func TestADesignerFindsTheHardestLevelMendsItAndSeesThatItHelped(t *testing.T) {
 	p.WaitText("#heat-basis", "From 30 games by people on the original")
 	p.Wait(`document.querySelectorAll("#heat circle").length > 20`)
 
-	drag(p, `[data-handle="track.points[13]"]`, 40, 0)
+	drag(p, p.Centre(`[data-handle="track.points[13]"]`), 40, 0)
 	if moved, was := draftOf(p).Get("track").Get("points").Items()[13], original.Get("track").Get("points").Items()[13]; moved.Equal(was) {
 		t.Errorf("the point is still at %s", moved)
 	}
@@ -110,7 +110,7 @@ func TestADesignerFindsTheHardestLevelMendsItAndSeesThatItHelped(t *testing.T) {
 		if got := sides[isNew].play(game + "?level=" + hardest + "&seed=" + seed).Level; !got.Equal(want) {
 			t.Errorf("a player (on the new side: %v) got %s", isNew, got)
 		}
-		sides[isNew].WaitText(".which", "Level 12: Labyrinth")
+		waitTitle(sides[isNew], "Level 12: Labyrinth")
 	}
 	gets(true, "1", tuned)
 	gets(false, "1", field.StringValue(hardest))
@@ -163,7 +163,7 @@ func TestAGameKeepsItsPublishedLevelAndTheNextGetsTheNewest(t *testing.T) {
 	v.Reload()
 	v.WaitForGame()
 	v.Click("#resume .primary")
-	v.WaitText(".which", "Level 2")
+	waitTitle(v, "Level 2")
 	turns := s.Summary(began.ID).Turns
 	v.Shoot(3)
 	v.SetHidden(true)

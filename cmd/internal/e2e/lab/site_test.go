@@ -122,8 +122,7 @@ func follow(p *browsertest.Page, selector string) {
 	p.Wait(`!window.left && document.readyState === "complete"`)
 }
 
-func drag(p *browsertest.Page, selector string, across, down float64) {
-	from := p.Centre(selector)
+func drag(p *browsertest.Page, from browsertest.Point, across, down float64) {
 	p.Down(from)
 	for step := 1.0; step <= 4; step++ {
 		p.Move(browsertest.Point{X: from.X + across*step/4, Y: from.Y + down*step/4})
@@ -138,4 +137,9 @@ func look(t *testing.T, p *browsertest.Page, name string) {
 		t.Errorf("%s scrolls sideways", name)
 	}
 	p.CheckAccessibility()
+}
+
+// waitTitle waits for the players' page to name a level.
+func waitTitle(p interface{ Wait(string, ...any) }, part string) {
+	p.Wait(`document.querySelector(".which")?.textContent.includes(%s)`, part)
 }
