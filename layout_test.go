@@ -61,7 +61,8 @@ func TestImportsPointDown(t *testing.T) {
 // docs/architecture.md does.
 var internalLayers = []string{
 	"testkit", "httpapi", "debug", "design/tune", "design/trial", "design/playtest",
-	"explore", "export", "analytics", "design/levels", "problem", "maintenance", "verifier", "catalog", "page", "turntable", "store",
+	"explore", "export", "alert", "health", "analytics", "design/levels", "problem", "maintenance", "verifier", "catalog", "page", "turntable",
+	"webhook", "news", "team", "store",
 	"design/bot", "statediff", "observe", "expression", "text", "parallel",
 }
 

@@ -21,6 +21,8 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/publishing"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/questions"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/recordings"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/releases"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/settings"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/viewer"
 	"github.com/tidemark-replay/tidemark/engine"
@@ -50,8 +52,12 @@ type Config struct {
 	// "draw/renderer.js". The dashboard draws games with the players' own code.
 	WebAsset func(name string) string
 	// Visitor says whether a request has a token, and whether that token may
-	// change things.
+	// change things. If it is nil, the server's guard has identified the visitor.
 	Visitor func(*http.Request) (signedIn, canChange bool)
+	// PublicURL is the site's whole address, with no final slash. If it is empty, each request's own is used.
+	PublicURL string
+	// SingleSignOn offers the sign-in through an OpenID Connect provider.
+	SingleSignOn bool
 	// Archive has the static files of other releases. It may be nil.
 	Archive *assets.Archive
 }
@@ -76,14 +82,14 @@ func (d *Dashboard) Routes(r chi.Router) {
 		r.Handle("/dashboard/static/*", d.config.Archive.Add("dashboard", staticTree()))
 		d.viewer.PublicRoutes(r.With(d.withSite, asStranger))
 		r.Group(func(r chi.Router) {
-			r.Use(d.withSite, requireToken)
+			r.Use(d.withSite, d.requireRole)
 			d.sections(r)
 			r.Handle("/dashboard/*", ui.Handler(noSuchPage))
 		})
 	})
 }
 
-// sections mounts the pages that need a token. Each adds whole paths, such as
+// sections mounts the pages that need a role. Each adds whole paths, such as
 // "/dashboard/builds".
 func (d *Dashboard) sections(r chi.Router) {
 	inbox.New(d.config.Store, d.config.Builds).Routes(r)
@@ -96,4 +102,6 @@ func (d *Dashboard) sections(r chi.Router) {
 	downloads.New(d.config.Store, d.games).Routes(r)
 	lab.New(d.config.Store, d.config.Builds, d.games).Routes(r)
 	publishing.New(d.config.Store, d.config.Builds, d.games).Routes(r)
+	releases.New(d.config.Store).Routes(r)
+	settings.New(d.config.Store, d.config.SingleSignOn).Routes(r)
 }

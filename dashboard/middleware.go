@@ -1,16 +1,13 @@
 package dashboard
 
 import (
+	"cmp"
 	"net/http"
-	"slices"
 	"sync"
 
-	"github.com/go-chi/chi/v5"
-
-	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
-	"github.com/tidemark-replay/tidemark/dashboard/internal/questions"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
-	"github.com/tidemark-replay/tidemark/dashboard/internal/viewer"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/access"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
 // contentSecurityPolicy also goes with the scripts, since a worker obeys the
@@ -33,9 +30,22 @@ func (d *Dashboard) withSite(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		site := ui.Site{Base: base, Asset: asset, WebAsset: d.config.WebAsset, Games: d.config.Games}
 		site.AddedGames = sync.OnceValue(func() []ui.Option { return d.addedGames(r.Context()) })
-		site.SignedIn, site.CanChange = d.config.Visitor(r)
-		next.ServeHTTP(w, r.WithContext(ui.WithSite(r.Context(), site)))
+		site.Address, site.Visitor = cmp.Or(d.config.PublicURL, access.SiteOf(r, base)), d.visitor(r)
+		next.ServeHTTP(w, r.WithContext(ui.WithSite(team.WithVisitor(r.Context(), site.Visitor), site)))
 	})
+}
+
+func (d *Dashboard) visitor(r *http.Request) team.Visitor {
+	if d.config.Visitor == nil {
+		return team.VisitorOf(r.Context())
+	}
+	switch signedIn, canChange := d.config.Visitor(r); {
+	case signedIn && canChange:
+		return team.Visitor{Role: team.Admin}
+	case signedIn:
+		return team.Visitor{Role: team.Viewer}
+	}
+	return team.Visitor{}
 }
 
 // asStranger shows a page as someone with no token sees it, so that whoever shares
@@ -43,39 +53,9 @@ func (d *Dashboard) withSite(next http.Handler) http.Handler {
 func asStranger(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		site := ui.SiteOf(r.Context())
-		site.SignedIn, site.CanChange = false, false
+		site.Visitor = team.Visitor{}
 		next.ServeHTTP(w, r.WithContext(ui.WithSite(r.Context(), site)))
 	})
-}
-
-// requireToken lets a visitor with any token read, and one with the full token
-// change things from the dashboard's own pages.
-func requireToken(next http.Handler) http.Handler {
-	origins := http.NewCrossOriginProtection()
-	return ui.Handler(func(w http.ResponseWriter, r *http.Request) error {
-		site := ui.SiteOf(r.Context())
-		switch {
-		case !site.SignedIn:
-			return askForToken(w, r)
-		case !onlyReads(r) && !site.CanChange:
-			return ui.Refuse(http.StatusForbidden, "Your token is read-only. Sign in with the full token to change things.")
-		case origins.Check(r) != nil:
-			return ui.Refuse(http.StatusForbidden, "That request came from another site, so nothing was changed.")
-		}
-		next.ServeHTTP(w, r)
-		return nil
-	})
-}
-
-// harmlessPosts are the routes that are posted to and store nothing.
-var harmlessPosts = []string{lab.CheckRoute, lab.PlaytestRoute, lab.TuneRoute, questions.JobRoute, viewer.OpenRoute, viewer.OpenUntilRoute, viewer.OpenTestRoute, viewer.OpenPageTestRoute}
-
-func onlyReads(r *http.Request) bool {
-	if r.Method == http.MethodPost {
-		matched := chi.RouteContext(r.Context()).RoutePatterns
-		return len(matched) > 0 && slices.Contains(harmlessPosts, matched[len(matched)-1])
-	}
-	return r.Method == http.MethodGet || r.Method == http.MethodHead
 }
 
 func noSuchPage(http.ResponseWriter, *http.Request) error {

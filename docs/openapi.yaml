@@ -14,6 +14,7 @@ servers:
 security: [{token: []}, {cookie: []}]
 tags:
   - {name: recordings}
+  - {name: problems}
   - {name: analytics}
   - {name: builds}
   - {name: downloads, description: "Files that the dashboard offers. A refusal is an HTML page."}
@@ -26,6 +27,39 @@ tags:
 
 paths:
   /api/v1/recordings:
+    get:
+      operationId: listRecordings
+      tags: [recordings]
+      summary: Recordings, newest first
+      parameters:
+        - $ref: "#/components/parameters/game"
+        - $ref: "#/components/parameters/level"
+        - $ref: "#/components/parameters/buildPrefix"
+        - {name: outcome, in: query, schema: {type: string, enum: [won, lost, quit, crashed, unfinished]}}
+        - {name: verdict, in: query, description: "`failed` is broken or diverged.", schema: {type: string, enum: [failed, broken, diverged, unchecked, verified, pending]}}
+        - {name: seed, in: query, schema: {type: string}}
+        - {name: player, in: query, description: A browser's id or its first digits., schema: {type: string}}
+        - {name: user, in: query, description: "The studio's own id, whole.", schema: {type: string}}
+        - {name: release, in: query, schema: {type: string}}
+        - {name: environment, in: query, schema: {type: string, default: all}}
+        - {name: reported, in: query, description: Only those with a report., schema: {type: boolean}}
+        - {name: from, in: query, description: "A place in the list, as in `next`.", schema: {type: string}}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [recordings, next]
+                properties:
+                  recordings: {type: array, items: {$ref: "#/components/schemas/Recording"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        "400": {$ref: "#/components/responses/Refused"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
     post:
       operationId: uploadLines
       tags: [recordings]
@@ -107,6 +141,7 @@ paths:
       operationId: deleteRecording
       tags: [recordings]
       summary: Delete a recording, with its reports and its part in problems and analytics
+      description: Needs the role admin.
       parameters: [{$ref: "#/components/parameters/recording"}]
       responses:
         "204": {description: It is gone.}
@@ -115,6 +150,88 @@ paths:
         "404": {$ref: "#/components/responses/Refused"}
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/problems:
+    get:
+      operationId: listProblems
+      tags: [problems]
+      summary: Problems, by default the open ones of production
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: kind, in: query, schema: {$ref: "#/components/schemas/Kind"}}
+        - {name: q, in: query, description: "Words, a number or a pasted error, as in the inbox's search.", schema: {type: string}}
+        - {name: assignee, in: query, description: "`me`, `none` or a person's id.", schema: {type: string}}
+        - $ref: "#/components/parameters/environment"
+        - $ref: "#/components/parameters/game"
+        - $ref: "#/components/parameters/level"
+        - $ref: "#/components/parameters/buildPrefix"
+        - {name: release, in: query, schema: {type: string}}
+        - {name: browser, in: query, schema: {type: string}}
+        - {name: device, in: query, schema: {type: string}}
+        - {name: sort, in: query, description: "Without it, the last seen come first.", schema: {type: string, enum: [new, players, recordings]}}
+        - {name: page, in: query, schema: {type: integer, minimum: 1, default: 1}}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [problems, next]
+                properties:
+                  problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        "400": {$ref: "#/components/responses/Refused"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /api/v1/problems/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: integer}}]
+    get:
+      operationId: getProblem
+      tags: [problems]
+      summary: A problem, with its newest recordings
+      responses:
+        "200": &problem
+          description: The problem as it now stands.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: changeProblem
+      tags: [problems]
+      summary: Change a problem's status
+      description: Needs the role developer. Sending the same again changes nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [status]
+              properties:
+                status: {$ref: "#/components/schemas/Status"}
+                release: {type: string, description: "With `resolved`, the release that has the fix already. Without it, the next will."}
+      responses:
+        "200": *problem
+        "400": {$ref: "#/components/responses/Refused"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/Refused"}
+        "404": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /dashboard/problems/{id}/ticket.md:
+    get:
+      operationId: getTicket
+      tags: [downloads]
+      summary: A problem as Markdown
+      parameters: [{name: id, in: path, required: true, schema: {type: integer}}]
+      responses:
+        "200": {description: Its text., content: {text/plain: {}}}
+        default: {$ref: "#/components/responses/Page"}
 
   /api/v1/analytics:
     parameters: &selection
@@ -128,6 +245,7 @@ paths:
       - $ref: "#/components/parameters/device"
       - $ref: "#/components/parameters/players"
       - $ref: "#/components/parameters/checked"
+      - $ref: "#/components/parameters/environment"
     get:
       operationId: getAnalytics
       tags: [analytics]
@@ -240,7 +358,7 @@ paths:
       operationId: addBuild
       tags: [builds]
       summary: Store an engine module, or a page build's manifest (page-format.md)
-      description: Needs the full token. The recordings that were waiting for this build are rerun.
+      description: Needs the role developer. The recordings that were waiting for this build are rerun.
       parameters:
         - {name: revision, in: query, description: The commit that it was built from., schema: {type: string}}
         - {name: committed, in: query, description: That commit's time., schema: {type: string, format: date-time}}
@@ -263,7 +381,7 @@ paths:
         "400": {$ref: "#/components/responses/Refused"}
         "401": {$ref: "#/components/responses/NoToken"}
         "403": &readOnly
-          description: The token is read-only, or a browser sent this from another site's page.
+          description: The role is too low, or a browser sent this from another site's page.
           content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
         "409":
           description: A page build's game has the name of a module's.
@@ -276,7 +394,7 @@ paths:
       operationId: addFiles
       tags: [builds]
       summary: Give a build the files of its page
-      description: Needs the full token. Send each content that the answer lists as missing to `/api/v1/files/{digest}`, and ask again.
+      description: Needs the role developer. Send each content that the answer lists as missing to `/api/v1/files/{digest}`, and ask again.
       parameters: [{name: id, in: path, required: true, schema: {$ref: "#/components/schemas/BuildName"}}]
       requestBody:
         required: true
@@ -329,7 +447,7 @@ paths:
       operationId: addFileContent
       tags: [builds]
       summary: Store the content of a build's file
-      description: Needs the full token.
+      description: Needs the role developer.
       requestBody: {content: {application/octet-stream: {}}}
       responses:
         "204": {description: "Stored, or there already."}
@@ -364,6 +482,7 @@ paths:
       - $ref: "#/components/parameters/device"
       - $ref: "#/components/parameters/players"
       - $ref: "#/components/parameters/checked"
+      - $ref: "#/components/parameters/environment"
       - $ref: "#/components/parameters/listFilter"
       - $ref: "#/components/parameters/versus"
       - $ref: "#/components/parameters/counted"
@@ -575,6 +694,7 @@ paths:
       security: []
       parameters:
         - {name: token, in: query, description: "Without it, the answer is the form.", schema: {type: string}}
+        - {name: link, in: query, description: "A personal link's secret. The answer is a form that posts it.", schema: {type: string}}
         - {name: next, in: query, description: The dashboard page to go on to., schema: {type: string}}
       responses:
         "303": {$ref: "#/components/responses/Cookie"}
@@ -582,22 +702,42 @@ paths:
     post:
       operationId: signIn
       tags: [access]
-      summary: The same, with the token out of the address
+      summary: The same for a token or a personal link, with it out of the address
       security: []
       requestBody:
         required: true
         content:
           application/x-www-form-urlencoded:
-            schema: {type: object, required: [token], properties: {token: {type: string}, next: {type: string}}}
+            schema: {type: object, properties: {token: {type: string, nullable: true}, link: {type: string, nullable: true}, next: {type: string}}}
       responses:
         "303": {$ref: "#/components/responses/Cookie"}
         "403": {description: A browser sent this from another site's page.}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/sign-in/oidc:
+    get:
+      operationId: beginSingleSignOn
+      tags: [access]
+      summary: Go to the OpenID Connect provider
+      security: []
+      parameters: [{name: next, in: query, description: The dashboard page to come back to., schema: {type: string}}]
+      responses:
+        "303": {description: A redirect to the provider.}
+        default: {$ref: "#/components/responses/Page"}
+  /dashboard/sign-in/oidc/callback:
+    get:
+      operationId: endSingleSignOn
+      tags: [access]
+      summary: The address to register with the provider
+      security: []
+      parameters: [{name: code, in: query, schema: {type: string}}, {name: state, in: query, schema: {type: string}}]
+      responses:
+        "303": {$ref: "#/components/responses/Cookie"}
         default: {$ref: "#/components/responses/Page"}
   /dashboard/sign-out:
     post:
       operationId: signOut
       tags: [access]
-      summary: Remove the cookie
+      summary: End the session
       security: []
       responses:
         "303": {$ref: "#/components/responses/Cookie"}
@@ -766,7 +906,7 @@ paths:
 
 components:
   securitySchemes:
-    token: {type: http, scheme: bearer, description: The full token or the read-only one.}
+    token: {type: http, scheme: bearer, description: A named token or a shared one. team.md has their roles.}
     cookie: {type: apiKey, in: cookie, name: tidemark, description: From signing in.}
 
   parameters:
@@ -794,6 +934,8 @@ components:
       in: query
       description: "`no` chooses the page games that no rerun has checked. Without it, the figures are of those only if there are no others."
       schema: {type: string, enum: ["yes", "no", all]}
+    environment: {name: environment, in: query, description: "A name, or `all`.", schema: {type: string, default: production}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 50}}
     listFilter:
       name: filter
       in: query
@@ -849,6 +991,54 @@ components:
       type: object
       required: [have]
       properties: {have: {type: integer, minimum: 0, description: The last line that is stored. The start line is 0.}}
+    Next: {type: string, nullable: true, description: "The query of the following page, with its question mark."}
+    Recording:
+      type: object
+      description: A text that the recording lacks is empty. Those from `verdict` on are the last rerun's.
+      required: [id, game, seed, environment, user, received, verdict, outcome]
+      properties:
+        id: {type: string}
+        game: {type: string}
+        level: {type: string}
+        seed: {type: string}
+        build: {type: string}
+        release: {type: string}
+        environment: {type: string}
+        player: {type: string}
+        user: {type: string, description: The client's word.}
+        bot: {type: string}
+        sandbox: {type: string}
+        device: {type: string}
+        browser: {type: string}
+        received: {type: string, format: date-time}
+        updated: {type: string, format: date-time}
+        reports: {type: integer}
+        verdict: {type: string, enum: [pending, verified, diverged, broken, unchecked]}
+        cause: {type: string, description: Why it is not verified.}
+        outcome: {type: string}
+        turns: {type: integer}
+        score: {type: integer}
+        ticks: {type: integer}
+    Status: {type: string, enum: [open, resolved, ignored]}
+    Kind: {type: string, enum: [panic, script, load, invariant, watch, divergence, report, overflow]}
+    Problem:
+      type: object
+      required: [id, title, kind, environment, status, recordings, players]
+      properties:
+        id: {type: integer}
+        title: {type: string}
+        kind: {$ref: "#/components/schemas/Kind"}
+        game: {type: string, description: Empty if the cause is no one game's.}
+        place: {type: string, description: The function and file that threw.}
+        environment: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        reopened: {type: boolean}
+        assignee: {type: object, nullable: true, properties: {id: {type: integer}, name: {type: string}}}
+        recordings: {type: integer}
+        players: {type: integer}
+        first_seen: {type: string, format: date-time}
+        last_seen: {type: string, format: date-time}
+        examples: {type: array, items: {type: string}, description: The ids of its ten newest recordings. A list leaves it out.}
     BuildName: {type: string, pattern: "^[0-9a-f]{64}$", description: The SHA-256 of a module or of a manifest.}
     FileDigest: {type: string, pattern: "^[0-9a-f]{64}$", description: The SHA-256 of a file's content.}
     Build:

@@ -9,6 +9,7 @@ CREATE TABLE level_drafts (
     tab     TEXT    NOT NULL, -- the browser tab that saved it
     began   INTEGER NOT NULL, -- when that tab began the run of edits that this version ends
     saved   INTEGER NOT NULL,
+    author  TEXT    NOT NULL, -- empty for the full token
     PRIMARY KEY (game, draft, version)
 );
 
@@ -27,6 +28,12 @@ CREATE TABLE level_changes (
     name     TEXT    NOT NULL,
     revision TEXT    NOT NULL, -- empty for a rollback
     share    INTEGER NOT NULL, -- the percentage of players, or 0 for a rollback
-    made     INTEGER NOT NULL
+    made     INTEGER NOT NULL,
+    author   TEXT    NOT NULL, -- empty for the full token
+
+    -- How the game then stood, so that a later deploy does not change what a trial compared.
+    built_in   TEXT    NOT NULL, -- the revision of the build's own level of that name, if it had one
+    is_new     INTEGER NOT NULL, -- 1 if it had none
+    next_level TEXT    NOT NULL
 );
 CREATE INDEX level_changes_game ON level_changes (game, id);

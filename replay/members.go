@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// fieldNames lists every name that a line may give only once. It begins with those of
+// fieldNames lists every name that a line is searched for. It begins with those of
 // lineFields, at the same indexes, and has at most 64.
 var fieldNames = func() (names []string) {
 	for _, f := range lineFields {
@@ -29,7 +29,13 @@ func fieldIndex(name string) int {
 	return slices.Index(fieldNames, strings.ToLower(strings.TrimSpace(name)))
 }
 
-func errGivenTwice(index int) error { return fmt.Errorf("%q is given twice", fieldNames[index]) }
+// checkRepeat returns the error of a field that is given twice, or nil if it may be.
+func checkRepeat(index int) error {
+	if i := index - typeIndex - 1; i >= 0 && i < len(startFields) && startFields[i].lenient {
+		return nil
+	}
+	return fmt.Errorf("%q is given twice", fieldNames[index])
+}
 
 func errMissing(name string) error { return fmt.Errorf("%q is missing", name) }
 
@@ -44,7 +50,7 @@ func (m *members) split(object string) (err error) {
 	gjson.Parse(object).ForEach(func(name, value gjson.Result) bool {
 		if i := fieldIndex(name.Str); i >= 0 {
 			if (*m)[i] != "" && err == nil {
-				err = errGivenTwice(i)
+				err = checkRepeat(i)
 			}
 			(*m)[i] = value.Raw
 		}

@@ -3,6 +3,7 @@ package replay
 import (
 	"encoding/json"
 	"math"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -55,6 +56,17 @@ type ClientError struct {
 func (l *Line) ClientError() (e ClientError) {
 	_ = json.Unmarshal([]byte(l.Raw), &e) // fills what it can
 	return e
+}
+
+// User returns an identify line's id for the player, or "".
+func (l *Line) User() string { return textOrNumber(gjson.Get(l.Raw, "user")) }
+
+// textOrNumber returns a text without its outer spaces, a number as it is written, or else "".
+func textOrNumber(value gjson.Result) string {
+	if value.Type == gjson.Number {
+		return value.Raw
+	}
+	return strings.TrimSpace(value.Str)
 }
 
 // Perf is a page's frame times since its last perf line.

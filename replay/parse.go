@@ -113,7 +113,7 @@ func (d *decoder) nextField(last int) (index int, more bool) {
 func (d *decoder) readField(index int) {
 	if index >= 0 {
 		if d.seen&(1<<index) != 0 {
-			d.check(errGivenTwice(index))
+			d.check(checkRepeat(index))
 		}
 		d.seen |= 1 << index
 	}

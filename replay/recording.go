@@ -78,6 +78,10 @@ type Start struct {
 	Bot string
 	// Release names the version of the pages.
 	Release string
+	// User is the studio's own id for the player. A later identify line replaces it.
+	User string
+	// Environment says where the pages are deployed. Empty means "production".
+	Environment string
 	// Sandbox says why the game stays out of analytics: "lab", "takeover", or
 	// "report" for a report that was sent without its game.
 	Sandbox string
@@ -119,7 +123,7 @@ const (
 	// EventLine is something that the page tells of, such as a purchase, with a "name"
 	// and "properties". It is kept as it was sent, and no rerun checks it.
 	EventLine LineType = "event"
-	// IdentifyLine gives the studio's own id for the player, as "user". It is kept as it was sent.
+	// IdentifyLine gives the studio's own id for the player, which [Line.User] reads.
 	IdentifyLine LineType = "identify"
 	// StepsLine holds what came into a page game from outside, and LevelLine names its level. Only
 	// a rerun in a browser reads them.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tidemark-replay/tidemark/engine/field"
 )
 
@@ -51,8 +53,10 @@ func decodeStart(line members) (start Start, _ error) {
 type startField struct {
 	name     string
 	required bool
-	read     func(*Start, member) error
-	value    func([]byte, *Start) []byte
+	// lenient fields are never refused, since stored lines may have anything under their names.
+	lenient bool
+	read    func(*Start, member) error
+	value   func([]byte, *Start) []byte
 }
 
 // startFields is in the order of writing. The format is first, so that a later one
@@ -71,6 +75,14 @@ var startFields = [...]startField{
 	stringField("sandbox", member.lowerText, func(s *Start) *string { return &s.Sandbox }),
 	stringField("parent", hexDigits(32), func(s *Start) *string { return &s.Parent }),
 	{name: "client", read: readClient, value: appendClient},
+	lenientField("user", func(s *Start) *string { return &s.User }),
+	lenientField("environment", func(s *Start) *string { return &s.Environment }),
+}
+
+func lenientField(name string, in func(*Start) *string) startField {
+	f := stringField(name, func(m member) (string, error) { return textOrNumber(gjson.Parse(m.raw)), nil }, in)
+	f.lenient = true
+	return f
 }
 
 // stringField returns an optional field that is left out when it is empty.

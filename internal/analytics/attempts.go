@@ -19,7 +19,7 @@ type Attempt struct {
 	Won, Playing, Unchecked bool
 }
 
-// EachAttempt visits, oldest first, the games that some players began from one moment to before another.
+// EachAttempt visits, oldest first, the games that some players began in production from one moment to before another.
 // Players is as in a [Selection]. The visit must make no query.
 func (a *Analytics) EachAttempt(ctx context.Context, game, players string, from, to time.Time, visit func(Attempt)) error {
 	reader, selection := a.store.Reader(), Selection{Players: players}
@@ -27,7 +27,8 @@ func (a *Analytics) EachAttempt(ctx context.Context, game, players string, from,
 	var ids []int64
 	if _, err := store.Collect(ctx, reader, func(rows *sql.Rows, s *series) error {
 		err := rows.Scan(&s.id, &s.level, &s.revision, &s.build, &s.bot)
-		if selection.hasPlayer(s.bot) {
+		s.splitBuild()
+		if selection.hasPlayer(s.bot) && selection.HasEnvironment(s.environment) {
 			chosen[s.id], ids = new(*s), append(ids, s.id)
 		}
 		return err

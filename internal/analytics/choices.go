@@ -40,7 +40,7 @@ func (v *View) LevelNames() (names []LevelName) {
 	position := func(n LevelName) int {
 		i := slices.IndexFunc(v.Info.Levels, func(level field.Value) bool { return v.Info.LevelName(level) == n.Level })
 		if i < 0 {
-			return len(v.Info.Levels) + int(oneIf(n.Revision == OtherLevels))
+			return len(v.Info.Levels) + int(store.OneIf(n.Revision == OtherLevels))
 		}
 		return i
 	}

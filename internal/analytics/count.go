@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 )
 
@@ -63,7 +64,7 @@ func (t *turn) appendCells(cells []cell, last bool) []cell {
 		cells = append(cells, cell{turnScoring, 1}, cell{turnPopped, t.popped}, cell{turnFallen, t.fallen})
 	}
 	if last {
-		cells = append(cells, cell{turnLast, 1}, cell{turnLastWasted, oneIf(!t.scoring())})
+		cells = append(cells, cell{turnLast, 1}, cell{turnLastWasted, store.OneIf(!t.scoring())})
 	}
 	if t.best != unsampled {
 		cells = append(cells, cell{turnJudged, 1})

@@ -83,7 +83,7 @@ func (v *View) Heatmap(ctx context.Context) (*Heatmap, error) {
 func (v *View) readExample(ctx context.Context, h *Heatmap) (*turntable.Layout, error) {
 	reader := v.analytics.store.Reader()
 	candidates := slices.DeleteFunc(slices.Clone(v.known), func(s *series) bool { return v.series[s.id] == nil || !s.counted || !h.is(s) })
-	isOlder := func(s *series) int { return int(oneIf(s.build != v.analytics.catalog.Current)) }
+	isOlder := func(s *series) int { return int(store.OneIf(s.build != v.analytics.catalog.Current)) }
 	slices.SortStableFunc(candidates, func(a, b *series) int { return isOlder(a) - isOlder(b) })
 	for _, s := range candidates {
 		layout, err := readLayout(ctx, reader, s.id)

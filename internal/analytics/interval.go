@@ -135,9 +135,9 @@ func wilson(share, trials, t float64) *Interval {
 	return &Interval{min(max(centre-reach, 0), share), max(min(centre+reach, 1), share)}
 }
 
-// minus returns the difference of two estimates. Its interval is built from theirs
+// Minus returns the difference of two estimates. Its interval is built from theirs
 // (Newcombe's method), allowing for the players whom they share.
-func (e *Estimate) minus(other *Estimate) Estimate {
+func (e *Estimate) Minus(other *Estimate) Estimate {
 	d := Estimate{Value: e.Value - other.Value, Of: e.Of + other.Of}
 	if e.Interval == nil || other.Interval == nil {
 		return d

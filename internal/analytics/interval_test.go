@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
 // winsOf simulates players whose chances are spread evenly about a mean, and of whom
@@ -13,7 +15,7 @@ func winsOf(dice *rand.Rand, skills []float64, mean float64) Estimate {
 	for player, skill := range skills {
 		row := make(sums, gameColumns)
 		for range []int{1, 6, 21, 11, 11, 21, 6}[player%7] {
-			row[oneIf(dice.Float64() >= mean+skill)]++
+			row[store.OneIf(dice.Float64() >= mean+skill)]++
 		}
 		group := groupOf(store.HashPlayer(fmt.Sprint(player)))
 		g[group] = g[group].plus(row, 1)
@@ -37,8 +39,8 @@ func TestIntervalsHoldTheTruth19TimesIn20(t *testing.T) {
 		for name, c := range map[string]struct {
 			Estimate
 			truth float64
-		}{"a win rate": {a, 0.4}, "a change for the same players": {same.minus(&a), 0.2}, "a change of players": {others.minus(&a), 0.2}} {
-			held[name] += oneIf(c.Interval.Low <= c.truth && c.truth <= c.Interval.High)
+		}{"a win rate": {a, 0.4}, "a change for the same players": {same.Minus(&a), 0.2}, "a change of players": {others.Minus(&a), 0.2}} {
+			held[name] += store.OneIf(c.Interval.Low <= c.truth && c.truth <= c.Interval.High)
 		}
 	}
 	for name, n := range held {

@@ -52,7 +52,7 @@ func tablesOf(entries []entry) (keys []store.TurnTableKey) {
 
 func (e *entry) write(ctx context.Context, tx *store.Tx) error {
 	_, err := tx.ExecContext(ctx, `INSERT INTO analytics_games (`+entryColumns+`) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-		e.recording, e.series, e.received, e.player, e.lines, int(e.state), oneIf(e.fine), e.active, e.release)
+		e.recording, e.series, e.received, e.player, e.lines, int(e.state), store.OneIf(e.fine), e.active, e.release)
 	return err
 }
 

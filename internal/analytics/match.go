@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 )
 
@@ -83,10 +84,10 @@ func (f *Filter) atSpot(t *turn) (n int64) {
 	case f.Only == OnlyFallen:
 		spots = t.fallenAt
 	default:
-		return oneIf(t.spot != turntable.NoSpot && f.Spot.has(int64(t.spot)))
+		return store.OneIf(t.spot != turntable.NoSpot && f.Spot.has(int64(t.spot)))
 	}
 	for _, spot := range spots {
-		n += oneIf(f.Spot.has(spot))
+		n += store.OneIf(f.Spot.has(spot))
 	}
 	return n
 }

@@ -108,7 +108,7 @@ func Compare(a, b *View) []Contrast {
 	others := b.Figures()
 	for i, f := range a.Figures() {
 		if other := others[i].Estimate; f.Of > 0 && other.Of > 0 {
-			contrasts = append(contrasts, Contrast{f.GameMeasure, f.Estimate, other, other.minus(&f.Estimate)})
+			contrasts = append(contrasts, Contrast{f.GameMeasure, f.Estimate, other, other.Minus(&f.Estimate)})
 		}
 	}
 	return contrasts

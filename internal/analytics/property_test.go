@@ -94,7 +94,7 @@ func TestFiguresEqualTheSlowWay(t *testing.T) {
 			for round := range 4 {
 				for i, r := range games {
 					if round == 3 || dice.IntN(2) == 0 {
-						upTo := max(dice.IntN(len(r.Lines)+1), int(oneIf(round == 3))*len(r.Lines))
+						upTo := max(dice.IntN(len(r.Lines)+1), int(store.OneIf(round == 3))*len(r.Lines))
 						w.append(part(r, dice.IntN(min(sent[i], upTo)+1), upTo))
 						sent[i] = max(sent[i], upTo)
 					}

@@ -27,7 +27,7 @@ const (
 	AnyChecked    = "all"
 )
 
-// Selection chooses games. An empty field chooses all. Make one with
+// Selection chooses games. An empty field chooses all, unless it says otherwise. Make one with
 // [ParseSelection].
 type Selection struct {
 	Game     string `json:"game"`
@@ -46,6 +46,8 @@ type Selection struct {
 	// Checked chooses by whether a rerun has checked the game. Empty is [OnlyChecked], except
 	// that a [View] chooses the unchecked games if there are no others.
 	Checked string `json:"checked,omitempty"`
+	// Environment may be [store.AllEnvironments]. Empty is production.
+	Environment string `json:"environment,omitempty"`
 
 	zone *time.Location
 	// The games are those received from quarter-hour first to before end.
@@ -56,10 +58,10 @@ type Selection struct {
 const forever = 32 * dayQuarters << 20
 
 // SelectionNames lists the query parameters that make a selection.
-var SelectionNames = []string{"game", "level", "revision", "build", "from", "to", "tz", "device", "players", "checked"}
+var SelectionNames = []string{"game", "level", "revision", "build", "from", "to", "tz", "device", "players", "checked", "environment"}
 
 func (s *Selection) fields() []*string {
-	return []*string{&s.Game, &s.Level, &s.Revision, &s.Build, &s.From, &s.To, &s.Zone, &s.Device, &s.Players, &s.Checked}
+	return []*string{&s.Game, &s.Level, &s.Revision, &s.Build, &s.From, &s.To, &s.Zone, &s.Device, &s.Players, &s.Checked, &s.Environment}
 }
 
 // Query is the opposite of [ParseSelection].
@@ -92,6 +94,7 @@ func ParseSelection(query url.Values) (s Selection, err error) {
 	for _, value := range []*string{&s.Game, &s.Revision, &s.Build, &s.Device, &s.Players, &s.Checked} {
 		*value = strings.ToLower(*value)
 	}
+	s.Environment = unlessProduction(store.EnvironmentName(s.Environment))
 	for _, e := range []ParamError{
 		{"device", s.Device, among(Devices...)(s.Device)},
 		{"players", s.Players, among(slices.Concat([]string{People, Bots, Everyone}, bot.Names(), []string{otherBot})...)(s.Players)},
@@ -151,9 +154,12 @@ func dateOf(day int64) string { return time.Unix(day*daySeconds, 0).UTC().Format
 // Location returns the time zone.
 func (s *Selection) Location() *time.Location { return s.zone }
 
-// Filter returns a filter that chooses the selection's game and dates.
+// Filter returns a filter that chooses the selection's game, environment and dates.
 func (s *Selection) Filter() store.Filter {
 	f := store.Filter{Game: s.Game}
+	if s.Environment != store.AllEnvironments {
+		f.Environment = cmp.Or(s.Environment, store.Production)
+	}
 	if s.From != "" {
 		f.Since = time.UnixMilli(s.first * quarterMillis)
 	}
@@ -166,8 +172,13 @@ func (s *Selection) Filter() store.Filter {
 // Has reports whether the selection holds a recording, whose level has a revision.
 // It does not look at the verdict.
 func (s *Selection) Has(r *store.Summary, revision string) bool {
-	return s.hasQuarter(floorDiv(r.Received.UnixMilli(), quarterMillis)) && s.hasPlayer(botClass(r.Bot)) &&
+	return s.hasQuarter(floorDiv(r.Received.UnixMilli(), quarterMillis)) && s.hasPlayer(botClass(r.Bot)) && s.HasEnvironment(r.Environment) &&
 		s.hasSeries(&seriesName{game: r.Game, level: cleanText(r.Level), revision: revision, build: r.Build, device: deviceClass(r.Device)})
+}
+
+// HasEnvironment reports whether the selection takes the games of an environment.
+func (s *Selection) HasEnvironment(name string) bool {
+	return s.Environment == store.AllEnvironments || s.Environment == unlessProduction(name)
 }
 
 func (s *Selection) hasQuarter(quarter int64) bool { return s.first <= quarter && quarter < s.end }
@@ -182,7 +193,7 @@ func (s *Selection) hasChecked(n *seriesName) bool {
 	return s.Checked == AnyChecked || n.unchecked == (s.Checked == OnlyUnchecked)
 }
 
-// hasSeries leaves the players and the checking to chooses.
+// hasSeries leaves out the players, the checking and the environment.
 func (s *Selection) hasSeries(n *seriesName) bool {
 	is := func(wanted, value string) bool { return wanted == "" || wanted == value }
 	return is(s.Game, n.game) && is(s.Revision, n.revision) && is(s.Device, n.device) && strings.HasPrefix(n.build, s.Build) &&

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
@@ -36,24 +37,47 @@ func botClass(claim string) string {
 const OtherLevels = "other"
 
 // seriesName tells series apart. No part of it is a client's free choice but the
-// level, of which there are only so many.
+// level and the environment, of which there are only so many.
 type seriesName struct {
 	game, level, revision string
 	build, device, bot    string
-	custom                bool
+	// environment is empty for production.
+	environment string
+	custom      bool
 	// unchecked says that its games are counted by their own word.
 	unchecked bool
 }
 
-// uncheckedMark follows the build's name in an unchecked series' column "build". The table's unique
-// key cannot gain a column without the table being made anew.
-const uncheckedMark = " unchecked"
+// These follow the build's name in the column "build", since the table's unique key cannot gain
+// a column without the table being made anew. An environment's name has neither.
+const (
+	environmentMark = "@"
+	uncheckedMark   = " unchecked"
+)
 
 func (n seriesName) buildColumn() string {
-	if n.unchecked {
-		return n.build + uncheckedMark
+	column := n.build
+	if n.environment != "" {
+		column += environmentMark + n.environment
 	}
-	return n.build
+	if n.unchecked {
+		column += uncheckedMark
+	}
+	return column
+}
+
+// splitBuild undoes [seriesName.buildColumn], once the column has been read into build.
+func (n *seriesName) splitBuild() {
+	n.build, n.unchecked = strings.CutSuffix(n.build, uncheckedMark)
+	n.build, n.environment, _ = strings.Cut(n.build, environmentMark)
+}
+
+// unlessProduction returns an environment's name, or "" for production.
+func unlessProduction(environment string) string {
+	if environment == store.Production {
+		return ""
+	}
+	return environment
 }
 
 func (n seriesName) amongOthers() seriesName {
@@ -71,7 +95,7 @@ func (a *Analytics) findSeries(ctx context.Context, tx *store.Tx, n seriesName, 
 		return id, err
 	}
 	if n.custom && n.revision != OtherLevels {
-		published, err := levels.WasPublished(ctx, tx, n.game, n.revision)
+		published, err := levels.WasPublished(ctx, tx, n.game, n.level, n.revision)
 		if err != nil {
 			return 0, err
 		}
@@ -90,7 +114,7 @@ func (a *Analytics) findSeries(ctx context.Context, tx *store.Tx, n seriesName, 
 		}
 	}
 	err = tx.QueryRowContext(ctx, `INSERT INTO analytics_series (game, level, revision, build, device, bot, custom, client)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`, append(args, oneIf(n.custom), int64(client))...).Scan(&id)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`, append(args, store.OneIf(n.custom), int64(client))...).Scan(&id)
 	return id, err
 }
 
@@ -112,11 +136,4 @@ func readLayout(ctx context.Context, q store.Querier, series int64) (*turntable.
 		return nil, err
 	}
 	return turntable.DecodeLayout(stages[0])
-}
-
-func oneIf(b bool) int64 {
-	if b {
-		return 1
-	}
-	return 0
 }

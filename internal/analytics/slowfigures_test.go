@@ -82,7 +82,7 @@ func (f figures) addPlayers(games []*slowGame, s Selection) {
 	}
 	for _, own := range days {
 		f.add(1, "players")
-		f.add(oneIf(len(own) > 1), "returning")
+		f.add(store.OneIf(len(own) > 1), "returning")
 		for i, day := range slices.Sorted(maps.Keys(own)) {
 			f.add(1, "day", day, "players")
 			f.add(min(i, 1), "day", day, "returning")
@@ -107,19 +107,19 @@ func (f figures) addEstimates(whose string, games []*slowGame, now time.Time, on
 			parts[name][group] = pair{parts[name][group].sum + float64(sum), parts[name][group].of + float64(of)}
 		}
 		if outcome := g.outcome(now); outcome != "playing" {
-			add("won", oneIf(outcome == "won"), 1)
-			add("lost", oneIf(outcome == "lost"), 1)
-			add("left", oneIf(outcome == "quit" || outcome == "abandoned"), 1)
+			add("won", store.OneIf(outcome == "won"), 1)
+			add("lost", store.OneIf(outcome == "lost"), 1)
+			add("left", store.OneIf(outcome == "quit" || outcome == "abandoned"), 1)
 		}
 		add("turns", int64(len(g.turns)), 1)
 		add("seconds", g.result.Tick, engine.TicksPerSecond)
 		add("score", g.result.Score, 1)
 		add("peak_danger", int64(g.result.PeakDanger), 1)
 		for _, t := range g.turns {
-			add("scoring", oneIf(t.scoring()), 1)
+			add("scoring", store.OneIf(t.scoring()), 1)
 			add("points", t.points, 1)
 			if t.best > 0 {
-				add("taken", oneIf(t.points >= t.best), 1)
+				add("taken", store.OneIf(t.points >= t.best), 1)
 			}
 		}
 	}
@@ -165,8 +165,8 @@ func (f figures) addStops(unit string, games []*slowGame, now time.Time, length 
 	for _, low := range slices.Sorted(maps.Keys(bands)) {
 		reached, ended := 0.0, 0.0
 		for _, g := range games {
-			reached += float64(oneIf(length(g) >= low))
-			ended += float64(oneIf(length(g) >= low && length(g) <= bands[low] && g.outcome(now) != "playing"))
+			reached += float64(store.OneIf(length(g) >= low))
+			ended += float64(store.OneIf(length(g) >= low && length(g) <= bands[low] && g.outcome(now) != "playing"))
 		}
 		going *= 1 - ended/reached
 		f.add(going, "stop", unit, low, "going")
@@ -175,10 +175,10 @@ func (f figures) addStops(unit string, games []*slowGame, now time.Time, length 
 
 func (f figures) addTurns(g *slowGame) {
 	for _, t := range g.turns {
-		means := map[string]int64{"last": oneIf(g.isLast(&t)), "scoring": oneIf(t.scoring()), "points": t.points,
+		means := map[string]int64{"last": store.OneIf(g.isLast(&t)), "scoring": store.OneIf(t.scoring()), "points": t.points,
 			"popped": int64(t.Popped), "fallen": int64(t.Fallen)}
 		if t.best > 0 {
-			means["taken"] = oneIf(t.points >= t.best)
+			means["taken"] = store.OneIf(t.points >= t.best)
 		}
 		for _, fact := range t.Facts {
 			if fact.Text != "" {
@@ -245,8 +245,8 @@ func (f figures) addFunnel(name string, games []*slowGame, now time.Time) {
 	var over, wins int64
 	for _, g := range games {
 		f.addTotals(g, now, name)
-		over += oneIf(g.outcome(now) != "playing")
-		wins += oneIf(g.outcome(now) == "won")
+		over += store.OneIf(g.outcome(now) != "playing")
+		wins += store.OneIf(g.outcome(now) == "won")
 	}
 	if wins > 0 {
 		f.add(float64(over)/float64(wins), name, "attempts")
@@ -259,9 +259,9 @@ func (f figures) addQuality(name string, games []*slowGame, now time.Time) {
 	f.addEstimates(name, games, now, "taken")
 	for _, g := range games {
 		for _, t := range g.turns {
-			if f.add(oneIf(t.best >= 0), name, "quality", "judged"); t.best > 0 {
+			if f.add(store.OneIf(t.best >= 0), name, "quality", "judged"); t.best > 0 {
 				f.add(1, name, "quality", "chances")
-				f.add(oneIf(t.points >= t.best), name, "quality", "taken")
+				f.add(store.OneIf(t.points >= t.best), name, "quality", "taken")
 				f.add(min(t.points, t.best), name, "quality", "points taken")
 				f.add(t.best, name, "quality", "points offered")
 			}
@@ -274,7 +274,7 @@ func (f figures) addSigns(games []*slowGame) {
 	var last, other float64
 	for _, g := range games {
 		for _, t := range g.turns {
-			last, other = last+float64(oneIf(g.isLast(&t))), other+float64(oneIf(!g.isLast(&t)))
+			last, other = last+float64(store.OneIf(g.isLast(&t))), other+float64(store.OneIf(!g.isLast(&t)))
 		}
 	}
 	if last < 5*LastTurns || other == 0 {
@@ -284,7 +284,7 @@ func (f figures) addSigns(games []*slowGame) {
 	for _, g := range games {
 		for _, t := range g.turns {
 			weight := map[bool]float64{true: 1 / last, false: -1 / other}[g.isLast(&t)]
-			excess[":"] += weight * float64(oneIf(!t.scoring()))
+			excess[":"] += weight * float64(store.OneIf(!t.scoring()))
 			for _, fact := range t.Facts {
 				excess[g.where(fact)] += weight
 			}

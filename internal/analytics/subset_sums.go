@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
 // This file finds a subset's count in the rollups. Each method also reports whether they hold
@@ -87,7 +88,7 @@ func (v *View) sumTurns(f *Filter) (n int64, known bool) {
 	case f.usesOnly("aim", "bounces"):
 		return v.sumBands(topicAim, 0, f.Aim, ownBounds, func(row sums) (n int64) {
 			for bounces, shots := range row {
-				n += shots * oneIf(f.Bounces.has(int64(bounces)))
+				n += shots * store.OneIf(f.Bounces.has(int64(bounces)))
 			}
 			return n
 		})

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
@@ -21,6 +20,8 @@ type View struct {
 	Selection Selection
 	// Info describes the game. It has only a name if no build at hand has the game.
 	Info *engine.Info
+	// Environments lists those other than production in which the game has been played.
+	Environments []string
 
 	// published and newest say which revisions players get. They are nil if the selection names no game.
 	published *levels.Published
@@ -29,7 +30,7 @@ type View struct {
 	facts     []engine.FactInfo
 	analytics *Analytics
 	now       time.Time
-	// known holds every series of the game, and series those in the selection,
+	// known holds every series of the game in the environment, and series those in the selection,
 	// whoever played them.
 	known  []*series
 	series map[int64]*series
@@ -118,12 +119,19 @@ func (v *View) readSeries(ctx context.Context, q store.Querier) (err error) {
 		s := &series{tally: tally{}}
 		*into = s
 		err := rows.Scan(&s.id, &s.game, &s.level, &s.revision, &s.build, &s.device, &s.bot, &s.custom, &s.first, &s.counted)
-		s.build, s.unchecked = strings.CutSuffix(s.build, uncheckedMark)
+		s.splitBuild()
 		return err
 	}, `SELECT id, game, level, revision, build, device, bot, custom,
 			COALESCE((SELECT MIN(received) FROM analytics_games WHERE series = s.id), 0),
 			EXISTS (SELECT 1 FROM analytics_games WHERE series = s.id AND player >= 0)
 		FROM analytics_series AS s WHERE game = $1 OR $1 = ''`, v.Selection.Game)
+	for _, s := range v.known {
+		if s.environment != "" && !slices.Contains(v.Environments, s.environment) {
+			v.Environments = append(v.Environments, s.environment)
+		}
+	}
+	slices.Sort(v.Environments)
+	v.known = slices.DeleteFunc(v.known, func(s *series) bool { return !v.Selection.HasEnvironment(s.environment) })
 	// The order is of names, since ids depend on the order of reruns.
 	slices.SortFunc(v.known, func(a, b *series) int {
 		return cmp.Or(cmp.Compare(a.game, b.game), cmp.Compare(a.level, b.level), cmp.Compare(a.revision, b.revision),

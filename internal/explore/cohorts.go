@@ -86,9 +86,9 @@ func (c *cohorts) dayOf(moment time.Time) int {
 	return int(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / daySeconds)
 }
 
-// gather reads every recording of the game, since the selection chooses only among first games.
+// gather reads every recording of the game in the environment, since the selection chooses only among first games.
 func (c *cohorts) gather(ctx context.Context, run *Run) error {
-	filter := store.Filter{Game: c.plan.Selection.Game}
+	filter := store.Filter{Game: c.plan.Selection.Game, Environment: c.plan.Selection.Filter().Environment}
 	if err := run.countTotal(ctx, filter); err != nil {
 		return err
 	}

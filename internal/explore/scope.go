@@ -122,6 +122,8 @@ var fixedFields = map[string][]fixedField{
 		{"revision", "Revision of the level", expression.Text, always(func(s *scope) string { return s.table.Revision })},
 		{"build", "Build", expression.Text, always(func(s *scope) string { return s.Build })},
 		{"player", "Player", expression.Text, always(func(s *scope) string { return s.Player })},
+		{"user", "User", expression.Text, always(func(s *scope) string { return s.User })},
+		{"environment", "Environment", expression.Text, always(func(s *scope) string { return s.Environment })},
 		{"seed", "Seed", expression.Text, always(func(s *scope) string { return strconv.FormatUint(s.Seed, 10) })},
 		{"id", "Recording", expression.Text, always(func(s *scope) string { return s.ID })},
 		{"game", "Name of the game", expression.Text, always(func(s *scope) string { return s.Game })},

@@ -69,6 +69,12 @@ var gameColumns = []source[*game]{
 	{column{"game_turns", integer}, func(g *game) cell { return numberCell(g.Turns) }},
 }
 
+// originColumns come after the facts, so that a reader who counts columns finds the rest in place.
+var originColumns = []source[*game]{
+	{column{"environment", text}, func(g *game) cell { return textCell(g.Environment) }},
+	{column{"user", text}, func(g *game) cell { return textCell(g.User) }},
+}
+
 var turnColumns = []source[turn]{
 	{column{"turn", integer}, func(t turn) cell { return numberCell(t.row + 1) }},
 	{column{"began_tick", integer}, measure(turntable.Began)},
@@ -157,6 +163,7 @@ func (t *writer) columns() []column {
 	if t.ByGame {
 		columns = slices.Concat(columnsOf(gameColumns), columnsOf(totalColumns))
 	}
+	columns = append(columns, columnsOf(originColumns)...)
 	if t.checked {
 		columns = append(columns, column{"checked", boolean})
 	}
@@ -197,14 +204,14 @@ func (t *writer) rows(ctx context.Context, summary *store.Summary, table *turnta
 	if err != nil {
 		return failed(fmt.Errorf("recording %s: %w", summary.ID, err))
 	}
-	var last, cells []cell
+	g := game{summary, table.Level, table.Revision, dateCell(summary.Received.In(zone))}
+	last, cells := appendCells(nil, originColumns, &g), []cell(nil)
 	if t.checked {
 		last = append(last, boolCell(summary.Verdict == replay.Verified))
 	}
 	if t.sides {
 		last = append(last, textCell(string(rune('A'+side))))
 	}
-	g := game{summary, table.Level, table.Revision, dateCell(summary.Received.In(zone))}
 	gathered := t.table.rows(appendCells(nil, gameColumns, &g))
 	if t.ByGame {
 		gathered.add(append(appendCells(nil, totalColumns, table), last...))

@@ -4,7 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
 // Uploads wait for each write of a deletion, and it takes room on the disk, so one ends
@@ -34,6 +37,19 @@ func (m *Maintenance) Delete(ctx context.Context, filter store.Filter, spare Spa
 		}
 	}
 	return deleted, err
+}
+
+// Audit notes in the audit log that the context's visitor has deleted so many recordings, if any. The
+// clause that says which must name no player.
+func (m *Maintenance) Audit(ctx context.Context, deleted int, which string) error {
+	if deleted == 0 {
+		return nil
+	}
+	// What was deleted before an interruption is gone all the same.
+	return m.store.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
+		m.store.MakeRoom(tx)
+		return team.Audit(ctx, tx, team.Deletion, "deleted %s %s", english.Plural(deleted, "recording", ""), which)
+	})
 }
 
 func (m *Maintenance) deleteInBatches(ctx context.Context, filter store.Filter, spare Spare) (deleted int, _ error) {

@@ -29,7 +29,7 @@ func knownProblem(ctx context.Context, tx *store.Tx, recording int64, f *fault) 
 	ids, err := store.Collect(ctx, tx, store.ScanOne[int64], `SELECT id FROM problems WHERE fingerprint = $1
 		UNION SELECT problem FROM problem_aliases WHERE fingerprint = $1 ORDER BY 1 DESC LIMIT 1`, f.cause.fingerprint())
 	if len(ids) > 0 || err != nil {
-		return only(ids, err)
+		return store.Only(ids, err)
 	}
 	if f.isMapped() {
 		return unmappedProblem(ctx, tx, f)
@@ -46,7 +46,8 @@ func movedProblem(ctx context.Context, tx *store.Tx, f *fault) (int64, error) {
 		return 0, err
 	}
 	namesakes, err := store.Collect(ctx, tx, func(rows *sql.Rows, p *Problem) error { return rows.Scan(&p.ID, &p.Location) },
-		`SELECT id, place FROM problems WHERE kind = 'script' AND title IN ($1, $2) ORDER BY id DESC`, f.cause.Title, f.released.Title)
+		`SELECT id, place FROM problems WHERE kind = 'script' AND title IN ($1, $2) AND environment = $3 ORDER BY id DESC`,
+		f.cause.Title, f.released.Title, f.cause.EnvironmentName())
 	if err != nil {
 		return 0, err
 	}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tidemark-replay/tidemark/internal/news"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -69,10 +70,14 @@ func (r *newReport) insert(ctx context.Context, tx *store.Tx, recording *store.S
 	if err != nil {
 		return err
 	}
-	_, err = tx.ExecContext(ctx, `INSERT INTO reports (recording, ordinal, line, received, tick, turn, body, picture_type, picture, state, client)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`, recording.Seq, r.ordinal, r.line, recording.Updated.UnixMilli(),
-		r.tick, r.turn, r.text, r.picture.Type, r.picture.Data, string(state), int64(recording.Client))
-	return err
+	var id int64
+	err = tx.QueryRowContext(ctx, `INSERT INTO reports (recording, ordinal, line, received, tick, turn, body, picture_type, picture, state, client, environment)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING id`, recording.Seq, r.ordinal, r.line, recording.Updated.UnixMilli(),
+		r.tick, r.turn, r.text, r.picture.Type, r.picture.Data, string(state), int64(recording.Client), recording.Environment).Scan(&id)
+	if err != nil || state == Excess || recording.Release == DemoRelease {
+		return err
+	}
+	return news.Add(ctx, tx, news.Item{Event: news.Report, Environment: recording.Environment, Subject: id})
 }
 
 // firstState returns the state of a client's next report.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/problem/grouping"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -23,7 +24,21 @@ type Cause struct {
 	// that it can change, and where the title is cut. It is empty where the title is the
 	// whole of an error's normalised message, and in a cause read from the database.
 	Key string
+	// Environment keeps a cause apart from the same one elsewhere, so that each has its own
+	// counts, status and alerts. Empty is production.
+	Environment string
 }
+
+// in returns the cause in an environment. The zero cause stays so.
+func (c Cause) in(environment string) Cause {
+	if c != (Cause{}) && environment != store.Production {
+		c.Environment = environment
+	}
+	return c
+}
+
+// EnvironmentName is the Environment as recordings name it.
+func (c Cause) EnvironmentName() string { return cmp.Or(c.Environment, store.Production) }
 
 var overflow = Cause{Kind: Overflow, Title: "More causes than the inbox has room for", Key: overflowKey}
 

@@ -106,7 +106,7 @@ func (c counts) apply(ctx context.Context, tx *store.Tx, problem, sign int64) er
 	_, err := tx.ExecContext(ctx, `UPDATE problems SET recordings = recordings + $2, demos = demos + $3, players = players + $4,
 		first_seen = COALESCE((SELECT MIN(seen) FROM occurrences WHERE problem = $1), 0),
 		last_seen = COALESCE((SELECT MAX(seen) FROM occurrences WHERE problem = $1), 0)
-		WHERE id = $1`, problem, sign, sign*oneIf(c.Demo), newPlayers)
+		WHERE id = $1`, problem, sign, sign*store.OneIf(c.Demo), newPlayers)
 	return err
 }
 
@@ -133,7 +133,7 @@ func (c counter) add(ctx context.Context, tx *store.Tx, sign int64, key ...any) 
 		return 0, err
 	}
 	if recordings > 0 {
-		return oneIf(sign > 0 && recordings == 1), nil
+		return store.OneIf(sign > 0 && recordings == 1), nil
 	}
 	_, err = tx.ExecContext(ctx, c.remove, key...)
 	return -1, err

@@ -55,7 +55,7 @@ func saveFinding(ctx context.Context, tx *store.Tx, r *verifier.Rerun) error {
 		wanted[i].provisional = true // any that has not been announced waits for the merge
 	}
 	if finding != nil {
-		id, err := problemFor(ctx, tx, causeOfFinding(recording.Game, r.Info, finding), FromRerun, recording.Client)
+		id, err := problemFor(ctx, tx, causeOfFinding(recording.Game, r.Info, finding).in(recording.Environment), FromRerun, recording.Client)
 		if err != nil {
 			return err
 		}

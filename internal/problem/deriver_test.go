@@ -219,6 +219,6 @@ func TestAClientsPanicIsAnnouncedOnlyOnceARerunHasLeftItStanding(t *testing.T) {
 		w.drain()
 		p := w.onlyProblem()
 		equal(t, "the source", w.examples(p.ID)[0].Source, want)
-		equal(t, "the notices", w.outbox(), []string{fmt.Sprint(p.ID, " ", eventNew)})
+		equal(t, "the notices", w.outbox(), []string{fmt.Sprint(p.ID, " ", "problem.new")})
 	}
 }

@@ -44,7 +44,7 @@ func (in *Inbox) Examples(ctx context.Context, id int64, from Cursor, most int) 
 		if err := rows.Scan(&e.Recording.Seq, &seen, &e.Source, &evidence); err != nil {
 			return err
 		}
-		e.Recording.Received = moment(seen)
+		e.Recording.Received = store.Moment(seen)
 		return json.Unmarshal(evidence, &e.Evidence)
 	}, `SELECT recording, seen, source, evidence FROM occurrences WHERE problem = $1 AND (seen, recording) < ($2, $3)
 		ORDER BY seen DESC, recording DESC LIMIT $4`, id, seen, seq, most+1)

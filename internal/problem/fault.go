@@ -77,6 +77,7 @@ func (fs *faults) add(ctx context.Context, recording *store.Summary, line *repla
 		if err := mapFault(ctx, fs.maps, &f); err != nil {
 			return err
 		}
+		f.cause, f.released, f.unmapped = f.cause.in(recording.Environment), f.released.in(recording.Environment), f.unmapped.in(recording.Environment)
 		f.foreign, f.evidence.Tick = f.foreign || recording.Device == store.Crawler, line.Tick
 		i = fs.insert(f)
 		fs.index[e] = i

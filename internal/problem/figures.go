@@ -31,6 +31,11 @@ func (in *Inbox) OpenTallies(ctx context.Context, facet Facet) ([]Tally, error) 
 	return in.tallies(ctx, facet, `problem IN (SELECT id FROM problems WHERE status = 'open')`)
 }
 
+// AllTallies is [Inbox.Tallies] for every problem of an environment, in no order.
+func (in *Inbox) AllTallies(ctx context.Context, environment string, facet Facet) ([]Tally, error) {
+	return in.tallies(ctx, facet, `problem IN (SELECT id FROM problems WHERE environment = $2)`, environment)
+}
+
 // Period is the span of one bar of a trend. Periods are in UTC.
 type Period struct {
 	Length time.Duration

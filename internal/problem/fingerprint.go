@@ -11,7 +11,7 @@ import (
 // would split the problems that exist from their new recordings.
 func (c Cause) fingerprint() string {
 	sum := sha256.Sum256([]byte(strings.Join([]string{string(c.Kind), c.Game, cmp.Or(c.Key, c.Title), c.Location}, "\x00")))
-	return hex.EncodeToString(sum[:16])
+	return hex.EncodeToString(sum[:16]) + c.Environment
 }
 
 // The keys read like titles because the first release fingerprinted its titles. They

@@ -22,12 +22,12 @@ func (in *Inbox) Start(ctx context.Context, report int64, title string) (id int6
 		return 0, err
 	}
 	err = in.store.Write(ctx, func(tx *store.Tx) error {
-		r, err := only(selectReports(ctx, tx, `id = $1`, report))
+		r, err := store.Only(selectReports(ctx, tx, `id = $1`, report))
 		if id = r.Problem; err != nil || id != 0 {
 			return err
 		}
 		// No rerun must find its fingerprint.
-		if id, err = insertProblem(ctx, tx, rand.Text(), Cause{Kind: Reported, Title: title}, FromReport, store.Unlimited); err != nil {
+		if id, err = insertProblem(ctx, tx, rand.Text(), Cause{Kind: Reported, Title: title}.in(r.Recording.Environment), FromReport, store.Unlimited); err != nil {
 			return err
 		}
 		return join(ctx, tx, report, id)
@@ -36,10 +36,10 @@ func (in *Inbox) Start(ctx context.Context, report int64, title string) (id int6
 }
 
 func join(ctx context.Context, tx *store.Tx, report, problem int64) error {
-	r, err := only(selectReports(ctx, tx, `id = $1`, report))
+	r, err := store.Only(selectReports(ctx, tx, `id = $1`, report))
 	state := Read
 	if err == nil && problem != 0 {
-		state, err = Handled, touch(ctx, tx, problem)
+		state, err = Handled, touch(tx, problem)
 	}
 	if err != nil {
 		return err

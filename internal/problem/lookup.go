@@ -19,27 +19,29 @@ func problemFor(ctx context.Context, tx *store.Tx, cause Cause, source Source, c
 	if !errors.Is(err, sql.ErrNoRows) {
 		return id, err
 	}
-	room, err := client.MayTakeRow(ctx, tx, MaxOpen, `problems WHERE status = 'open' AND source = $1`, string(source))
+	// Production has one allowance, and all other environments share another.
+	room, err := client.MayTakeRow(ctx, tx, MaxOpen, `problems WHERE status = 'open' AND source = $1 AND (environment = 'production') = ($2 = '')`,
+		string(source), cause.Environment)
 	switch {
 	case err != nil:
 		return 0, err
-	case cause != overflow && !room:
-		return problemFor(ctx, tx, overflow, "", store.Unlimited)
+	case cause.Kind != Overflow && !room:
+		return problemFor(ctx, tx, overflow.in(cause.Environment), "", store.Unlimited)
 	}
 	return insertProblem(ctx, tx, cause.fingerprint(), cause, source, client)
 }
 
 func insertProblem(ctx context.Context, tx *store.Tx, fingerprint string, c Cause, source Source, client store.Client) (id int64, err error) {
-	err = tx.QueryRowContext(ctx, `INSERT INTO problems (fingerprint, kind, game, title, place, source, client, regrouped)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, 1) RETURNING id`,
-		fingerprint, string(c.Kind), c.Game, c.Title, c.Location, string(source), int64(client)).Scan(&id)
+	err = tx.QueryRowContext(ctx, `INSERT INTO problems (fingerprint, kind, game, title, place, source, client, environment, regrouped)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 1) RETURNING id`,
+		fingerprint, string(c.Kind), c.Game, c.Title, c.Location, string(source), int64(client), c.EnvironmentName()).Scan(&id)
 	return id, err
 }
 
 // dropIfUnused deletes a problem that has no recording left and that nobody has
 // acted on, since its title may be all that remains of a deleted player's data.
 func dropIfUnused(ctx context.Context, tx *store.Tx, id int64) error {
-	dropped, err := changes(ctx, tx, `DELETE FROM problems WHERE id = $1 AND recordings = 0 AND changed = 0`, id)
+	dropped, err := tx.Changes(`DELETE FROM problems WHERE id = $1 AND recordings = 0 AND changed = 0`, id)
 	if dropped {
 		_, err = tx.ExecContext(ctx, `DELETE FROM webhook_outbox WHERE problem = $1`, id)
 	}

@@ -41,7 +41,7 @@ func unmappedProblem(ctx context.Context, tx *store.Tx, f *fault) (id int64, err
 // noteMapped gives a problem the location of its first mapped fault. From then on that error
 // leads to the problem both with its maps and without them.
 func noteMapped(ctx context.Context, tx *store.Tx, f *fault) error {
-	first, err := changes(ctx, tx, `UPDATE problems SET mapped = 1, place = $2 WHERE id = $1 AND kind = 'script' AND mapped = 0`, f.problem, f.cause.Location)
+	first, err := tx.Changes(`UPDATE problems SET mapped = 1, place = $2 WHERE id = $1 AND kind = 'script' AND mapped = 0`, f.problem, f.cause.Location)
 	if err != nil || !first {
 		return err
 	}

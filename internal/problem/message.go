@@ -2,20 +2,13 @@ package problem
 
 import (
 	"fmt"
-	"strings"
 	"time"
+
+	"github.com/tidemark-replay/tidemark/internal/news"
+	"github.com/tidemark-replay/tidemark/internal/webhook"
 )
 
-// message is what the webhook is sent. It holds nothing about any player.
-type message struct {
-	// ID is the same in every attempt, so that a receiver can drop a repeat.
-	ID    string `json:"id"`
-	Event string `json:"event"`
-	// Text is the field that chat services show.
-	Text    string         `json:"text"`
-	Problem messageProblem `json:"problem"`
-}
-
+// messageProblem is what the webhook is told of a problem. It holds nothing about any player.
 type messageProblem struct {
 	ID         int64     `json:"id"`
 	Kind       Kind      `json:"kind"`
@@ -28,37 +21,35 @@ type messageProblem struct {
 	URL        string    `json:"url,omitempty"`
 }
 
-func messageFor(n *notice, p *Problem, public string) message {
-	m := message{
-		ID: fmt.Sprintf("%d-%s-%d", n.problem, n.event, n.created), Event: n.event,
-		Problem: messageProblem{p.ID, p.Kind, p.Title, p.Game, p.Location, p.Recordings, p.Players, p.FirstSeen, ""},
-	}
-	if public != "" {
-		m.Problem.URL = fmt.Sprintf("%s/dashboard/problems/%d", public, p.ID)
-	}
-	m.Text = m.line(slackEscapes.Replace(m.subject()))
-	return m
+func messageFor(n *notice, p *Problem, site string) *webhook.Message {
+	item := p.Item(n.event, site)
+	return &webhook.Message{Items: []webhook.Item{item}, Fields: map[string]any{
+		// The id is the same in every attempt, so that a receiver can drop a repeat.
+		"id":      fmt.Sprintf("%d-%s-%d", n.problem, n.event, n.created),
+		"event":   n.event,
+		"problem": messageProblem{p.ID, p.Kind, p.Title, p.Game, p.Location, p.Recordings, p.Players, p.FirstSeen, item.URL},
+	}}
 }
 
-// heading holds no text of a client's.
-func (m *message) heading() string {
-	news := "New"
-	if m.Event == eventReopened {
-		news = "Reopened"
-	}
-	return fmt.Sprintf("%s problem %d in Tidemark", news, m.Problem.ID)
+var headings = map[news.Event]string{news.NewProblem: "New", news.Reopened: "Reopened", news.Spike: "A spike of"}
+
+// Item tells of an event of the problem, with a link if the site's address is not empty.
+func (p *Problem) Item(event news.Event, site string) webhook.Item {
+	return newItem(fmt.Sprintf("%s problem %d in Tidemark", headings[event], p.ID), p.Game, p.Title, site, "problems", p.ID)
 }
 
-// subject is the game and the title, which a client may have written.
-func (m *message) subject() string {
-	if m.Problem.Game == "" {
-		return m.Problem.Title
-	}
-	return oneLine(m.Problem.Game, MaxTitleRunes) + ": " + m.Problem.Title
+// Item tells of the report, as [Problem.Item] does. It has the start of what the player wrote.
+func (r *Report) Item(site string) webhook.Item {
+	return newItem(fmt.Sprintf("Player’s report %d in Tidemark", r.ID), r.Recording.Game, clip(r.Text, MaxTitleRunes), site, "reports", r.ID)
 }
 
-// line writes the whole message as a line of chat. The subject is kept within backticks,
-// where a chat service makes no markup of it.
-func (m *message) line(subject string) string {
-	return strings.TrimSpace(m.heading() + ": `" + strings.ReplaceAll(subject, "`", "'") + "` " + m.Problem.URL)
+func newItem(heading, game, text, site, section string, id int64) webhook.Item {
+	item := webhook.Item{Heading: heading, Subject: text}
+	if game != "" {
+		item.Subject = oneLine(game, MaxTitleRunes) + ": " + text
+	}
+	if site != "" {
+		item.URL = fmt.Sprintf("%s/dashboard/%s/%d", site, section, id)
+	}
+	return item
 }

@@ -76,7 +76,7 @@ func (m *messages) saveErrors(ctx context.Context, tx *store.Tx) error {
 		return err
 	}
 	// A rerun may have been stored since the lines were read.
-	current, err := only(store.Select(ctx, tx, store.Filter{Seqs: []int64{m.recording.Seq}}))
+	current, err := store.Only(store.Select(ctx, tx, store.Filter{Seqs: []int64{m.recording.Seq}}))
 	if err != nil {
 		return err
 	}

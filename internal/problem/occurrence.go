@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/tidemark-replay/tidemark/internal/news"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
@@ -93,12 +94,12 @@ func (o occurrence) add(ctx context.Context, tx *store.Tx, recording *store.Summ
 	return o.announce(ctx, tx, played)
 }
 
-// announce tells the webhook of a problem that is new, and reopens one that has come back.
+// announce tells of a problem that is new, and reopens one that has come back.
 func (o occurrence) announce(ctx context.Context, tx *store.Tx, played version) error {
-	if first, err := changes(ctx, tx, `UPDATE problems SET announced = 1 WHERE id = $1 AND announced = 0`, o.problem); err != nil {
+	if first, err := tx.Changes(`UPDATE problems SET announced = 1 WHERE id = $1 AND announced = 0`, o.problem); err != nil {
 		return err
 	} else if first {
-		if err := announce(ctx, tx, o.problem, eventNew); err != nil {
+		if err := announce(ctx, tx, o.problem, news.NewProblem); err != nil {
 			return err
 		}
 	}

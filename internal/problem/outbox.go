@@ -5,13 +5,8 @@ import (
 	"database/sql"
 	"time"
 
+	"github.com/tidemark-replay/tidemark/internal/news"
 	"github.com/tidemark-replay/tidemark/internal/store"
-)
-
-// The events of which the webhook is told.
-const (
-	eventNew      = "problem.new"
-	eventReopened = "problem.reopened"
 )
 
 // A notice is an event in the outbox. It is written with the change that it tells of,
@@ -19,14 +14,22 @@ const (
 // event, which bounds the outbox where nothing empties it.
 type notice struct {
 	problem, created int64
-	event            string
+	event            news.Event
 	attempts         int
 }
 
-func announce(ctx context.Context, tx *store.Tx, problem int64, event string) error {
-	_, err := tx.ExecContext(ctx, `INSERT INTO webhook_outbox (problem, event, created, due, attempts) VALUES ($1, $2, $3, $3, 0)
+// announce tells alerts of an event, and the webhook too if the problem is in production.
+func announce(ctx context.Context, tx *store.Tx, problem int64, event news.Event) error {
+	p, err := getProblem(ctx, tx, problem)
+	if err == nil {
+		err = news.Add(ctx, tx, news.Item{Event: event, Environment: p.EnvironmentName(), Subject: problem})
+	}
+	if err != nil || p.Environment != "" {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `INSERT INTO webhook_outbox (problem, event, created, due, attempts) VALUES ($1, $2, $3, $3, 0)
 		ON CONFLICT (problem, event) DO UPDATE SET created = excluded.created, due = excluded.due, attempts = 0`,
-		problem, event, time.Now().UnixMilli())
+		problem, string(event), time.Now().UnixMilli())
 	return err
 }
 
@@ -44,8 +47,8 @@ func claimNotice(ctx context.Context, s *store.Store, webhook string, now time.T
 		}
 		n := &due[0]
 		if err := s.Write(ctx, func(tx *store.Tx) error {
-			won, err := changes(ctx, tx, `UPDATE webhook_outbox SET due = $5, attempts = attempts + 1 WHERE `+thisNotice,
-				n.problem, n.event, n.created, n.attempts, now.Add(term).UnixMilli())
+			won, err := tx.Changes(`UPDATE webhook_outbox SET due = $5, attempts = attempts + 1 WHERE `+thisNotice,
+				n.problem, string(n.event), n.created, n.attempts, now.Add(term).UnixMilli())
 			if won {
 				n.attempts, claimed = n.attempts+1, n
 			}
@@ -80,7 +83,7 @@ func (n *notice) retryAt(ctx context.Context, s *store.Store, due time.Time) err
 
 func (n *notice) update(ctx context.Context, s *store.Store, statement string, more ...any) error {
 	return s.Write(ctx, func(tx *store.Tx) error {
-		_, err := tx.ExecContext(ctx, statement, append([]any{n.problem, n.event, n.created, n.attempts}, more...)...)
+		_, err := tx.ExecContext(ctx, statement, append([]any{n.problem, string(n.event), n.created, n.attempts}, more...)...)
 		return err
 	})
 }

@@ -7,7 +7,6 @@
 package problem
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/internal/problem/sourcemaps"
@@ -54,6 +53,9 @@ const (
 	Overflow Kind = "overflow"
 )
 
+// Kinds lists them.
+var Kinds = []Kind{Panic, Script, Load, Invariant, Watched, Divergence, Reported, Overflow}
+
 // Status is what people have decided about a problem.
 type Status string
 
@@ -63,6 +65,9 @@ const (
 	Resolved Status = "resolved"
 	Ignored  Status = "ignored"
 )
+
+// Statuses lists them.
+var Statuses = []Status{Open, Resolved, Ignored}
 
 // Source is what says that a recording has a problem.
 type Source string
@@ -80,6 +85,8 @@ type Problem struct {
 	ID int64
 	Cause
 	Status Status
+	// Assignee is the id of the person who has taken it on, or 0.
+	Assignee int64
 	// Reopened says that it came back after it was resolved.
 	Reopened bool
 	// FixedAfter is the Seq of the last release without a resolved problem's fix,
@@ -107,18 +114,3 @@ func NewInbox(s *store.Store) *Inbox { return &Inbox{store: s} }
 type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
-
-// only returns the one row that a query by id gave.
-func only[T any](rows []T, err error) (row T, _ error) {
-	if len(rows) == 0 {
-		return row, cmp.Or(err, store.ErrNotFound)
-	}
-	return rows[0], err
-}
-
-func moment(millis int64) time.Time {
-	if millis == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(millis).UTC()
-}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/tidemark-replay/tidemark/internal/news"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
@@ -97,9 +98,9 @@ func (v version) has(ctx context.Context, tx *store.Tx, problem int64) error {
 	if err != nil {
 		return err
 	}
-	reopened, err := changes(ctx, tx, `UPDATE problems SET status = 'open', reopened = 1
+	reopened, err := tx.Changes(`UPDATE problems SET status = 'open', reopened = 1
 		WHERE id = $1 AND status = 'resolved' AND (fixed_after < $2 OR resolved < $3 OR $4 = 1 OR kind = 'overflow' AND resolved < last_seen)`,
-		problem, v.release, v.buildAdded*oneIf(v.release == 0), oneIf(v.hostedAfter(resolved)))
+		problem, v.release, v.buildAdded*store.OneIf(v.release == 0), store.OneIf(v.hostedAfter(resolved)))
 	if !reopened {
 		return err
 	}
@@ -107,7 +108,7 @@ func (v version) has(ctx context.Context, tx *store.Tx, problem int64) error {
 		problem, time.Now().UnixMilli(), "It came back in "+v.name+".", v.namedBy); err != nil {
 		return err
 	}
-	return announce(ctx, tx, problem, eventReopened)
+	return announce(ctx, tx, problem, news.Reopened)
 }
 
 // resolvedAt returns the time after which a new build or hosted release should have a
@@ -115,5 +116,5 @@ func (v version) has(ctx context.Context, tx *store.Tx, problem int64) error {
 func resolvedAt(ctx context.Context, q store.Querier, problem int64) (time.Time, error) {
 	var millis int64
 	err := q.QueryRowContext(ctx, `SELECT resolved FROM problems WHERE id = $1`, problem).Scan(&millis)
-	return moment(millis), err
+	return store.Moment(millis), err
 }

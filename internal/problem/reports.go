@@ -50,7 +50,7 @@ func selectReports(ctx context.Context, q store.Querier, rest string, args ...an
 		var received int64
 		var pictureType string
 		err := rows.Scan(&r.ID, &r.Recording.Seq, &received, &r.Line, &r.Tick, &r.Turn, &r.Text, &r.State, &r.Problem, &pictureType)
-		r.Received, r.HasPicture = moment(received), pictureType != ""
+		r.Received, r.HasPicture = store.Moment(received), pictureType != ""
 		return err
 	}, `SELECT id, recording, received, line, tick, turn, body, state, problem, picture_type FROM reports WHERE `+rest, args...)
 	if err != nil {
@@ -61,7 +61,7 @@ func selectReports(ctx context.Context, q store.Querier, rest string, args ...an
 
 // Report returns one report.
 func (in *Inbox) Report(ctx context.Context, id int64) (Report, error) {
-	return only(selectReports(ctx, in.store.Reader(), `id = $1`, id))
+	return store.Only(selectReports(ctx, in.store.Reader(), `id = $1`, id))
 }
 
 // ReportsOf returns a recording's reports in order.
@@ -69,42 +69,48 @@ func (in *Inbox) ReportsOf(ctx context.Context, seq int64) ([]Report, error) {
 	return selectReports(ctx, in.store.Reader(), `recording = $1 ORDER BY ordinal`, seq)
 }
 
+// ReportsOfAll returns the reports of several recordings, in order.
+func (in *Inbox) ReportsOfAll(ctx context.Context, seqs []int64) ([]Report, error) {
+	return selectReports(ctx, in.store.Reader(), `recording IN `+store.InList(seqs)+` ORDER BY recording, ordinal`)
+}
+
 // Reports returns up to most of the reports in a state, newest first, and the cursor
-// of the older ones if there are any.
-func (in *Inbox) Reports(ctx context.Context, state State, from Cursor, most int) ([]Report, Cursor, error) {
+// of the older ones if there are any. An empty environment chooses all.
+func (in *Inbox) Reports(ctx context.Context, environment string, state State, from Cursor, most int) ([]Report, Cursor, error) {
 	if err := state.check(); err != nil && state != Excess {
 		return nil, "", err
 	}
-	return in.pageOfReports(ctx, "state", string(state), from, most)
+	return in.pageOfReports(ctx, environment, "state", string(state), from, most)
 }
 
 // Joined is [Inbox.Reports] for the reports that have been joined to a problem.
 func (in *Inbox) Joined(ctx context.Context, problem int64, from Cursor, most int) ([]Report, Cursor, error) {
-	return in.pageOfReports(ctx, "problem", problem, from, most)
+	return in.pageOfReports(ctx, "", "problem", problem, from, most)
 }
 
-func (in *Inbox) pageOfReports(ctx context.Context, column string, value any, from Cursor, most int) ([]Report, Cursor, error) {
+func (in *Inbox) pageOfReports(ctx context.Context, environment, column string, value any, from Cursor, most int) ([]Report, Cursor, error) {
 	received, id, err := from.parse()
 	if err != nil {
 		return nil, "", err
 	}
 	reports, err := selectReports(ctx, in.store.Reader(),
-		column+` = $1 AND (received, id) < ($2, $3) ORDER BY received DESC, id DESC LIMIT $4`, value, received, id, most+1)
+		column+` = $1 AND (received, id) < ($2, $3) AND $5 IN ('', environment) ORDER BY received DESC, id DESC LIMIT $4`,
+		value, received, id, most+1, environment)
 	if len(reports) <= most {
 		return reports, "", err
 	}
 	return reports[:most], cursorAt(reports[most-1].Received.UnixMilli(), reports[most-1].ID), err
 }
 
-// CountReports returns how many reports are in a state, up to [MaxCounted].
-func (in *Inbox) CountReports(ctx context.Context, state State) (int64, error) {
-	return only(store.Collect(ctx, in.store.Reader(), store.ScanOne[int64],
-		`SELECT COUNT(*) FROM (SELECT 1 FROM reports WHERE state = $1 LIMIT $2) AS few`, string(state), MaxCounted))
+// CountReports returns how many reports [Inbox.Reports] would list, up to [MaxCounted].
+func (in *Inbox) CountReports(ctx context.Context, environment string, state State) (int64, error) {
+	return store.Only(store.Collect(ctx, in.store.Reader(), store.ScanOne[int64],
+		`SELECT COUNT(*) FROM (SELECT 1 FROM reports WHERE state = $1 AND $3 IN ('', environment) LIMIT $2) AS few`, string(state), MaxCounted, environment))
 }
 
 // Picture returns a report's picture.
 func (in *Inbox) Picture(ctx context.Context, id int64) (Picture, error) {
-	return only(store.Collect(ctx, in.store.Reader(), func(rows *sql.Rows, p *Picture) error { return rows.Scan(&p.Type, &p.Data) },
+	return store.Only(store.Collect(ctx, in.store.Reader(), func(rows *sql.Rows, p *Picture) error { return rows.Scan(&p.Type, &p.Data) },
 		`SELECT picture_type, picture FROM reports WHERE id = $1 AND picture_type <> ''`, id))
 }
 
@@ -115,7 +121,7 @@ func (in *Inbox) SetState(ctx context.Context, state State, ids ...int64) error 
 	}
 	return in.store.Write(ctx, func(tx *store.Tx) (err error) {
 		for i := 0; i < len(ids) && err == nil; i++ {
-			err = mustChange(ctx, tx, `UPDATE reports SET state = $2 WHERE id = $1`, ids[i], string(state))
+			err = mustChange(tx, `UPDATE reports SET state = $2 WHERE id = $1`, ids[i], string(state))
 		}
 		return err
 	})

@@ -26,7 +26,7 @@ func BenchmarkBySize(b *testing.B) {
 				must(w.Count(ctx, Filter{}))
 				must(w.List(ctx, Filter{Status: Open, Having: map[Facet]string{ByGame: "leaky"}}, MostPlayers, 0, 50))
 				must(w.Trends(ctx, []int64{1}, Days, 30, time.Now()))
-				must(w.CountReports(ctx, Unread))
+				must(w.CountReports(ctx, "", Unread))
 				must(w.OpenTallies(ctx, ByBuild))
 				must(w.OfRecording(ctx, 1))
 				for _, facet := range Facets {
@@ -35,7 +35,7 @@ func BenchmarkBySize(b *testing.B) {
 				for _, from := range []Cursor{"", cursorAt(500, 0)} {
 					_, _, err := w.Examples(ctx, 1, from, 10)
 					check(err)
-					_, _, err = w.Reports(ctx, Unread, from, 24)
+					_, _, err = w.Reports(ctx, "", Unread, from, 24)
 					check(err)
 					_, _, err = w.Joined(ctx, 1, from, 6)
 					check(err)

@@ -16,28 +16,11 @@ func each(ctx context.Context, tx *store.Tx, statements []string, args ...any) e
 	return nil
 }
 
-// changes runs a statement and reports whether it changed a row.
-func changes(ctx context.Context, tx *store.Tx, statement string, args ...any) (bool, error) {
-	result, err := tx.ExecContext(ctx, statement, args...)
-	if err != nil {
-		return false, err
-	}
-	rows, err := result.RowsAffected()
-	return rows > 0, err
-}
-
-// mustChange is [changes] for a statement whose row has to be there.
-func mustChange(ctx context.Context, tx *store.Tx, statement string, args ...any) error {
-	changed, err := changes(ctx, tx, statement, args...)
+// mustChange is [store.Tx.Changes] for a statement whose row has to be there.
+func mustChange(tx *store.Tx, statement string, args ...any) error {
+	changed, err := tx.Changes(statement, args...)
 	if err == nil && !changed {
 		return store.ErrNotFound
 	}
 	return err
-}
-
-func oneIf(condition bool) int64 {
-	if condition {
-		return 1
-	}
-	return 0
 }

@@ -15,10 +15,12 @@ import (
 type Watch struct {
 	ID                    int64
 	Game, Name, Condition string
+	// Environment is that of its problem. Empty is production.
+	Environment string
 }
 
 func (w *Watch) cause() Cause {
-	return Cause{Kind: Watched, Game: w.Game, Title: oneLine(w.Name, MaxTitleRunes), Key: "watch " + strconv.FormatInt(w.ID, 10)}
+	return Cause{Kind: Watched, Game: w.Game, Title: oneLine(w.Name, MaxTitleRunes), Key: "watch " + strconv.FormatInt(w.ID, 10)}.in(w.Environment)
 }
 
 // Breach is the first moment of a recording at which a watch's condition holds. Its Turn is 0

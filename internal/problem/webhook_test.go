@@ -14,7 +14,14 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/webhook"
 )
+
+// message is the JSON format as a receiver reads it.
+type message struct {
+	ID, Event, Text string
+	Problem         messageProblem
+}
 
 // A receiver keeps what it is sent, and answers as it is told to.
 type receiver struct {
@@ -154,7 +161,7 @@ func TestAFailingWebhookGivesUpAndKeepsItsAddressOutOfTheLog(t *testing.T) {
 	w.add(w.play("leaky", 7))
 	hook := webhookTo(w.store, r.URL+"/secret", "")
 	check(hook.deliverDue(t.Context(), after(0)))
-	check(hook.deliverDue(t.Context(), after(staleAfter+time.Second)))
+	check(hook.deliverDue(t.Context(), after(webhook.StaleAfter+time.Second)))
 	equal(t, "attempts", len(r.messages()), 1)
 	equal(t, "outbox", w.outbox(), nil)
 	if text := log.String(); strings.Contains(text, "secret") || !strings.Contains(text, "retry_in=5s") || !strings.Contains(text, "dropped") {
@@ -191,8 +198,8 @@ func TestARequestToWaitHoldsForTheWholeWebhook(t *testing.T) {
 		{429, "30.5", 30500 * time.Millisecond},
 		{429, "7200", 2 * time.Hour},
 		{503, inTwoMinutes, 2 * time.Minute},
-		{429, "", firstPause},
-		{429, "NaN", firstPause},
+		{429, "", webhook.FirstPause},
+		{429, "NaN", webhook.FirstPause},
 	} {
 		t.Run(fmt.Sprint(c.status, " ", c.retryAfter), func(t *testing.T) {
 			w := newWorld(t)
@@ -242,6 +249,6 @@ func TestARefusalIsLoggedAndCountedAndHoldsUpNoOtherNotice(t *testing.T) {
 	if text := log.String(); !strings.Contains(text, "status 410: channel_is_archived") || strings.Contains(text, "secret") || len(text) > 1000 {
 		t.Errorf("the log is:\n%s", text)
 	}
-	check(hook.deliverDue(t.Context(), after(staleAfter+time.Second)))
+	check(hook.deliverDue(t.Context(), after(webhook.StaleAfter+time.Second)))
 	equal(t, "results", results, []string{"failed", "delivered", "delivered", "dropped"})
 }

@@ -156,7 +156,7 @@ func (w *world) examples(id int64) []Example {
 }
 
 func (w *world) reports(state State) []Report {
-	reports, _, err := w.Reports(w.tb.Context(), state, "", 1000)
+	reports, _, err := w.Reports(w.tb.Context(), "", state, "", 1000)
 	check(err)
 	return reports
 }

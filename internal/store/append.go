@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"database/sql"
@@ -142,16 +143,15 @@ func (h *head) write(ctx context.Context, tx *Tx, p *part, repeated int, now tim
 	h.addToTail(chunks)
 	h.lines += len(fresh)
 
-	ended := 0
-	if h.order.Ended {
-		ended = 1
-	}
-	progress := []any{p.arrival(now), h.lines, h.bytes, h.reports, h.order.Tick, ended, h.tail, h.unmerged}
+	progress := []any{p.arrival(now), h.lines, h.bytes, h.reports, h.order.Tick, OneIf(h.order.Ended), h.tail, h.unmerged}
 	if h.seq == 0 {
 		err = h.insert(ctx, tx, p, progress)
 	} else {
 		err = tx.exec(`UPDATE recordings SET updated = CASE WHEN $1 > updated THEN $1 ELSE updated END, lines = $2, bytes = $3,
 			reports = $4, last_tick = $5, ended = $6, tail = $7, loose = $8 WHERE seq = $9`, append(progress, h.seq)...)
+		if user := userIn(p.Lines[repeated:]); user != "" && err == nil {
+			err = tx.exec(`UPDATE recordings SET user_id = $1 WHERE seq = $2`, user, h.seq)
+		}
 	}
 	if err != nil {
 		return err
@@ -166,13 +166,18 @@ var unknownGame *engine.Info
 
 func (h *head) insert(ctx context.Context, tx *Tx, p *part, progress []any) error {
 	start := &p.Start
-	args := slices.Concat(progress, []any{nameBytes(start.ID), p.keyHash, int64(start.Seed), nameBytes(start.Build), nameBytes(start.Player), p.packedStart, int64(p.client())})
+	environment, err := chooseEnvironment(ctx, tx, start.Environment, p.client())
+	if err != nil {
+		return err
+	}
+	args := slices.Concat(progress, []any{nameBytes(start.ID), p.keyHash, int64(start.Seed), nameBytes(start.Build), nameBytes(start.Player), p.packedStart,
+		int64(p.client()), environment, cmp.Or(userIn(p.Lines), UserName(start.User))})
 	for _, text := range []string{start.Game, unknownGame.LevelName(start.Level), start.Bot, start.Release, start.Sandbox, p.device(), start.Client.Browser} {
 		args = append(args, label(text, maxLabelBytes))
 	}
 	const insert = `INSERT INTO recordings (received, updated, lines, bytes, reports, last_tick, ended, tail, loose,
-		id, key_hash, seed, build, player, start, client, game, level, bot, release, sandbox, device, browser)
-		VALUES ($1, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)`
+		id, key_hash, seed, build, player, start, client, environment, user_id, game, level, bot, release, sandbox, device, browser)
+		VALUES ($1, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24)`
 	if !tx.traits.tellsLastInsert {
 		return tx.QueryRowContext(ctx, insert+` RETURNING seq`, args...).Scan(&h.seq)
 	}

@@ -31,7 +31,7 @@ func (s *Store) SaveAssets(ctx context.Context, tree AssetTree, files []Asset) e
 		if err != nil {
 			return err
 		}
-		known, err := tx.changes(`UPDATE asset_trees SET last_start = $3 WHERE folder = $1 AND tree = $2`, tree.Folder, tree.Digest, start)
+		known, err := tx.Changes(`UPDATE asset_trees SET last_start = $3 WHERE folder = $1 AND tree = $2`, tree.Folder, tree.Digest, start)
 		if err != nil || known {
 			return err
 		}
@@ -60,7 +60,7 @@ func insertAsset(tx *Tx, tree AssetTree, file Asset) error {
 }
 
 func pruneAssets(tx *Tx, folder string) error {
-	pruned, err := tx.changes(`DELETE FROM asset_trees WHERE folder = $1 AND tree NOT IN
+	pruned, err := tx.Changes(`DELETE FROM asset_trees WHERE folder = $1 AND tree NOT IN
 		(SELECT tree FROM asset_trees WHERE folder = $1 ORDER BY last_start DESC LIMIT $2)`, folder, keptAssetTrees)
 	if err != nil || !pruned {
 		return err

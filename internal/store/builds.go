@@ -69,7 +69,7 @@ func (s *Store) insertBuild(ctx context.Context, tx *Tx, b *Build, module []byte
 	if b.Page {
 		page = 1
 	}
-	added, err = tx.changes(`INSERT INTO builds (id, added, revision, committed, size, games, module, page)
+	added, err = tx.Changes(`INSERT INTO builds (id, added, revision, committed, size, games, module, page)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO NOTHING`,
 		b.ID, toMillis(time.Now()), label(b.Revision, maxLabelBytes), toMillis(b.Committed), b.Bytes, names, module, page)
 	if !added || err != nil {
@@ -91,7 +91,7 @@ func (s *Store) Builds(ctx context.Context) ([]Build, error) {
 		if err := rows.Scan(&b.ID, &added, &b.Revision, &committed, &b.Bytes, &games, &b.Page); err != nil {
 			return err
 		}
-		b.Added, b.Committed = fromMillis(added), fromMillis(committed)
+		b.Added, b.Committed = Moment(added), Moment(committed)
 		return json.Unmarshal(games, &b.Games)
 	}, `SELECT id, added, revision, committed, size, games, page FROM builds ORDER BY added DESC, id`)
 }
@@ -154,7 +154,7 @@ func ServedReleases(ctx context.Context, q Querier) ([]Release, error) {
 	return Collect(ctx, q, func(rows *sql.Rows, r *Release) error {
 		var served, committed int64
 		err := rows.Scan(&r.Seq, &r.Name, &r.Build, &served, &r.Revision, &committed)
-		r.Served, r.Committed = fromMillis(served), fromMillis(committed)
+		r.Served, r.Committed = Moment(served), Moment(committed)
 		return err
 	}, `SELECT seq, name, build, served, revision, committed FROM releases ORDER BY seq DESC`)
 }

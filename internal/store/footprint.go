@@ -14,7 +14,7 @@ const (
 // first lines may be repeated ones, and created says that it begins a recording.
 func (p *part) footprint(repeated int, created bool) (bytes int) {
 	if created {
-		bytes = recordingFootprint + len(p.packedStart)
+		bytes = recordingFootprint + len(p.packedStart) + 2*min(len(p.Start.User), maxUserBytes)
 	}
 	for _, c := range p.chunks {
 		bytes += chunkFootprint + len(c.packed)
@@ -23,6 +23,8 @@ func (p *part) footprint(repeated int, created bool) (bytes int) {
 		switch p.Lines[i].Type {
 		case replay.TurnLine:
 			bytes += turnFootprint
+		case replay.IdentifyLine:
+			bytes += 2 * maxUserBytes
 		case replay.ReportLine, replay.ErrorLine:
 			// The inbox keeps its own copy of a picture or a stack.
 			bytes += inboxFootprint + len(p.texts[i])

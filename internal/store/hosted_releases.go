@@ -86,7 +86,7 @@ func HostedReleases(ctx context.Context, q Querier, game string) ([]HostedReleas
 	return Collect(ctx, q, func(rows *sql.Rows, r *HostedRelease) error {
 		var seen int64
 		err := rows.Scan(&r.Game, &r.Name, &r.Build, &seen, &r.Counted)
-		r.FirstSeen = fromMillis(seen)
+		r.FirstSeen = Moment(seen)
 		return err
 	}, `SELECT game, name, build, first_seen, counted FROM hosted_releases
 		WHERE $1 IN ('', game) AND name NOT IN (SELECT name FROM releases) ORDER BY first_seen DESC, first_recording DESC`, game)

@@ -59,11 +59,11 @@ func (s *Store) CountInboxJobs(ctx context.Context) (int64, error) {
 // or errors have come since, it goes to the back instead. It returns false if the job is
 // gone: another process has done it, or the recording was deleted.
 func (s *Store) FinishInboxJob(tx *Tx, job InboxJob) (found bool, err error) {
-	found, err = tx.changes(`DELETE FROM inbox_queue WHERE recording = $1 AND lines <= $2`, job.Seq, job.Lines)
+	found, err = tx.Changes(`DELETE FROM inbox_queue WHERE recording = $1 AND lines <= $2`, job.Seq, job.Lines)
 	if found || err != nil {
 		return found, err
 	}
-	return tx.changes(`UPDATE inbox_queue SET due = $2 WHERE recording = $1`, job.Seq, toMillis(time.Now()))
+	return tx.Changes(`UPDATE inbox_queue SET due = $2 WHERE recording = $1`, job.Seq, toMillis(time.Now()))
 }
 
 // PostponeInboxJob follows [Store.FinishInboxJob] where the job has failed, and must be

@@ -61,12 +61,12 @@ func (s *Store) BreakLeases(ctx context.Context) error {
 // Finish ends a lease and takes its recording off the queue, unless that has been queued
 // again meanwhile. It returns false if the lease was lost or the recording deleted.
 func (s *Store) Finish(tx *Tx, l Lease) (held bool, err error) {
-	held, err = tx.changes(`DELETE FROM queue WHERE recording = $1 AND lease = $2 AND version = $3`, l.Seq, l.token, l.version)
+	held, err = tx.Changes(`DELETE FROM queue WHERE recording = $1 AND lease = $2 AND version = $3`, l.Seq, l.token, l.version)
 	if held || err != nil {
 		return held, err
 	}
 	tx.AfterCommit(s.queued.raise)
-	return tx.changes(`UPDATE queue SET lease = 0, held_until = 0, ready = 0, attempts = 0, failures = 0, postponed = 0
+	return tx.Changes(`UPDATE queue SET lease = 0, held_until = 0, ready = 0, attempts = 0, failures = 0, postponed = 0
 		WHERE recording = $1 AND lease = $2`, l.Seq, l.token)
 }
 

@@ -16,6 +16,8 @@ import (
 // Filter chooses recordings. A field with its zero value chooses all.
 type Filter struct {
 	Game, Level string
+	// Release, Environment and User are whole names, as a [Summary] has them.
+	Release, Environment, User string
 	// Levels, unless it is empty, chooses those on any of these levels.
 	Levels []string
 	// Outcome may be [Unfinished], and Verdict may be [Pending].
@@ -97,7 +99,7 @@ func (c *conditions) orderBy(direction string) string {
 	return " ORDER BY " + order
 }
 
-// conditions uses no index for game, level, outcome or build; [Filter.listConditions] chooses one.
+// conditions uses no index for the equalities; [Filter.listConditions] chooses one.
 func (f *Filter) conditions() *conditions {
 	c := &conditions{}
 	for _, e := range f.equalities() {
@@ -108,6 +110,8 @@ func (f *Filter) conditions() *conditions {
 	// The partial index is used only by a query that repeats its condition.
 	c.addIf(f.Failed || f.Verdict != "" && f.Verdict != replay.Verified, "verdict <> 'verified'")
 	c.addIf(f.Reported, "reports > 0")
+	c.addIf(f.Environment == Production, unindexed("environment = ?"), Production)
+	c.addIf(f.User != "", "user_id = ? AND user_id <> ''", f.User)
 	c.addIf(!f.IdleSince.IsZero(), "received < ? AND updated < ?", toMillis(f.IdleSince), toMillis(f.IdleSince))
 	c.addIf(!f.Since.IsZero(), "received >= ?", toMillis(f.Since))
 	c.addIf(!f.Before.IsZero(), "received < ?", toMillis(f.Before))

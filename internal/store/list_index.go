@@ -13,34 +13,42 @@ import (
 type equality struct {
 	expression string
 	value      any
+	// partial is the condition of the index, if it has one.
+	partial string
 }
 
-// equalities returns the filter's conditions on game, level, outcome and build.
+// equalities returns the filter's conditions on game, level, outcome, build, release and environment.
 func (f *Filter) equalities() (list []equality) {
 	const indexedBuildDigits = 4
 	if f.Game != "" {
-		list = append(list, equality{"game", f.Game})
+		list = append(list, equality{expression: "game", value: f.Game})
 	}
 	if f.Level != "" {
-		list = append(list, equality{"level", f.Level})
+		list = append(list, equality{expression: "level", value: f.Level})
 	}
 	if len(f.Levels) == 1 {
-		list = append(list, equality{"level", f.Levels[0]})
+		list = append(list, equality{expression: "level", value: f.Levels[0]})
 	}
 	if f.Outcome == Unfinished {
-		list = append(list, equality{"outcome", ""})
+		list = append(list, equality{expression: "outcome", value: ""})
 	} else if f.Outcome != "" {
-		list = append(list, equality{"outcome", string(f.Outcome)})
+		list = append(list, equality{expression: "outcome", value: string(f.Outcome)})
 	}
 	if len(f.Build) >= indexedBuildDigits {
-		list = append(list, equality{"substr(build, 1, 2)", nameBytes(f.Build[:indexedBuildDigits])})
+		list = append(list, equality{expression: "substr(build, 1, 2)", value: nameBytes(f.Build[:indexedBuildDigits])})
+	}
+	if f.Release != "" {
+		list = append(list, equality{expression: "release", value: f.Release})
+	}
+	if f.Environment != "" && f.Environment != Production {
+		list = append(list, equality{expression: "environment", value: f.Environment, partial: notProduction})
 	}
 	return list
 }
 
 // hasSelectiveIndex reports whether the filter has an indexed condition that few recordings meet.
 func (f *Filter) hasSelectiveIndex() bool {
-	return f.Seed != nil || f.Seqs != nil || f.IDPrefix != "" || f.Player != "" ||
+	return f.Seed != nil || f.Seqs != nil || f.IDPrefix != "" || f.Player != "" || f.User != "" ||
 		f.Reported || f.Failed || f.Verdict != "" && f.Verdict != replay.Verified
 }
 
@@ -61,6 +69,7 @@ func (f *Filter) listConditions(ctx context.Context, q Querier) (*conditions, er
 // order that no other index has. With = in place of IN, the planner would drop that as constant.
 func (c *conditions) useIndex(e equality) {
 	c.add(e.expression+" IN (?, ?)", e.value, e.value)
+	c.addIf(e.partial != "", e.partial)
 	c.sortFirst = e.expression
 }
 

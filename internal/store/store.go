@@ -10,6 +10,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -245,6 +246,22 @@ func collect[T any](rows *sql.Rows, err error, scan func(*sql.Rows, *T) error) (
 		list = append(list, item)
 	}
 	return list, classify(rows.Err())
+}
+
+// Only returns the one row that a query by key gave, or [ErrNotFound].
+func Only[T any](rows []T, err error) (row T, _ error) {
+	if len(rows) == 0 {
+		return row, cmp.Or(err, ErrNotFound)
+	}
+	return rows[0], err
+}
+
+// OneIf returns a truth as both databases store it.
+func OneIf(condition bool) int64 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // ScanOne is the scan function of [Collect] for rows of one column.

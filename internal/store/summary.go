@@ -28,6 +28,8 @@ type Summary struct {
 	Build, Player         string
 	Bot, Release, Sandbox string
 	Device, Browser       string
+	// Environment is never empty, and there are only so many. User is the last that its lines name, if any.
+	Environment, User string
 	// Received is when the first line came, and Updated the latest.
 	Received, Updated time.Time
 	// Lines counts those after the start line, and Reports the report lines.
@@ -70,7 +72,7 @@ const Pending replay.Verdict = "pending"
 const Unfinished engine.Outcome = "unfinished"
 
 const summaryColumns = `seq, id, game, seed, level, build, player, bot, release, sandbox, device, browser, received, updated,
-	lines, reports, ended, verdict, judged, outcome, turns, score, ticks, bad_turn, bad_tick, sentence, last_tick, bytes, client, ` + outdated
+	lines, reports, ended, verdict, judged, outcome, turns, score, ticks, bad_turn, bad_tick, sentence, last_tick, bytes, client, environment, user_id, ` + outdated
 
 type scanner interface{ Scan(...any) error }
 
@@ -80,9 +82,9 @@ func (s *Summary) scan(row scanner, more ...any) error {
 	err := row.Scan(append([]any{&s.Seq, &id, &s.Game, &seed, &s.Level, &build, &player, &s.Bot, &s.Release, &s.Sandbox,
 		&s.Device, &s.Browser, &received, &updated, &s.Lines, &s.Reports, &s.Ended,
 		&s.Verdict, &s.Judged, &s.Outcome, &s.Turns, &s.Score, &s.Ticks, &s.BadTurn, &s.BadTick, &s.Sentence, &s.LastTick,
-		&s.Bytes, &s.Client, &s.Outdated}, more...)...)
+		&s.Bytes, &s.Client, &s.Environment, &s.User, &s.Outdated}, more...)...)
 	s.ID, s.Build, s.Player = hex.EncodeToString(id), hex.EncodeToString(build), hex.EncodeToString(player)
-	s.Seed, s.Received, s.Updated = uint64(seed), fromMillis(received), fromMillis(updated)
+	s.Seed, s.Received, s.Updated = uint64(seed), Moment(received), Moment(updated)
 	return err
 }
 
@@ -115,7 +117,8 @@ func label(text string, maxBytes int) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text[:min(len(text), maxBytes)], ""), "\x00", "\ufffd")
 }
 
-func fromMillis(ms int64) time.Time {
+// Moment returns a stored time, which is in milliseconds since 1970. The zero time is stored as 0.
+func Moment(ms int64) time.Time {
 	if ms == 0 {
 		return time.Time{}
 	}

@@ -66,8 +66,9 @@ func (tx *Tx) exec(query string, args ...any) error {
 	return err
 }
 
-// changes runs a statement and reports whether it changed a row.
-func (tx *Tx) changes(query string, args ...any) (bool, error) {
+// Changes runs a statement and reports whether it changed a row.
+func (tx *Tx) Changes(query string, args ...any) (bool, error) {
+	tx.changed = true
 	result, err := tx.run(query, args...)
 	if err != nil {
 		return false, err

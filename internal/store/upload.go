@@ -70,7 +70,7 @@ func (c *Conflict) Error() string {
 }
 
 // LastUpload returns when this process last called [Store.Append].
-func (s *Store) LastUpload() time.Time { return fromMillis(s.lastUpload.Load()) }
+func (s *Store) LastUpload() time.Time { return Moment(s.lastUpload.Load()) }
 
 // Append stores the lines of each upload that are new, and queues a rerun. It
 // returns a receipt for each once they are durable. The error is the database's.

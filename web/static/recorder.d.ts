@@ -13,6 +13,10 @@ export interface Start {
   saved_state?: string;
   /** The version of the pages. */
   release?: string;
+  /** Where the page is deployed, such as "staging". The default is "production". */
+  environment?: string;
+  /** The studio's own id for the player. For one who signs in later, add a line of the type "identify" with it. */
+  user?: string;
   /** Keeps the recording out of analytics. */
   sandbox?: string;
   /** The id of the recording that this one was forked from. */

@@ -14,7 +14,7 @@ func addCommands(root *cobra.Command) {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Run", serveCommand(), tokenCommand(), instrumentCommand(), engineCommand())
+	group("Run", serveCommand(), tokenCommand(), personCommand(), instrumentCommand(), engineCommand())
 	group("Debug", replayCommand(), verifyCommand(), shrinkCommand(), testCommand(), impactCommand(), bisectCommand(), huntCommand())
 	group("Design", queryCommand(), playtestCommand(), tuneCommand(), levelCommand())
 	group("Data", importCommand(), exportCommand(), backupCommand(), moveCommand(), reindexCommand(), deleteCommand(), deletePlayerCommand())

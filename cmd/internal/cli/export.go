@@ -65,6 +65,7 @@ gzipped if its name ends in .gz.`,
 	for name, use := range filterUses {
 		f.filters[name] = cmd.Flags().String(name, "", use)
 	}
+	f.filters["environment"] = cmd.Flags().String("environment", store.AllEnvironments, "only this environment")
 	jsonFlag(cmd, &f.asJSON)
 	return cmd
 }

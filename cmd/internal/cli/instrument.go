@@ -49,6 +49,7 @@ stands for any text.`,
 	flags.StringVar(&o.URL, "url", "", "the server's address, as players' browsers reach it")
 	flags.StringVar(&in.out, "out", "", "the folder to write; an earlier copy there is replaced")
 	flags.StringVar(&o.Release, "release", "", "a name for this version, such as 1.4.0")
+	flags.StringVar(&o.Environment, "environment", "", "where this copy is deployed, such as staging (default production)")
 	flags.StringVar(&o.Button, "button", buttonPlaces[0], "where the report button goes: "+strings.Join(buttonPlaces, ", "))
 	for kind, what := range map[string]string{
 		"storage": "a storage key to record though it looks like a secret", "cookie": "a cookie to record",

@@ -50,6 +50,7 @@ A server may be running meanwhile.`,
 	add(explore.MeasureParam, "count, share, players, or mean, sum, min, max, median, p90 or share of an expression, as in mean(turn.points) (default count)")
 	add(explore.CountParam, "turns, games or events (default: events if an expression is about them, and otherwise turns)")
 	add("checked", "yes, no or all: whether a rerun has checked the page games that count (default yes)")
+	add("environment", "the environment to ask about, or all (default production)")
 	for name, use := range filterUses {
 		add(name, use)
 	}

@@ -15,12 +15,14 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/access"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
-// The tokens are never flags, which anyone on the machine could read.
+// Secrets are never flags, which anyone on the machine could read.
 const (
-	tokenVariable     = "TIDEMARK_TOKEN"
-	readTokenVariable = "TIDEMARK_READ_TOKEN"
+	tokenVariable      = "TIDEMARK_TOKEN"
+	readTokenVariable  = "TIDEMARK_READ_TOKEN"
+	oidcSecretVariable = "TIDEMARK_OIDC_CLIENT_SECRET"
 )
 
 type serveFlags struct {
@@ -43,7 +45,8 @@ prints the games' address and a link that signs you in. Its log goes to standard
 error and never holds a token.
 
 TIDEMARK_TOKEN and TIDEMARK_READ_TOKEN set the tokens, which are otherwise made on
-the first start. LOG=true prints a line for each turn that is played.`,
+the first start. TIDEMARK_OIDC_CLIENT_SECRET goes with --oidc-client-id. LOG=true
+prints a line for each turn that is played.`,
 		Example: `  tidemark serve
   tidemark serve --addr :8080     # reachable from a phone on the same network
   tidemark serve --base-path /games/ --trusted-proxy 127.0.0.1 --retention 90d`,
@@ -62,7 +65,11 @@ the first start. LOG=true prints a line for each turn that is played.`,
 	flags.Var((*period)(&c.Retention), "retention", "delete recordings this long after their last line, such as 90d (default: keep them)")
 	flags.StringVar(&c.Webhook, "webhook", "", "an address to which each new or reopened problem is posted")
 	flags.StringVar((*string)(&c.WebhookFormat), "webhook-format", "", "slack, discord, teams, google-chat or json (default: as the address shows, or else json)")
-	flags.StringVar(&c.PublicURL, "public-url", "", "the games' address from outside, for the webhook's links")
+	flags.StringVar(&c.PublicURL, "public-url", "", "the games' address from outside, for links in messages and for single sign-on")
+	flags.StringVar(&c.OIDC.Issuer, "oidc-issuer", "", "an OpenID Connect provider through which people sign in, such as https://accounts.google.com")
+	flags.StringVar(&c.OIDC.ClientID, "oidc-client-id", "", "this server's client id at that provider")
+	flags.StringSliceVar(&c.OIDC.Domains, "oidc-domain", nil, "a domain whose verified addresses may sign in; may be repeated")
+	flags.StringVar(&c.OIDC.Role, "oidc-role", "viewer", "the role of someone who signs in that way without an invitation")
 	flags.StringVar(&f.buildCache, "build-cache", "", `the folder that keeps compiled builds between runs, or "off" (default: tidemark/builds in the user's cache folder)`)
 	flags.Uint32Var(&f.buildMemoryMB, "build-memory", 512, "about how many MB of memory compiled builds may hold")
 	flags.BoolVar(&f.demo, "demo", false, "if the database is empty, fill it with bots' games and a few made-up problems")
@@ -83,6 +90,7 @@ func serve(cmd *cobra.Command, f *serveFlags) error {
 	f.config.Builds = builtin.Builds()
 	f.config.Builds.CacheDir, f.config.Builds.MemoryBytes = f.buildCache, max(int64(f.buildMemoryMB)<<20, 1)
 	f.config.Token, f.config.ReadToken = os.Getenv(tokenVariable), os.Getenv(readTokenVariable)
+	f.config.OIDC.ClientSecret = os.Getenv(oidcSecretVariable)
 	if on, _ := strconv.ParseBool(os.Getenv("LOG")); on {
 		f.config.TurnLog = cmd.OutOrStdout()
 	}
@@ -104,7 +112,7 @@ func serve(cmd *cobra.Command, f *serveFlags) error {
 			return err
 		}
 	}
-	token, err := s.Tokens.Token(ctx, access.Admin)
+	token, err := s.Tokens.Token(ctx, team.Admin)
 	if err != nil {
 		return err
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tidemark-replay/tidemark/internal/httpapi/access"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
 func tokenCommand() *cobra.Command {
@@ -16,21 +16,23 @@ func tokenCommand() *cobra.Command {
 	var readOnly bool
 	cmd := &cobra.Command{
 		Use:   "token [show|replace]",
-		Short: "Show or replace a token",
+		Short: "Show or replace a shared token, or manage named ones",
 		Long: `Token prints the full token, or with --read-only the one for people who may look
-but not change. Replace prints a new one; the old one and its cookies stop working
+but not change. Replace prints a new one; the old one and its sessions stop working
 at once, with no restart.
 
 A server that was started with TIDEMARK_TOKEN or TIDEMARK_READ_TOKEN uses that
-value and not the stored token.`,
+value and not the stored token.
+
+For CI and scripts, create a named token with just the role that it needs.`,
 		Example: `  tidemark token --read-only
   tidemark token replace`,
 		ValidArgs: []string{"show", "replace"},
 		Args:      cobra.MatchAll(needs(`"show" or "replace"`, 0, 1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			role, variable := access.Admin, tokenVariable
+			role, variable := team.Admin, tokenVariable
 			if readOnly {
-				role, variable = access.Reader, readTokenVariable
+				role, variable = team.Viewer, readTokenVariable
 			}
 			token, replace := strings.TrimSpace(os.Getenv(variable)), len(args) > 0 && args[0] == "replace"
 			if token != "" && replace {
@@ -42,7 +44,7 @@ value and not the stored token.`,
 					return err
 				}
 				defer db.Close()
-				if tokens := (access.Tokens{Store: db}); replace {
+				if tokens := (team.SharedTokens{Store: db}); replace {
 					token, err = tokens.Replace(cmd.Context(), role)
 				} else {
 					token, err = tokens.Token(cmd.Context(), role)
@@ -57,5 +59,6 @@ value and not the stored token.`,
 	}
 	databaseFlag(cmd, &path)
 	cmd.Flags().BoolVar(&readOnly, "read-only", false, "the token that can change nothing")
+	cmd.AddCommand(tokenCreateCommand(), tokenListCommand(), tokenRevokeCommand())
 	return cmd
 }

@@ -138,8 +138,8 @@ func (r *release) checkServer(t *testing.T, s *servertest.Server, when string) {
 		if diff := cmp.Diff(string(text), s.Get("/api/v1/recordings/"+recording.Start.ID)); diff != "" {
 			t.Errorf("%s, %s differs:\n%s", when, name, diff)
 		}
-		if got := s.Summary(recording.Start.ID); got.Verdict != want || got.Judged != len(recording.Lines) {
-			t.Errorf("%s, %s is %+v, want %s", when, name, got.Judgement, want)
+		if got := s.Summary(recording.Start.ID); got.Verdict != want || got.Judged != len(recording.Lines) || got.Environment != "production" {
+			t.Errorf("%s, %s is %+v in %s, want %s", when, name, got.Judgement, got.Environment, want)
 		}
 		if list := s.Get("/dashboard/recordings?game=" + recording.Start.Game); !strings.Contains(list, recording.Start.ID) {
 			t.Errorf("%s, %s is not in its game's list", when, name)

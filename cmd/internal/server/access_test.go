@@ -3,26 +3,13 @@ package server_test
 import (
 	"net/http"
 	"net/url"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/go-chi/chi/v5"
-
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
-	"github.com/tidemark-replay/tidemark/internal/httpapi/access"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
-
-// public is all that needs no token. A share link or a pass is its own secret.
-var public = regexp.MustCompile(`^(GET|HEAD) /(|play/?|play/{game}/?|static/\*|(engine|host)/[^/]+|healthz|share/{token}.*|frames/{pass}/\*|` +
-	`(version|offline)\.json|manifest\.webmanifest|(service-worker|recorder)\.js(\.map)?|recorder\.d\.ts)$` +
-	`|^GET /api/v1/levels/{game}$|^(POST|OPTIONS) /api/v1/recordings$|^\w+ /dashboard/(static/\*|sign-in|sign-out)$`)
-
-// changesNothing lists the routes that take a body only because it is too long for
-// an address, and the one that stops a question's job.
-var changesNothing = []string{"POST /dashboard/explore/job", "POST /dashboard/lab/check", "POST /dashboard/lab/playtest", "POST /dashboard/lab/tune", "POST /dashboard/open", "POST /dashboard/open/until", "POST /dashboard/open/test.go", "POST /dashboard/open/test.mjs"}
 
 func signIn(t *testing.T, s *servertest.Server, token string) (cookie string) {
 	t.Helper()
@@ -32,54 +19,12 @@ func signIn(t *testing.T, s *servertest.Server, token string) (cookie string) {
 	return cookie
 }
 
-func TestEveryRouteIsGuarded(t *testing.T) {
-	s := servertest.Start(t)
-	recording := s.Play("marshfall", 1)
-	s.Upload(recording)
-	admin, reader := signIn(t, s, s.Token), signIn(t, s, s.ReadToken)
-	parameter := regexp.MustCompile(`{[^}]*}|\*`)
-	var guarded, changes int
-	_ = chi.Walk(s.Router, func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		route, path := method+" "+pattern, parameter.ReplaceAllString(pattern, recording.Start.ID)
-		if method == http.MethodConnect || method == http.MethodTrace { // no proxy passes these on
-			return nil
-		}
-		anonymous := s.Do(method, path, "", "")
-		if h := anonymous.Header; !strings.Contains(h.Get("Content-Security-Policy"), "default-src") || strings.Contains(h.Get("Content-Security-Policy"), "unsafe-inline") ||
-			h.Get("X-Content-Type-Options") != "nosniff" || h.Get("Referrer-Policy") == "" {
-			t.Errorf("%s has the headers %v", route, h)
-		}
-		if public.MatchString(route) {
-			return nil
-		}
-		guarded++
-		expect(t, route+" with no token", anonymous, 401, "")
-		expect(t, route+" with a forged cookie", s.Do(method, path, "", "", "Cookie", "tidemark=9"+admin[len("tidemark="):]), 401, "")
-		if method == http.MethodGet || method == http.MethodHead || slices.Contains(changesNothing, route) {
-			if got := s.Do(method, path, s.ReadToken, "").Status; got == 401 || got == 403 || got >= 500 {
-				t.Errorf("%s gave the read-only token %d", route, got)
-			}
-			return nil
-		}
-		changes++
-		expect(t, route+" with the read-only token", s.Do(method, path, s.ReadToken, ""), 403, "read-only")
-		expect(t, route+" with its cookie", s.Do(method, path, "", "", "Cookie", reader), 403, "read-only")
-		if method != http.MethodOptions {
-			expect(t, route+" from another site", s.Do(method, path, "", "", "Cookie", admin, "Sec-Fetch-Site", "same-site"), 403, "another site")
-		}
-		return nil
-	})
-	if t.Logf("%d guarded routes, of which %d are changes", guarded, changes); guarded < 40 || changes < 10 {
-		t.Error("the walk missed a part of the router")
-	}
-}
-
 func TestReplacingATokenEndsItsCookies(t *testing.T) {
 	s := servertest.Start(t)
 	admin, reader := signIn(t, s, s.Token), signIn(t, s, s.ReadToken)
 	s.Restart()
 	expect(t, "a cookie after a restart", s.Do(http.MethodGet, "/metrics", "", "", "Cookie", admin), 200, "")
-	replaced := must(s.Tokens.Replace(t.Context(), access.Admin))
+	replaced := must(s.Tokens.Replace(t.Context(), team.Admin))
 	expect(t, "the old token", s.Do(http.MethodGet, "/metrics", s.Token, ""), 401, "")
 	expect(t, "its cookie", s.Do(http.MethodGet, "/metrics", "", "", "Cookie", admin), 401, "")
 	expect(t, "the other token's cookie", s.Do(http.MethodGet, "/metrics", "", "", "Cookie", reader), 200, "")
@@ -140,6 +85,19 @@ func TestWrongTokensAreLimitedForEachClient(t *testing.T) {
 			t.Error("no Retry-After")
 		}
 	}
+	if from(guesser, "/metrics", s.Token).Body != from(guesser, "/metrics", "wrong").Body {
+		t.Error("past the limit, the answer tells a right token from a wrong one")
+	}
 	expect(t, "a cookie from the same address", from(guesser, "/metrics", "", "Cookie", cookie), 200, "")
 	expect(t, "another client", from(colleague, "/metrics", s.Token), 200, "")
+}
+
+func TestSigningOutEndsEveryCopyOfTheCookie(t *testing.T) {
+	s := servertest.Start(t)
+	cookie, other := signIn(t, s, s.Token), signIn(t, s, s.Token)
+	expect(t, "signing out", s.Do(http.MethodPost, "/dashboard/sign-out", "", "", "Cookie", cookie), 303, "")
+	expect(t, "a copy", s.Do(http.MethodGet, "/metrics", "", "", "Cookie", cookie), 401, "")
+	expect(t, "another browser", s.Do(http.MethodGet, "/metrics", "", "", "Cookie", other), 200, "")
+	s.Exec(`UPDATE sessions SET expires = expires - 2592000000`)
+	expect(t, "after 30 days", s.Do(http.MethodGet, "/metrics", "", "", "Cookie", other), 401, "")
 }

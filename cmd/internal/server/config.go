@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
-	"net/url"
 	"path"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/access"
 	"github.com/tidemark-replay/tidemark/internal/page/chromium"
-	"github.com/tidemark-replay/tidemark/internal/problem"
+	"github.com/tidemark-replay/tidemark/internal/webhook"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -32,6 +32,8 @@ type Config struct {
 	BasePath string
 	// Token and ReadToken are used in place of the stored ones.
 	Token, ReadToken string
+	// OIDC has no issuer unless people may sign in through one.
+	OIDC access.OIDCConfig
 	// AllowOrigins are the other sites whose pages may upload, or "*".
 	AllowOrigins []string
 	// AllowFraming are the other sites whose pages may frame the games, or "*".
@@ -47,7 +49,7 @@ type Config struct {
 	// Webhook is told of new and reopened problems, with links to the site at PublicURL.
 	Webhook, PublicURL string
 	// WebhookFormat is found from the webhook's address if it is empty.
-	WebhookFormat problem.Format
+	WebhookFormat webhook.Format
 	// ReadTimeout replaces the time that a client has to send a whole request.
 	ReadTimeout time.Duration
 	// TurnLog is given a line for each turn.
@@ -69,22 +71,22 @@ func (c *Config) normalize() error {
 		return errors.New("--rate-limit must not be negative; 0 turns it off")
 	}
 	c.Token, c.ReadToken = strings.TrimSpace(c.Token), strings.TrimSpace(c.ReadToken)
-	format, err := problem.ParseFormat(string(c.WebhookFormat))
+	format, err := webhook.ParseFormat(string(c.WebhookFormat))
 	if err != nil {
 		return fmt.Errorf("--webhook-format %q: %w", c.WebhookFormat, err)
 	}
 	c.Webhook, c.WebhookFormat = strings.TrimSpace(c.Webhook), format
-	if c.Webhook != "" && !isWebAddress(c.Webhook) {
+	if c.Webhook != "" && !webhook.IsWebAddress(c.Webhook) {
 		// The address is often a secret, so it is not repeated.
 		return errors.New("--webhook: expected an address that begins with https:// or http://")
-	} else if c.PublicURL != "" && !isWebAddress(c.PublicURL) {
+	} else if c.PublicURL != "" && !webhook.IsWebAddress(c.PublicURL) {
 		return fmt.Errorf("--public-url %q: expected the games' address, such as https://example.com/games/", c.PublicURL)
 	}
 	var originErr, framingErr, proxyErr error
 	c.AllowOrigins, originErr = each(c.AllowOrigins, originFlag("--allow-origin"))
 	c.AllowFraming, framingErr = each(c.AllowFraming, originFlag("--allow-framing"))
 	c.TrustedProxies, proxyErr = each(c.TrustedProxies, proxyRange)
-	return errors.Join(originErr, framingErr, proxyErr)
+	return errors.Join(originErr, framingErr, proxyErr, c.OIDC.Normalize())
 }
 
 func each(list []string, normalize func(string) (string, error)) (normalized []string, _ error) {
@@ -98,9 +100,14 @@ func each(list []string, normalize func(string) (string, error)) (normalized []s
 	return normalized, nil
 }
 
-func isWebAddress(text string) bool {
-	u, err := url.Parse(text)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+// site returns the public address with its base path and no final slash, or "". It may be given with
+// the base path or without it.
+func (c *Config) site() string {
+	site, base := strings.TrimSuffix(c.PublicURL, "/"), strings.TrimSuffix(c.BasePath, "/")
+	if site == "" {
+		return ""
+	}
+	return strings.TrimSuffix(site, base) + base
 }
 
 func proxyRange(text string) (string, error) {

@@ -32,9 +32,9 @@ import (
 // shared and has a report and an error, so that every route has something to give.
 type described struct {
 	*servertest.Server
-	t               *testing.T
-	spec            *openapi3.T
-	id, text, share string
+	t                       *testing.T
+	spec                    *openapi3.T
+	id, player, text, share string
 	// served holds the operations that have given an answer other than a refusal.
 	served map[*openapi3.Operation]bool
 }
@@ -48,6 +48,7 @@ func describe(t *testing.T) *described {
 	var picture bytes.Buffer
 	must(0, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 1, 1))))
 	recording := d.Play("marshfall", 1)
+	d.player = recording.Start.Player
 	last := len(recording.Lines)
 	d.id, d.text = recording.Start.ID, servertest.Text(recording)+fmt.Sprintf(`{"type":"perf","n":%d,"tick":9,"frames":60,"p50_ms":16,"p95_ms":17}
 {"type":"error","n":%d,"tick":9,"message":"on purpose"}
@@ -151,7 +152,7 @@ func fieldOf(schema *openapi3.Schema, name string) *openapi3.SchemaRef {
 
 func TestEveryRouteIsAPageOrIsDescribed(t *testing.T) {
 	d := describe(t)
-	fill := strings.NewReplacer("recordings/{id}", "recordings/"+d.id, "{id}", "1", "{token}", d.share, "{game}", "marshfall", "{build}", d.Builds.CurrentID())
+	fill := strings.NewReplacer("recordings/{id}", "recordings/"+d.id, "/player", "/player?player="+d.player, "{id}", "1", "{token}", d.share, "{game}", "marshfall", "{build}", d.Builds.CurrentID())
 	_ = chi.Walk(d.Router, func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		// A wildcard has every method, if only to refuse it.
 		if method == http.MethodHead || strings.HasSuffix(pattern, "*") && method != http.MethodGet || d.operation(method, pattern) != nil {
@@ -204,6 +205,31 @@ func (d *described) tryPageGame() {
 	d.try(404, "GET /frames/guess/index.html", "", "")
 }
 
+func (d *described) tryLists() {
+	for _, path := range []string{"/api/v1/recordings", "/api/v1/recordings?game=chess&limit=1", "/api/v1/problems", "/api/v1/problems?status=ignored",
+		"/api/v1/problems/1", "/dashboard/problems/1/ticket.md"} {
+		d.try(200, "GET "+path, d.ReadToken, "")
+	}
+	for _, query := range []string{"recordings?limit=0", "recordings?from=x", "recordings?verdict=good", "problems?status=done", "problems?assignee=me"} {
+		d.try(400, "GET /api/v1/"+query, d.ReadToken, "")
+	}
+	d.try(404, "GET /api/v1/problems/9", d.ReadToken, "")
+	d.try(200, "PATCH /api/v1/problems/1", d.Token, `{"status":"resolved"}`, "Content-Type", "application/json")
+	d.try(400, "PATCH /api/v1/problems/1", d.Token, `{"state":"open"}`)
+	d.try(403, "PATCH /api/v1/problems/1", d.ReadToken, `{"status":"open"}`)
+	d.try(404, "PATCH /api/v1/problems/9", d.Token, `{"status":"open"}`)
+}
+
+// trySingleSignOn goes to a provider and back.
+func (d *described) trySingleSignOn() {
+	provider := servertest.StartProvider(d.t)
+	d.Restart(provider.Option)
+	d.try(303, "GET /dashboard/sign-in/oidc", "", "")
+	d.try(401, "GET /dashboard/sign-in/oidc/callback?state=x", "", "")
+	callback, cookie := d.VisitProvider("")
+	d.try(303, "GET "+callback, "", "", "Cookie", cookie)
+}
+
 const formType = "multipart/form-data; boundary=part"
 
 func formWith(text string) string {
@@ -227,6 +253,8 @@ func TestEveryDescribedOperationAnswersAsDescribed(t *testing.T) {
 	d.try(403, "OPTIONS /api/v1/recordings", "", "", "Origin", "https://example.com")
 	d.try(200, "GET /api/v1/recordings/"+d.id, reader, "")
 	d.try(404, "GET /api/v1/recordings/0", reader, "")
+
+	d.tryLists()
 
 	unwanted := d.Play("rail", 2)
 	d.Upload(unwanted)
@@ -303,6 +331,7 @@ func TestEveryDescribedOperationAnswersAsDescribed(t *testing.T) {
 	d.try(303, "GET /dashboard/sign-in?token="+reader, "", "")
 	d.try(303, "POST /dashboard/sign-in", "", "next=/dashboard&token="+reader, "Content-Type", "application/x-www-form-urlencoded")
 	d.try(303, "POST /dashboard/sign-out", "", "")
+	d.trySingleSignOn()
 
 	d.Restart(func(c *server.Config) { c.AllowOrigins, c.RateLimit = []string{"https://example.com"}, 1 })
 	d.try(204, "OPTIONS /api/v1/recordings", "", "", "Origin", "https://example.com")

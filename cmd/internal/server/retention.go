@@ -2,11 +2,13 @@ package server
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
 // Prune deletes the recordings that have had no line since a time, and returns how
@@ -14,7 +16,7 @@ import (
 func (b *Backend) Prune(ctx context.Context, idleSince time.Time) (int, error) {
 	deleted, err := b.Maintenance.Delete(ctx, store.Filter{IdleSince: idleSince}, problem.Spared(idleSince))
 	b.metrics.pruned.Add(float64(deleted))
-	return deleted, err
+	return deleted, errors.Join(err, b.Maintenance.Audit(team.WithVisitor(ctx, team.Visitor{Name: "retention"}), deleted, "that had run out of time"))
 }
 
 // keepReserve watches the room on the database's disk, until ctx ends.

@@ -12,23 +12,27 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/httpapi/assets"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/buildapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/levelapi"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/problemapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/queryapi"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/recordingapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/reply"
+	"github.com/tidemark-replay/tidemark/internal/team"
 	"github.com/tidemark-replay/tidemark/web"
 )
 
 // routes returns every route. Its root is the base path.
 func (s *Server) routes(site *web.Site, archive *assets.Archive) chi.Router {
 	c := &s.config
-	guard := access.NewGuard(s.Tokens, c.BasePath)
+	guard := access.NewGuard(access.Config{Tokens: s.Tokens, BasePath: c.BasePath, Site: c.site(), OIDC: c.OIDC})
 	pages := dashboard.New(dashboard.Config{
-		BasePath: c.BasePath,
-		Store:    s.Store,
-		Builds:   s.Builds,
-		Games:    s.Games,
-		WebAsset: site.AssetURL,
-		Visitor:  access.Visitor,
-		Archive:  archive,
+		BasePath:     c.BasePath,
+		Store:        s.Store,
+		Builds:       s.Builds,
+		Games:        s.Games,
+		WebAsset:     site.AssetURL,
+		PublicURL:    c.site(),
+		SingleSignOn: c.OIDC.Issuer != "",
+		Archive:      archive,
 	})
 
 	r := chi.NewRouter()
@@ -48,11 +52,10 @@ func (s *Server) routes(site *web.Site, archive *assets.Archive) chi.Router {
 	// The dashboard refuses visitors itself, with a page.
 	pages.Routes(r.With(guard.Identify))
 
-	// Any token may GET these; other methods need the full one.
+	recordingapi.Routes(r.With(guard.Identify, guard.Require(team.Admin)), s.Store, s.Maintenance)
 	r.Group(func(r chi.Router) {
-		r.Use(guard.Identify, guard.Require)
-		r.Get("/api/v1/recordings/{id}", s.recording)
-		r.Delete("/api/v1/recordings/{id}", s.deleteRecording)
+		r.Use(guard.Identify, guard.Require(team.Developer))
+		problemapi.Routes(r, s.Store)
 		buildapi.Routes(r, s.Store)
 		analyticsapi.Routes(r, s.Store, s.Catalog)
 		queryapi.Routes(r, s.Explorer)

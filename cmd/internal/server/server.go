@@ -14,8 +14,9 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/tidemark-replay/tidemark/internal/httpapi/access"
+	"github.com/tidemark-replay/tidemark/internal/alert"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/assets"
+	"github.com/tidemark-replay/tidemark/internal/team"
 	"github.com/tidemark-replay/tidemark/web"
 )
 
@@ -32,7 +33,7 @@ const (
 // Server is a [Backend] with its routes.
 type Server struct {
 	*Backend
-	Tokens *access.Tokens
+	Tokens *team.SharedTokens
 	// Router has every route, without the base path.
 	Router chi.Router
 }
@@ -45,7 +46,7 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 		return nil, err
 	}
 	c := &backend.config
-	s := &Server{Backend: backend, Tokens: &access.Tokens{Store: backend.Store, Admin: c.Token, Reader: c.ReadToken}}
+	s := &Server{Backend: backend, Tokens: &team.SharedTokens{Store: backend.Store, Full: c.Token, ReadOnly: c.ReadToken}}
 	archive := assets.NewArchive(s.Store)
 	site := web.New(web.Config{BasePath: c.BasePath, Games: s.Games, Module: s.Builds.Module, Archive: archive, AllowFraming: c.AllowFraming})
 	s.Router = s.routes(site, archive)
@@ -74,6 +75,7 @@ func (s *Server) background() []func(context.Context) {
 		s.keepRetention,
 		s.keepReserve,
 		s.tellWebhook,
+		(&alert.Sender{Store: s.Store, Site: s.config.site()}).Run,
 	}
 }
 

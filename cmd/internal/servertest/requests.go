@@ -116,3 +116,12 @@ func (s *Server) Play(game string, seed uint64) *replay.Recording {
 	s.check(err)
 	return recording
 }
+
+// Exec changes the server's database behind its back, as time would.
+func (s *Server) Exec(statement string) {
+	s.t.Helper()
+	s.check(s.Store.Write(s.t.Context(), func(tx *store.Tx) error {
+		_, err := tx.ExecContext(s.t.Context(), statement)
+		return err
+	}))
+}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/access"
+	"github.com/tidemark-replay/tidemark/internal/team"
 	"github.com/tidemark-replay/tidemark/internal/testkit/dbtest"
 )
 
@@ -84,9 +85,9 @@ func (s *Server) Restart(options ...Option) {
 		cancel()
 		return errors.Join(<-served, opened.Close())
 	}
-	s.Token, err = opened.Tokens.Token(ctx, access.Admin)
+	s.Token, err = opened.Tokens.Token(ctx, team.Admin)
 	s.check(err)
-	s.ReadToken, err = opened.Tokens.Token(ctx, access.Reader)
+	s.ReadToken, err = opened.Tokens.Token(ctx, team.Viewer)
 	s.check(err)
 }
 

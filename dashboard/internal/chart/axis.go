@@ -11,7 +11,9 @@ import (
 type axis struct{ low, high, step float64 }
 
 // axisFor includes 0, and has about four steps. If whole, none is a fraction.
-func axisFor(low, high float64, whole bool) axis { return axisBetween(min(low, 0), max(high, 0), whole) }
+func axisFor(low, high float64, whole bool) axis {
+	return axisBetween(min(low, 0), max(high, 0), whole)
+}
 
 // axisBetween is [axisFor] with no need to include 0.
 func axisBetween(low, high float64, whole bool) axis {

@@ -28,8 +28,8 @@ type Chart struct {
 	Stacked bool
 	// Sampled says that a chart of lines has samples of a curve. Each then has whiskers, and their axis need not include 0.
 	Sampled bool
-	Series   []Series
-	Rows     []Row
+	Series  []Series
+	Rows    []Row
 }
 
 // Series is one kind of cell.

@@ -57,6 +57,10 @@ func Fields(v *analytics.View, prefix string, withLevel bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
+		templ_7745c5c3_Err = ui.EnvironmentFilter(prefix+"environment", s.Environment, v.Environments).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		templ_7745c5c3_Err = ui.Select("Device", prefix+"device", s.Device, ui.AnyOf(analytics.Devices...)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -97,7 +97,7 @@ func Whose(v *analytics.View) string {
 func InForce(v *analytics.View) []string {
 	s := &v.Selection
 	parts := []string{Whose(v)}
-	for _, filter := range [][2]string{{"device ", s.Device}, {"build ", ui.Short(s.Build)}, {"from ", s.From}, {"to ", s.To}, {"", s.Zone}} {
+	for _, filter := range [][2]string{{"environment ", s.Environment}, {"device ", s.Device}, {"build ", ui.Short(s.Build)}, {"from ", s.From}, {"to ", s.To}, {"", s.Zone}} {
 		if filter[1] != "" {
 			parts = append(parts, filter[0]+filter[1])
 		}

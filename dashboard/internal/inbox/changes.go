@@ -11,8 +11,6 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
-const maxFormBytes = 256 << 10
-
 // A change acts on a form, and returns the address of the page to show next.
 type change func(r *http.Request) (next string, err error)
 
@@ -23,9 +21,8 @@ type form struct {
 }
 
 func (f form) serve(w http.ResponseWriter, r *http.Request) error {
-	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-	if err := r.ParseForm(); err != nil {
-		return ui.Refuse(http.StatusBadRequest, "The form is malformed or over %d KB, so nothing was changed.", maxFormBytes>>10)
+	if err := ui.ReadForm(w, r); err != nil {
+		return err
 	}
 	next, err := f.change(r)
 	if invalid, ok := errors.AsType[*ui.FieldError](err); ok {
@@ -74,6 +71,11 @@ func (p *Pages) setStatus(r *http.Request) (next string, err error) {
 	return ui.URL(ctx, problemPath(id)), err
 }
 
+func (p *Pages) assign(r *http.Request) (string, error) {
+	ctx, id := r.Context(), pathID(r)
+	return ui.URL(ctx, problemPath(id)), at("assignee", p.inbox.Assign(ctx, id, idOf(r.PostForm.Get("assignee"))))
+}
+
 func notesURL(r *http.Request) string { return ui.URL(r.Context(), problemPath(pathID(r))) + "#notes" }
 
 func (p *Pages) addNote(r *http.Request) (string, error) {
@@ -99,7 +101,7 @@ func (p *Pages) setStates(r *http.Request) (string, error) {
 	next := ui.Amend(ctx, reportsPath, query)
 	switch query.Get("back") {
 	case "inbox":
-		next = ui.URL(ctx, string(ui.Problems)) + "#reports"
+		next = ui.URL(ctx, string(ui.Problems), "environment", query.Get("environment")) + "#reports"
 	case "report":
 		next = ui.URL(ctx, reportPath(ids[0]))
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"github.com/a-h/templ"
@@ -15,6 +16,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -37,6 +39,7 @@ func (p *Pages) Routes(r chi.Router) {
 	get("/dashboard/", toInbox)
 	get("/dashboard/problems", toInbox)
 	get("/dashboard/problems/{id}", page(p.problem).serve)
+	get("/dashboard/problems/{id}/ticket.md", p.ticket)
 	get("/dashboard/reports", page(p.reports).serve)
 	get("/dashboard/reports/{id}", page(p.report).serve)
 	get("/dashboard/reports/{id}/picture", p.picture)
@@ -46,6 +49,7 @@ func (p *Pages) Routes(r chi.Router) {
 	}
 	post("/dashboard/problems", p.setStatuses, p.list)
 	post("/dashboard/problems/{id}/status", p.setStatus, p.problem)
+	post("/dashboard/problems/{id}/assignee", p.assign, p.problem)
 	post("/dashboard/problems/{id}/notes", p.addNote, p.problem)
 	post("/dashboard/problems/{id}/notes/delete", p.deleteNote, p.problem)
 	post("/dashboard/reports", p.setStates, p.reports)
@@ -97,7 +101,29 @@ func digits[T ~int | ~int64](n T) string { return strconv.FormatInt(int64(n), 10
 func problemPath(id int64) string { return "dashboard/problems/" + digits(id) }
 func reportPath(id int64) string  { return reportsPath + "/" + digits(id) }
 
-func canChange(ctx context.Context) bool { return ui.SiteOf(ctx).CanChange }
+// people lists those whom a problem can be assigned to.
+type people []team.Person
+
+func (p *Pages) people(ctx context.Context) (people, error) {
+	return team.Team{Store: p.store}.People(ctx)
+}
+
+// nameOf returns "" for nobody, and for someone who has been removed.
+func (all people) nameOf(id int64) string {
+	if i := slices.IndexFunc(all, func(p team.Person) bool { return p.ID == id }); i >= 0 {
+		return all[i].Name
+	}
+	return ""
+}
+
+func (all people) options(first ...ui.Option) []ui.Option {
+	for _, p := range all {
+		first = append(first, ui.Option{Value: digits(p.ID), Label: ui.Clip(p.Name, 32)})
+	}
+	return first
+}
+
+func canChange(ctx context.Context) bool { return ui.SiteOf(ctx).May(team.Developer) }
 
 func frame(title string) ui.Page {
 	return ui.Page{Title: title, Section: ui.Problems, Styles: []string{"inbox/inbox.css", "inbox/detail.css"}, Scripts: []string{"inbox/inbox.js"}}

@@ -1,18 +1,15 @@
 package inbox
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/a-h/templ"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/params"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 )
 
@@ -26,11 +23,16 @@ const (
 type totals struct {
 	problems map[problem.Status]int64
 	unread   int64
+	// environments lists those other than production that have recordings.
+	environments []string
 }
 
 func (p *Pages) totals(ctx context.Context, filter problem.Filter) (t totals, err error) {
+	if t.environments, err = p.store.Environments(ctx); err != nil {
+		return t, err
+	}
 	if t.problems, err = p.inbox.Count(ctx, filter); err == nil {
-		t.unread, err = p.inbox.CountReports(ctx, problem.Unread)
+		t.unread, err = p.inbox.CountReports(ctx, filter.Environment, problem.Unread)
 	}
 	return t, err
 }
@@ -45,37 +47,23 @@ type listView struct {
 	trends  map[int64][]problem.Bar
 	reports []problem.Report
 	// games names those that have recordings.
-	games []string
+	games  []string
+	people people
 }
 
-func readListQuery(query url.Values) (v listView, err error) {
-	v.query, v.filter = query, problem.Filter{
-		Status: cmp.Or(problem.Status(query.Get("status")), problem.Open),
-		Kind:   problem.Kind(query.Get("kind")), Text: strings.TrimSpace(query.Get("q")), Having: map[problem.Facet]string{},
+func readListQuery(ctx context.Context, query url.Values) (v listView, err error) {
+	asked, wrong := params.ReadProblems(ctx, query)
+	if wrong != nil {
+		return v, ui.Invalid(wrong.Name, "%s", wrong.Message)
 	}
-	for _, facet := range problem.Facets {
-		if label := strings.TrimSpace(query.Get(string(facet))); label != "" {
-			v.filter.Having[facet] = label
-		}
-	}
-	v.filtered = v.filter.Kind != "" || v.filter.Text != "" || len(v.filter.Having) > 0
-	if !slices.Contains(statuses, v.filter.Status) {
-		return v, ui.Invalid("status", "A status is open, resolved or ignored.")
-	}
-	if err := cmp.Or(ui.OneOf(query, "kind", kindOptions()), ui.OneOf(query, "sort", orderOptions)); err != nil {
-		return v, err
-	}
-	page, err := strconv.ParseUint(cmp.Or(query.Get("page"), "1"), 10, 24)
-	v.page = int(page)
-	if err != nil || page == 0 {
-		return v, ui.Invalid("page", "A page is a whole number from 1.")
-	}
+	v.query, v.filter, v.page = query, asked.Filter, asked.Page
+	v.filtered = v.filter.Kind != "" || v.filter.Text != "" || len(v.filter.Having) > 0 || v.filter.Assignee != 0
 	return v, nil
 }
 
 func (p *Pages) list(r *http.Request, query url.Values) (templ.Component, error) {
 	ctx := r.Context()
-	v, err := readListQuery(query)
+	v, err := readListQuery(ctx, query)
 	if err != nil {
 		return nil, err
 	}
@@ -93,9 +81,12 @@ func (p *Pages) list(r *http.Request, query url.Values) (templ.Component, error)
 		return nil, err
 	}
 	if v.filter.Status == problem.Open && !v.filtered && v.page == 1 {
-		if v.reports, _, err = p.inbox.Reports(ctx, problem.Unread, "", reportsInInbox); err != nil {
+		if v.reports, _, err = p.inbox.Reports(ctx, v.filter.Environment, problem.Unread, "", reportsInInbox); err != nil {
 			return nil, err
 		}
+	}
+	if v.people, err = p.people(ctx); err != nil {
+		return nil, err
 	}
 	v.games, err = p.store.Games(ctx)
 	return listPage(&v), err
@@ -107,4 +98,12 @@ func (v *listView) pageURL(ctx context.Context, page int) string {
 		return ""
 	}
 	return ui.Amend(ctx, string(ui.Problems), v.query, "page", digits(page))
+}
+
+func (v *listView) assigneeOptions(ctx context.Context) []ui.Option {
+	options := []ui.Option{{Label: "Anyone"}}
+	if ui.SiteOf(ctx).Visitor.Person != 0 {
+		options = append(options, ui.Option{Value: params.Mine, Label: "Mine"})
+	}
+	return v.people.options(append(options, ui.Option{Value: params.Unassigned, Label: "Nobody"})...)
 }

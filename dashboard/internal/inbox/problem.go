@@ -42,9 +42,15 @@ type problemView struct {
 	trends       []trend
 	tallies      map[problem.Facet][]problem.Tally
 	fix          problem.Fix
+	people       people
 }
 
-func (p *Pages) problem(r *http.Request, query url.Values) (_ templ.Component, err error) {
+func (p *Pages) problem(r *http.Request, query url.Values) (templ.Component, error) {
+	v, err := p.loadProblem(r, query)
+	return problemPage(v), err
+}
+
+func (p *Pages) loadProblem(r *http.Request, query url.Values) (_ *problemView, err error) {
 	ctx, v := r.Context(), &problemView{query: query}
 	if v.Problem, err = p.inbox.Problem(ctx, pathID(r)); err != nil {
 		return nil, err
@@ -54,7 +60,7 @@ func (p *Pages) problem(r *http.Request, query url.Values) (_ templ.Component, e
 			return nil, err
 		}
 	}
-	return problemPage(v), nil
+	return v, nil
 }
 
 func (p *Pages) loadExamples(ctx context.Context, v *problemView) (err error) {
@@ -106,6 +112,9 @@ func (p *Pages) loadHistory(ctx context.Context, v *problemView) (err error) {
 		return at("reports", err)
 	}
 	if v.notes, err = p.inbox.Notes(ctx, v.ID); err != nil {
+		return err
+	}
+	if v.people, err = p.people(ctx); err != nil {
 		return err
 	}
 	v.fix, err = p.inbox.Fix(ctx, v.ID)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/params"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 )
 
@@ -28,18 +29,19 @@ type reportsView struct {
 
 func (p *Pages) reports(r *http.Request, query url.Values) (_ templ.Component, err error) {
 	ctx, v := r.Context(), &reportsView{query: query, counts: map[problem.State]int64{}}
+	environment := params.Environment(query)
 	v.state = cmp.Or(problem.State(v.query.Get("state")), problem.Unread)
-	if !slices.Contains(problem.States, v.state) {
+	if !slices.Contains(listedStates, v.state) {
 		return nil, ui.Invalid("state", "A report is unread, read or handled.")
 	}
-	if v.list, v.older, err = p.inbox.Reports(ctx, v.state, problem.Cursor(v.query.Get("from")), reportsPerPage); err != nil {
+	if v.list, v.older, err = p.inbox.Reports(ctx, environment, v.state, problem.Cursor(v.query.Get("from")), reportsPerPage); err != nil {
 		return nil, at("from", err)
 	}
-	if v.totals, err = p.totals(ctx, problem.Filter{}); err != nil {
+	if v.totals, err = p.totals(ctx, problem.Filter{Environment: environment}); err != nil {
 		return nil, err
 	}
 	for _, state := range listedStates {
-		if v.counts[state], err = p.inbox.CountReports(ctx, state); err != nil {
+		if v.counts[state], err = p.inbox.CountReports(ctx, environment, state); err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +66,7 @@ func (p *Pages) report(r *http.Request, _ url.Values) (_ templ.Component, err er
 	if v.own, err = p.inbox.OfRecording(ctx, v.Recording.Seq); err != nil {
 		return nil, err
 	}
-	if v.others, err = p.inbox.List(ctx, problem.Filter{}, problem.LastSeen, 0, 3*problem.MaxOpen); err != nil {
+	if v.others, err = p.inbox.List(ctx, problem.Filter{Environment: v.Recording.Environment}, problem.LastSeen, 0, 3*problem.MaxOpen); err != nil {
 		return nil, err
 	}
 	v.others = slices.DeleteFunc(v.others, func(other problem.Problem) bool {

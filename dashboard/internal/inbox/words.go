@@ -41,12 +41,11 @@ var orderOptions = []ui.Option{
 }
 
 var (
-	statuses    = []problem.Status{problem.Open, problem.Resolved, problem.Ignored}
 	statusTones = map[problem.Status]ui.Tone{problem.Open: ui.Info, problem.Resolved: ui.Good, problem.Ignored: ui.Neutral}
 	stateTones  = map[problem.State]ui.Tone{problem.Unread: ui.Info, problem.Read: ui.Neutral, problem.Handled: ui.Good, problem.Excess: ui.Neutral}
 	// statusVerbs name the buttons that give each status.
 	statusVerbs = map[problem.Status]string{problem.Open: "Reopen", problem.Resolved: "Resolve", problem.Ignored: "Ignore"}
-	statusNotes = map[problem.Status]string{problem.Open: "Reopened.", problem.Resolved: "Resolved.", problem.Ignored: "Ignored."}
+	statusNotes = map[problem.Status]string{problem.Open: "Reopened.", problem.Resolved: "Resolved.", problem.Ignored: "Ignored.", problem.Assigned: "Assigned to"}
 )
 
 func reportCount(n int64) string {

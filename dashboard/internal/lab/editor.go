@@ -18,6 +18,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/page/fence"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 )
 
@@ -41,7 +42,7 @@ type editorData struct {
 func (l *Lab) editorData(ctx context.Context, s *subject) (d *editorData, err error) {
 	site, info := ui.SiteOf(ctx), *s.info
 	info.LevelFields = s.reference()
-	d = &editorData{Info: valueOf(info.Fields), Original: levels.Format(s.original), CanSave: site.CanChange, Scripts: map[string]string{
+	d = &editorData{Info: valueOf(info.Fields), Original: levels.Format(s.original), CanSave: site.May(team.Designer), Scripts: map[string]string{
 		"renderer": site.WebAsset("draw/renderer.js"), "skins": site.WebAsset("draw/skins/index.js"), "sprites": site.WebAsset("draw/sprites.js"),
 	}}
 	if d.Draft, err = s.drafts.Newest(ctx, s.draftKey()); err != nil {
@@ -111,7 +112,10 @@ func (l *Lab) standingOf(ctx context.Context, info *engine.Info, level field.Val
 	s := &standing{published.Version(), "This is a new revision of " + quoted + "."}
 	switch live := cmp.Or(published.Live(), levels.BuiltInRevision(info, name)); {
 	case live == revision:
-		s.Note = "This is the revision of " + quoted + " that is live already."
+		s.Note = "This is the revision of " + quoted + " that is live already. A trial would take it away from the other players."
+	case published.Live() != "":
+		last := published.Changes[len(published.Changes)-1]
+		s.Note += " It replaces revision " + live + ". The level was last changed " + ui.Ago(last.Made) + ui.By(last.Author) + "."
 	case !slices.ContainsFunc(all.Names(info), func(known string) bool { return levels.Key(known) == levels.Key(name) }):
 		s.Note = quoted + " is a new level. It will come after the others."
 	}

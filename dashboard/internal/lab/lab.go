@@ -20,9 +20,9 @@ import (
 // These routes change nothing. They are POSTs only because a level is too long for
 // an address.
 const (
-	CheckRoute    = "/dashboard/lab/check"
-	PlaytestRoute = "/dashboard/lab/playtest"
-	TuneRoute     = "/dashboard/lab/tune"
+	checkRoute    = "/dashboard/lab/check"
+	playtestRoute = "/dashboard/lab/playtest"
+	tuneRoute     = "/dashboard/lab/tune"
 )
 
 const (
@@ -52,9 +52,9 @@ func New(db *store.Store, builds *replay.Builds, games *catalog.Catalog) *Lab {
 // Routes adds the lab's routes.
 func (l *Lab) Routes(r chi.Router) {
 	r.Method(http.MethodGet, "/"+string(ui.Lab), ui.Handler(l.page))
-	r.Method(http.MethodPost, CheckRoute, ui.Handler(l.check))
-	r.Method(http.MethodPost, PlaytestRoute, ui.Handler(l.playtest))
-	r.Method(http.MethodPost, TuneRoute, ui.Handler(l.tune))
+	r.Method(http.MethodPost, checkRoute, ui.Handler(l.check))
+	r.Method(http.MethodPost, playtestRoute, ui.Handler(l.playtest))
+	r.Method(http.MethodPost, tuneRoute, ui.Handler(l.tune))
 	r.Method(http.MethodPost, draftRoute, ui.Handler(l.saveDraft))
 	r.Method(http.MethodGet, historyRoute, ui.Handler(l.history))
 	r.Method(http.MethodGet, playRoute, ui.Handler(l.play))

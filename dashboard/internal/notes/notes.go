@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
 // The limits of a note, and of one recording's notes.
@@ -22,6 +23,8 @@ type Note struct {
 	ID, Tick, Turn int64
 	Text           string
 	Created        time.Time
+	// Author is empty for the full token.
+	Author string
 }
 
 // ErrFull says that a recording has [MaxNotes] already.
@@ -37,8 +40,8 @@ func Add(ctx context.Context, s *store.Store, seq int64, n Note) error {
 		} else if len(others) >= MaxNotes {
 			return ErrFull
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO frame_notes (recording, tick, turn, text, created) VALUES ($1, $2, $3, $4, $5)`,
-			seq, n.Tick, n.Turn, n.Text, time.Now().UnixMilli())
+		_, err = tx.ExecContext(ctx, `INSERT INTO frame_notes (recording, tick, turn, text, created, author) VALUES ($1, $2, $3, $4, $5, $6)`,
+			seq, n.Tick, n.Turn, n.Text, time.Now().UnixMilli(), team.Author(ctx))
 		return err
 	})
 }
@@ -55,8 +58,8 @@ func Remove(ctx context.Context, s *store.Store, seq, id int64) error {
 func List(ctx context.Context, q store.Querier, seq int64) ([]Note, error) {
 	return store.Collect(ctx, q, func(rows *sql.Rows, n *Note) error {
 		var created int64
-		err := rows.Scan(&n.ID, &n.Tick, &n.Turn, &n.Text, &created)
+		err := rows.Scan(&n.ID, &n.Tick, &n.Turn, &n.Text, &created, &n.Author)
 		n.Created = time.UnixMilli(created)
 		return err
-	}, `SELECT id, tick, turn, text, created FROM frame_notes WHERE recording = $1 ORDER BY tick, turn, id`, seq)
+	}, `SELECT id, tick, turn, text, created, author FROM frame_notes WHERE recording = $1 ORDER BY tick, turn, id`, seq)
 }

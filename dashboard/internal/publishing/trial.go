@@ -50,7 +50,7 @@ func (s *Section) trial(ctx context.Context, query url.Values) (templ.Component,
 	for _, l := range g.Levels {
 		for _, t := range l.Trials {
 			if strconv.FormatInt(t.ID(), 10) == query.Get("id") || !query.Has("id") && levels.Key(l.Name) == levels.Key(query.Get("level")) {
-				r.level, r.design = l, trial.DesignOf(t, g.Published, g.info)
+				r.level, r.design = l, trial.DesignOf(t, g.info)
 			}
 		}
 	}

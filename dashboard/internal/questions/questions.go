@@ -30,8 +30,6 @@ const (
 	rowsPath    = askPath + "/rows.csv"
 	figuresPath = askPath + "/figures.csv"
 	jobPath     = askPath + "/job"
-	// JobRoute stops or restarts the job of the question in its query.
-	JobRoute = "/" + jobPath
 )
 
 // The parameters of a page, beside those of its question.

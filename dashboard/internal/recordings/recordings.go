@@ -1,29 +1,19 @@
-// Package recordings owns the pages that find a recording: the list and the search.
+// Package recordings owns the pages that find a recording: the list, the search and a player's page.
 package recordings
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"net/url"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
-	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/params"
 	"github.com/tidemark-replay/tidemark/internal/store"
-	"github.com/tidemark-replay/tidemark/internal/text/fold"
-	"github.com/tidemark-replay/tidemark/replay"
 )
 
-const (
-	pageSize = 50
-	// failed is the choice of verdict that stands for both broken and diverged.
-	failed = "failed"
-)
+const pageSize = 50
 
 // Section serves the pages.
 type Section struct{ store *store.Store }
@@ -35,14 +25,8 @@ func New(s *store.Store) *Section { return &Section{s} }
 func (s *Section) Routes(r chi.Router) {
 	r.Method(http.MethodGet, "/dashboard/recordings", ui.Handler(s.list))
 	r.Method(http.MethodGet, "/dashboard/search", ui.Handler(s.search))
+	r.Method(http.MethodGet, "/"+ui.PlayerPath, ui.Handler(s.player))
 }
-
-var filterNames = []string{"game", "level", "outcome", "verdict", "seed", "player", "build", "reported"}
-
-var (
-	outcomeOptions = ui.AnyOf(engine.Won, engine.Lost, engine.Quit, engine.Crashed, store.Unfinished)
-	verdictOptions = ui.AnyOf(failed, replay.Broken, replay.Diverged, replay.Unchecked, replay.Verified, store.Pending)
-)
 
 // listView is a page of the list.
 type listView struct {
@@ -51,89 +35,33 @@ type listView struct {
 	query url.Values
 	// paged says that it is not the first page.
 	paged bool
-	// games names those that have recordings.
-	games []string
+	// games and environments name those that have recordings.
+	games, environments []string
 }
 
 func (s *Section) list(w http.ResponseWriter, r *http.Request) (err error) {
 	ctx, from := r.Context(), store.Cursor(r.URL.Query().Get("from"))
-	v := &listView{query: url.Values{}, paged: from != ""}
-	for _, name := range filterNames {
-		if value := strings.TrimSpace(r.URL.Query().Get(name)); value != "" {
-			v.query.Set(name, value)
-		}
-	}
+	v := &listView{paged: from != ""}
 	if v.games, err = s.store.Games(ctx); err != nil {
 		return err
+	} else if v.environments, err = s.store.Environments(ctx); err != nil {
+		return err
 	}
-	filter, wrong := readFilter(v.query)
-	if len(wrong) > 0 {
+	asked, err := params.ReadRecordings(ctx, s.store, r.URL.Query())
+	if v.query = asked.Query; err != nil {
+		return err
+	} else if len(asked.Wrong) > 0 {
+		var wrong []*ui.FieldError
+		for _, e := range asked.Wrong {
+			wrong = append(wrong, ui.Invalid(e.Name, "%s", e.Message))
+		}
 		return ui.RenderInvalid(w, r, listPage(v), wrong...)
 	}
-	if level := v.query.Get("level"); level != "" {
-		if filter.Levels, err = s.spellingsOf(ctx, level); err != nil {
-			return err
-		}
-	}
-	v.Page, err = s.store.List(ctx, filter, from, pageSize)
+	v.Page, err = s.store.List(ctx, asked.Filter, from, pageSize)
 	if errors.Is(err, store.ErrBadCursor) {
 		return ui.RenderInvalid(w, r, listPage(v), ui.Invalid("from", "The address names a page that the list does not have."))
 	} else if err != nil {
 		return err
 	}
 	return ui.Render(w, r, listPage(v))
-}
-
-// spellingsOf returns a level's name in each way that recordings write it, or else as it is.
-func (s *Section) spellingsOf(ctx context.Context, level string) ([]string, error) {
-	// Clients can invent spellings, and a statement takes only so many arguments.
-	const maxSpellings = 100
-	levels, err := s.store.Levels(ctx)
-	spellings := fold.Matching(levels, level)
-	if len(spellings) == 0 || len(spellings) > maxSpellings {
-		return []string{level}, err
-	}
-	return spellings, err
-}
-
-// readFilter returns a query's filter, but for the level, or else all that is wrong with it.
-func readFilter(query url.Values) (filter store.Filter, wrong []*ui.FieldError) {
-	for _, name := range filterNames {
-		if value := query.Get(name); !utf8.ValidString(value) || strings.ContainsRune(value, 0) {
-			query.Del(name)
-			wrong = append(wrong, ui.Invalid(name, "The %s in the address is not text.", name))
-		}
-	}
-	for _, err := range []error{ui.OneOf(query, "outcome", outcomeOptions), ui.OneOf(query, "verdict", verdictOptions)} {
-		if invalid, ok := errors.AsType[*ui.FieldError](err); ok {
-			wrong = append(wrong, invalid)
-		}
-	}
-	if reported, err := strconv.ParseBool(query.Get("reported")); err == nil && !reported {
-		query.Del("reported")
-	} else if query.Has("reported") {
-		query.Set("reported", "1")
-	}
-	firstDigits := func(name string, most int) string {
-		digits := fold.Text(query.Get(name))
-		if len(digits) > most || !isHex(digits) {
-			wrong = append(wrong, ui.Invalid(name, "A %s is named by the first of its hexadecimal digits.", name))
-		}
-		return digits
-	}
-	filter = store.Filter{
-		Game: query.Get("game"), Outcome: engine.Outcome(query.Get("outcome")),
-		Player: firstDigits("player", idDigits), Build: firstDigits("build", buildDigits), Reported: query.Has("reported"),
-	}
-	if verdict := query.Get("verdict"); verdict == failed {
-		filter.Failed = true
-	} else {
-		filter.Verdict = replay.Verdict(verdict)
-	}
-	if query.Has("seed") {
-		if filter.Seed = seedIn(fold.Text(query.Get("seed"))); filter.Seed == nil {
-			wrong = append(wrong, ui.Invalid("seed", "A seed is a whole number from 0 to 18446744073709551615."))
-		}
-	}
-	return filter, wrong
 }

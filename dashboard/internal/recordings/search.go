@@ -3,10 +3,12 @@ package recordings
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/params"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/text/fold"
@@ -25,6 +27,8 @@ type findings struct {
 	// reports are those of the one recording that a reference names. They all have that reference.
 	reports  []problem.Report
 	problems []problem.Problem
+	// player is the newest recording of the player whose id, or whose studio's id, is the text. It may be nil.
+	player *store.Summary
 }
 
 func (s *Section) search(w http.ResponseWriter, r *http.Request) (err error) {
@@ -33,6 +37,9 @@ func (s *Section) search(w http.ResponseWriter, r *http.Request) (err error) {
 		return ui.Redirect(w, r, ui.URL(ctx, string(ui.Recordings)))
 	}
 	if err := s.findRecordings(ctx, found); err != nil {
+		return err
+	}
+	if err := s.findPlayer(ctx, found); err != nil {
 		return err
 	}
 	if address := found.only(ctx); address != "" {
@@ -63,10 +70,27 @@ func (s *Section) findRecordings(ctx context.Context, found *findings) (err erro
 			return err
 		}
 	}
-	if found.seed = seedIn(text); found.seed != nil {
+	if found.seed = params.SeedIn(text); found.seed != nil {
 		found.bySeed, err = s.store.List(ctx, store.Filter{Seed: found.seed}, "", pageSize)
 	}
 	return err
+}
+
+func (s *Section) findPlayer(ctx context.Context, found *findings) error {
+	filters := []store.Filter{{User: store.UserName(found.text)}}
+	if id := fold.Text(found.text); isPlayerID(id) {
+		filters = append(filters, store.Filter{Player: id})
+	}
+	for _, filter := range slices.DeleteFunc(filters, func(f store.Filter) bool { return f.User+f.Player == "" }) {
+		if page, err := s.store.List(ctx, filter, "", 1); err != nil {
+			return err
+		} else if len(page.Recordings) > 0 {
+			found.player = &page.Recordings[0]
+			found.player.User = filter.User
+			return nil
+		}
+	}
+	return nil
 }
 
 // only returns the address of the one thing that the search can mean, or "" if there is a choice.
@@ -74,7 +98,9 @@ func (f *findings) only(ctx context.Context) string {
 	// A short number that happens to begin an id was more likely meant as a seed.
 	meantSeed := f.seed != nil && strconv.FormatUint(*f.seed, 10) == f.prefix && (len(f.prefix) < referenceDigits || len(f.bySeed.Recordings) > 0)
 	switch {
-	case len(f.byID.Recordings) != 1 || meantSeed || len(f.reports) > 1:
+	case f.player != nil && len(f.byID.Recordings)+len(f.bySeed.Recordings) == 0:
+		return ui.PlayerURL(ctx, f.player)
+	case f.player != nil || len(f.byID.Recordings) != 1 || meantSeed || len(f.reports) > 1:
 		return ""
 	case len(f.reports) == 1:
 		return reportURL(ctx, &f.reports[0])

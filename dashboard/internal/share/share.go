@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -24,28 +25,32 @@ type Link struct {
 
 var tokenShape = regexp.MustCompile(`^[A-Z2-7]+$`)
 
-// Create makes a link to the recording with that [store.Summary.Seq], unless it has more than
-// the asker has seen. So a form that is sent twice makes one.
-func Create(ctx context.Context, s *store.Store, seq int64, seen int) error {
+// Create makes a link to a recording, unless it has more than the asker has seen. So a form
+// that is sent twice makes one.
+func Create(ctx context.Context, s *store.Store, r *store.Summary, seen int) error {
 	return s.Write(ctx, func(tx *store.Tx) error {
 		var links int
-		if err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM shares WHERE recording = $1`, seq).Scan(&links); err != nil || links > seen {
+		if err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM shares WHERE recording = $1`, r.Seq).Scan(&links); err != nil || links > seen {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `INSERT INTO shares (token, recording, created) VALUES ($1, $2, $3)`,
-			rand.Text(), seq, time.Now().UnixMilli())
-		return err
+		if _, err := tx.ExecContext(ctx, `INSERT INTO shares (token, recording, created) VALUES ($1, $2, $3)`,
+			rand.Text(), r.Seq, time.Now().UnixMilli()); err != nil {
+			return err
+		}
+		return team.Audit(ctx, tx, team.Access, "made a public link to recording %.8s", r.ID)
 	})
 }
 
 // Revoke ends one of a recording's links, if it has that one.
-func Revoke(ctx context.Context, s *store.Store, seq int64, token string) error {
+func Revoke(ctx context.Context, s *store.Store, r *store.Summary, token string) error {
 	if !tokenShape.MatchString(token) {
 		return nil
 	}
 	return s.Write(ctx, func(tx *store.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM shares WHERE token = $1 AND recording = $2`, token, seq)
-		return err
+		if revoked, err := tx.Changes(`DELETE FROM shares WHERE token = $1 AND recording = $2`, token, r.Seq); !revoked {
+			return err
+		}
+		return team.Audit(ctx, tx, team.Access, "revoked a public link to recording %.8s", r.ID)
 	})
 }
 

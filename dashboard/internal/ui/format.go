@@ -88,6 +88,17 @@ func Sentence(clause string) string {
 	return Capital(strings.TrimSuffix(clause, ".")) + "."
 }
 
+// By returns " by" and an author's name, or nothing if there is none.
+func By(author string) string {
+	if author == "" {
+		return ""
+	}
+	return " by " + author
+}
+
+// Ago says how long ago a moment was.
+func Ago(moment time.Time) string { return ago(moment, time.Now()) }
+
 // ago says how long before now a moment was, or gives its date after a month.
 func ago(moment, now time.Time) string {
 	const day = 24 * time.Hour

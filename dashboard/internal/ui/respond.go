@@ -51,6 +51,16 @@ func Refuse(status int, format string, args ...any) error {
 	return &Refusal{status, fmt.Sprintf(format, args...)}
 }
 
+// ReadForm fills a request's PostForm, or returns a [*Refusal].
+func ReadForm(w http.ResponseWriter, r *http.Request) error {
+	const maxFormBytes = 256 << 10
+	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+	if err := r.ParseForm(); err != nil {
+		return Refuse(http.StatusBadRequest, "The form is malformed or over %d KB, so nothing was changed.", maxFormBytes>>10)
+	}
+	return nil
+}
+
 // Render answers with a page.
 func Render(w http.ResponseWriter, r *http.Request, page templ.Component) error {
 	return RenderStatus(w, r, http.StatusOK, page)

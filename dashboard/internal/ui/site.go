@@ -7,8 +7,11 @@ import (
 	"context"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
 // Site is what a page knows of the server that it is on, and of its visitor. It
@@ -23,9 +26,21 @@ type Site struct {
 	Games []engine.Info
 	// AddedGames returns the names and titles of the games that only other builds have.
 	AddedGames func() []Option
-	// SignedIn says that the visitor has a token, and CanChange that it is not
-	// the read-only one.
-	SignedIn, CanChange bool
+	// Address is that of the whole site as its visitor sees it, with no final slash.
+	Address string
+	Visitor team.Visitor
+}
+
+// May reports whether the visitor has a role or a higher one.
+func (s Site) May(role team.Role) bool { return s.Visitor.Role >= role }
+
+// SignedIn reports whether the visitor has any role.
+func (s Site) SignedIn() bool { return s.May(team.Viewer) }
+
+// Absolute returns the whole of an address that [URL] made.
+func Absolute(ctx context.Context, address string) string {
+	site := SiteOf(ctx)
+	return site.Address + "/" + strings.TrimPrefix(address, site.Base)
 }
 
 type siteKey struct{}
@@ -91,6 +106,20 @@ func ProblemURL(ctx context.Context, id int64) string {
 // ReportURL returns the address of a report's page.
 func ReportURL(ctx context.Context, id int64) string {
 	return URL(ctx, "dashboard/reports/"+strconv.FormatInt(id, 10))
+}
+
+// PlayerPath is that of a player's page.
+const PlayerPath = "dashboard/player"
+
+// PlayerURL returns the address of the page of whoever played a recording, or "" if it names nobody.
+func PlayerURL(ctx context.Context, r *store.Summary) string {
+	switch {
+	case r.User != "":
+		return URL(ctx, PlayerPath, "user", r.User)
+	case r.Player != "":
+		return URL(ctx, PlayerPath, "player", r.Player)
+	}
+	return ""
 }
 
 // QuestionURL returns the address of a saved question.

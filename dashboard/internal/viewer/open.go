@@ -14,11 +14,11 @@ import (
 
 // The routes that take a file. They store nothing, so any token may post to them.
 const (
-	OpenRoute      = "/" + openPath
-	OpenUntilRoute = OpenRoute + "/until"
-	OpenTestRoute  = OpenRoute + "/test.go"
-	// OpenPageTestRoute is OpenTestRoute under the name that suits a page game's test.
-	OpenPageTestRoute = OpenRoute + "/test.mjs"
+	openRoute      = "/" + openPath
+	openUntilRoute = openRoute + "/until"
+	openTestRoute  = openRoute + "/test.go"
+	// openPageTestRoute is openTestRoute under the name that suits a page game's test.
+	openPageTestRoute = openRoute + "/test.mjs"
 )
 
 const (

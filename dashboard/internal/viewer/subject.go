@@ -65,9 +65,9 @@ func (s *Section) share(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if token := r.PostFormValue("revoke"); token != "" {
-		err = share.Revoke(r.Context(), s.store, stored.Seq, token)
+		err = share.Revoke(r.Context(), s.store, &stored.Summary, token)
 	} else {
-		err = share.Create(r.Context(), s.store, stored.Seq, linksSeen(r))
+		err = share.Create(r.Context(), s.store, &stored.Summary, linksSeen(r))
 	}
 	if err != nil {
 		return err

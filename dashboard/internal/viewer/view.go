@@ -13,6 +13,7 @@ import (
 	pagegame "github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -283,7 +284,11 @@ func (v *view) marks(pane *run) (marks []engine.Mark) {
 }
 
 func (v *view) canShare(ctx context.Context) bool {
-	return v.summary != nil && ui.SiteOf(ctx).CanChange
+	return v.summary != nil && ui.SiteOf(ctx).May(team.Developer)
+}
+
+func (v *view) canNote(ctx context.Context) bool {
+	return v.summary != nil && ui.SiteOf(ctx).May(team.Designer)
 }
 
 // link returns the page's address with the same builds and report, and more pairs.

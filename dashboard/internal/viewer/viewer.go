@@ -49,11 +49,11 @@ func (s *Section) Routes(r chi.Router) {
 	r.Method(http.MethodPost, recording+"/notes", ui.Handler(s.changeNotes))
 	r.Method(http.MethodPost, recording+"/share", ui.Handler(s.share))
 	r.Method(http.MethodGet, "/dashboard/builds/{build}.wasm", ui.Handler(s.module))
-	r.Method(http.MethodGet, OpenRoute, ui.Handler(askForFile))
-	r.Method(http.MethodPost, OpenRoute, on(fromFile, s.page))
-	r.Method(http.MethodPost, OpenUntilRoute, on(fromFile, s.runUntil))
-	r.Method(http.MethodPost, OpenTestRoute, on(fromFile, s.goTest))
-	r.Method(http.MethodPost, OpenPageTestRoute, on(fromFile, s.goTest))
+	r.Method(http.MethodGet, openRoute, ui.Handler(askForFile))
+	r.Method(http.MethodPost, openRoute, on(fromFile, s.page))
+	r.Method(http.MethodPost, openUntilRoute, on(fromFile, s.runUntil))
+	r.Method(http.MethodPost, openTestRoute, on(fromFile, s.goTest))
+	r.Method(http.MethodPost, openPageTestRoute, on(fromFile, s.goTest))
 }
 
 // PublicRoutes adds the routes of share links and of fenced frames.

@@ -2,11 +2,35 @@
 
 import { check } from "./checker.js";
 import { draft } from "./draft.js";
-import { byId, find, make, messageOf, settings, showTrouble } from "./page.js";
+import { byId, data, find, make, messageOf, settings, showTrouble } from "./page.js";
 import { replaceAsStep } from "./saving.js";
 import { post } from "./server.js";
+import { readLevel } from "./source.js";
 
 const file = find("#file", HTMLInputElement);
+
+const CARRIED = "tidemark.lab.file";
+const MAX_NAME_CHARACTERS = 64;
+
+/** @param {string} text */
+const nameIn = (text) => `${/** @type {{name?: unknown}} */ (readLevel(text))?.name ?? ""}`.trim();
+
+/** A file of another level goes to that level's page, since it would replace this one's draft. @param {string} text */
+function carryToItsLevel(text) {
+  const level = nameIn(text);
+  const isThis = level.toLowerCase() === nameIn(data.original).toLowerCase();
+  if (!data.canSave || isThis || !/^[^[{]/.test(level) || level.length > MAX_NAME_CHARACTERS) return false;
+  sessionStorage.setItem(CARRIED, text);
+  location.search = `${new URLSearchParams({ game: settings.game, build: settings.build, level, from: "" })}`;
+  return true;
+}
+
+/** Takes in a file that was opened on another level's page. */
+export function openCarriedFile() {
+  const text = sessionStorage.getItem(CARRIED);
+  sessionStorage.removeItem(CARRIED);
+  if (text) replaceAsStep(text);
+}
 
 /** @param {File | undefined} chosen */
 async function openFile(chosen) {
@@ -17,7 +41,7 @@ async function openFile(chosen) {
     /** @type {{text?: string}} */
     const answer = await (await post(settings.check, { file: "1" }, head)).json();
     if (!answer.text?.trim()) throw new Error("The file is empty.");
-    await replaceAsStep(answer.text);
+    if (!carryToItsLevel(answer.text)) await replaceAsStep(answer.text);
   } catch (error) {
     showTrouble(`${chosen.name} was not opened. ${messageOf(error)}`);
   }

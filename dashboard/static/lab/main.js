@@ -6,7 +6,7 @@ import { BotJob } from "./bots.js";
 import { check, onChecked, seed } from "./checker.js";
 import { draft } from "./draft.js";
 import "./fields.js";
-import "./files.js";
+import { openCarriedFile } from "./files.js";
 import "./handles.js";
 import { byId, data, find, messageOf, settings, showTrouble } from "./page.js";
 import { offerToPublish } from "./publish.js";
@@ -123,4 +123,5 @@ for (const closer of document.querySelectorAll("[data-closes]"))
   closer.addEventListener("click", () => closer.closest("dialog")?.close());
 
 draft.open(startingText());
+openCarriedFile();
 showLastTab();

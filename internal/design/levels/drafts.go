@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
 const (
@@ -25,6 +26,8 @@ type Version struct {
 	// Text is as it was typed, and need not be a sound level. It is empty if the draft was given up.
 	Text  string    `json:"text"`
 	Saved time.Time `json:"saved"`
+	// Author is empty for the full token.
+	Author string `json:"author"`
 
 	tab   string
 	began int64
@@ -42,10 +45,10 @@ type Drafts struct {
 func (d Drafts) versions(ctx context.Context, q store.Querier, rest string, args ...any) ([]Version, error) {
 	return store.Collect(ctx, q, func(rows *sql.Rows, v *Version) error {
 		var saved int64
-		err := rows.Scan(&v.Draft, &v.Number, &v.Text, &v.tab, &v.began, &saved)
+		err := rows.Scan(&v.Draft, &v.Number, &v.Text, &v.tab, &v.began, &saved, &v.Author)
 		v.Saved = time.UnixMilli(saved).UTC()
 		return err
-	}, `SELECT draft, version, text, tab, began, saved FROM level_drafts AS d WHERE game = $1 AND `+rest, append([]any{d.Game}, args...)...)
+	}, `SELECT draft, version, text, tab, began, saved, author FROM level_drafts AS d WHERE game = $1 AND `+rest, append([]any{d.Game}, args...)...)
 }
 
 // History returns a draft's versions, newest first.
@@ -94,13 +97,13 @@ func (d Drafts) Save(ctx context.Context, e Edit) (newest Version, err error) {
 			return ErrDraftChanged
 		}
 		now := time.Now().UTC().Truncate(time.Millisecond)
-		newest = Version{Draft: e.Draft, Number: last.Number + 1, Text: e.Text, Saved: now, began: now.UnixMilli()}
+		newest = Version{Draft: e.Draft, Number: last.Number + 1, Text: e.Text, Saved: now, Author: team.Author(ctx), began: now.UnixMilli()}
 		replaced := int64(0)
 		if ownSave && !e.Step && now.Sub(time.UnixMilli(last.began)) < editRun {
 			newest.began, replaced = last.began, last.Number
 		}
-		if _, err := tx.ExecContext(ctx, `INSERT INTO level_drafts (game, draft, version, text, tab, began, saved) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-			d.Game, e.Draft, newest.Number, e.Text, e.Tab, newest.began, now.UnixMilli()); err != nil {
+		if _, err := tx.ExecContext(ctx, `INSERT INTO level_drafts (game, draft, version, text, tab, began, saved, author) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+			d.Game, e.Draft, newest.Number, e.Text, e.Tab, newest.began, now.UnixMilli(), newest.Author); err != nil {
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM level_drafts WHERE game = $1 AND draft = $2 AND version NOT IN

@@ -29,6 +29,18 @@ type Change struct {
 	Revision string    `json:"revision"`
 	Share    int       `json:"share"`
 	Made     time.Time `json:"made"`
+	// Author is empty for the full token.
+	Author  string `json:"author"`
+	Setting `json:"-"`
+}
+
+// Setting is how a game stood when one of its levels was published.
+type Setting struct {
+	// BuiltIn is the revision of the build's own level of that name. A page build does not tell it.
+	BuiltIn string
+	// IsNew says that the build had no such level, and Next names the one that followed it, if any did.
+	IsNew bool
+	Next  string
 }
 
 // Level is what has been published under one name.
@@ -53,6 +65,9 @@ type Trial struct {
 	Phases []Change
 	// Ended is zero while it runs.
 	Ended time.Time
+
+	// wasLive says that everyone had the revision before the trial, and so has it again after a rollback.
+	wasLive bool
 }
 
 // ID names the trial among those of all games.
@@ -112,11 +127,15 @@ func (l *Level) apply(c Change) {
 	} else if running != nil {
 		running.Ended = c.Made
 	}
-	if c.Share == 0 && running == nil || c.Share > 0 && c.Revision == l.Live() {
+	if running != nil && running.wasLive {
+		l.stack = append(l.stack, running.Revision)
+	}
+	wasLive := c.Share > 0 && c.Revision == l.Live()
+	if wasLive || c.Share == 0 && running == nil {
 		l.stack = l.stack[:max(len(l.stack)-1, 0)]
 	}
 	if partial {
-		l.Trials = append(l.Trials, &Trial{Game: l.Game, Level: l.Name, Revision: c.Revision, Control: l.Live(), Phases: []Change{c}})
+		l.Trials = append(l.Trials, &Trial{Game: l.Game, Level: l.Name, Revision: c.Revision, Control: l.Live(), Phases: []Change{c}, wasLive: wasLive})
 	} else if c.Share == Everyone {
 		l.stack = append(l.stack, c.Revision)
 	}
@@ -134,7 +153,7 @@ func Read(ctx context.Context, q store.Querier, game string) (*Published, error)
 	_, err := store.Collect(ctx, q, func(rows *sql.Rows, c *Change) error {
 		var name string
 		var made int64
-		if err := rows.Scan(&c.ID, &name, &c.Revision, &c.Share, &made); err != nil {
+		if err := rows.Scan(&c.ID, &name, &c.Revision, &c.Share, &made, &c.Author, &c.BuiltIn, &c.IsNew, &c.Next); err != nil {
 			return err
 		}
 		l := p.Level(name)
@@ -144,7 +163,7 @@ func Read(ctx context.Context, q store.Querier, game string) (*Published, error)
 		c.Made = time.UnixMilli(made).UTC()
 		l.apply(*c)
 		return nil
-	}, `SELECT id, name, revision, share, made FROM level_changes WHERE game = $1 ORDER BY id`, game)
+	}, `SELECT id, name, revision, share, made, author, built_in, is_new, next_level FROM level_changes WHERE game = $1 ORDER BY id`, game)
 	return p, err
 }
 
@@ -224,8 +243,13 @@ func Content(ctx context.Context, q store.Querier, game, revision string) (field
 	return level, nil
 }
 
-// WasPublished reports whether a revision has ever been.
-func WasPublished(ctx context.Context, q store.Querier, game, revision string) (bool, error) {
+// WasPublished reports whether a revision of a level has ever been. A page game's recordings
+// give only the level's name, and so have one revision that stands for all.
+func WasPublished(ctx context.Context, q store.Querier, game, name, revision string) (bool, error) {
+	if revision == turntable.Revision(nil, field.StringValue(name)) {
+		found, err := store.Collect(ctx, q, store.ScanOne[int], `SELECT 1 FROM level_changes WHERE game = $1 AND name = $2 LIMIT 1`, game, name)
+		return len(found) > 0, err
+	}
 	found, err := store.Collect(ctx, q, store.ScanOne[int], `SELECT 1 FROM level_revisions WHERE game = $1 AND revision = $2`, game, revision)
 	return len(found) > 0, err
 }

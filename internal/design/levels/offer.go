@@ -88,6 +88,8 @@ type candidateKey struct{ build, game, revision string }
 type candidate struct {
 	level   field.Value
 	refused error
+	// expires is zero unless the load ran out of time, which a busy machine may have caused.
+	expires time.Time
 }
 
 var errNoSuchGame = errors.New("the build is not stored, or lacks the game")
@@ -95,8 +97,17 @@ var errNoSuchGame = errors.New("the build is not stored, or lacks the game")
 // candidate keeps its answers only for stored builds, so a client cannot make them grow.
 func (p *Publisher) candidate(ctx context.Context, key candidateKey) (*candidate, error) {
 	if known, ok := p.offered.Load(key); ok {
-		return known.(*candidate), nil
+		if c := known.(*candidate); c.expires.IsZero() || time.Now().Before(c.expires) {
+			return c, nil
+		}
 	}
+	// Those who ask meanwhile share the answer, so it must not depend on whether the first stays for it.
+	c, err, _ := p.loading.Do(key.build+" "+key.revision+" "+key.game, func() (any, error) { return p.newCandidate(context.WithoutCancel(ctx), key) })
+	return c.(*candidate), err
+}
+
+func (p *Publisher) newCandidate(ctx context.Context, key candidateKey) (*candidate, error) {
+	const retryAfter = 10 * time.Minute
 	builds, err := p.buildsWith(ctx, key.game)
 	i := slices.IndexFunc(builds, func(b store.Build) bool { return b.ID == key.build })
 	if i < 0 {
@@ -107,7 +118,9 @@ func (p *Publisher) candidate(ctx context.Context, key candidateKey) (*candidate
 		return nil, err
 	}
 	c := &candidate{level: level}
-	if c.refused, err = p.load(ctx, builds[i], key.game, level); err != nil {
+	if c.refused, err = p.load(ctx, builds[i], key.game, level); errors.Is(err, context.DeadlineExceeded) {
+		c.refused, c.expires = errors.New("it takes too long to start"), time.Now().Add(retryAfter)
+	} else if err != nil {
 		return nil, err
 	}
 	p.offered.Store(key, c)
@@ -133,8 +146,7 @@ func (p *Publisher) load(ctx context.Context, build store.Build, game string, le
 	if build.Page {
 		return nil, nil
 	}
-	// The answer is kept, so it must not depend on whether the first to ask stays for it.
-	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), timeout)
+	ctx, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
 	e, err := p.Builds.Engine(ctx, build.ID)
 	if errors.Is(err, replay.ErrBadModule) {

@@ -6,15 +6,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -48,6 +52,7 @@ type Publisher struct {
 
 	// logs holds a *cachedLog by game, and offered a *candidate by candidateKey.
 	logs, offered sync.Map
+	loading       singleflight.Group
 }
 
 // Publish gives a level to a share of the players, in per cent, and returns how it then stands. Publishing
@@ -62,6 +67,9 @@ func (p *Publisher) Publish(ctx context.Context, game string, level field.Value,
 		return nil, err
 	}
 	change := Change{Revision: turntable.Revision(nil, level), Share: share}
+	if change.Setting, err = p.settingOf(ctx, game, name); err != nil {
+		return nil, err
+	}
 	return p.record(ctx, game, name, change, seen, func(tx *store.Tx, all *Published) (needed bool, err error) {
 		switch l := all.Level(name); {
 		case l.Trial() == nil && l.Live() == change.Revision && share == Everyone:
@@ -104,13 +112,47 @@ func (p *Publisher) record(ctx context.Context, game, name string, c Change, see
 		if needed, err := prepare(tx, all); !needed || err != nil {
 			return err
 		}
-		c.Made = time.Now().UTC().Truncate(time.Millisecond)
-		err = tx.QueryRowContext(ctx, `INSERT INTO level_changes (game, name, revision, share, made) VALUES ($1, $2, $3, $4, $5) RETURNING id`,
-			game, l.Name, c.Revision, c.Share, c.Made.UnixMilli()).Scan(&c.ID)
+		c.Made, c.Author = time.Now().UTC().Truncate(time.Millisecond), team.Author(ctx)
+		if err := tx.QueryRowContext(ctx, `INSERT INTO level_changes (game, name, revision, share, made, author, built_in, is_new, next_level)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id`,
+			game, l.Name, c.Revision, c.Share, c.Made.UnixMilli(), c.Author, c.BuiltIn, store.OneIf(c.IsNew), c.Next).Scan(&c.ID); err != nil {
+			return err
+		}
 		l.apply(c)
-		return err
+		if c.Share == 0 {
+			return team.Audit(ctx, tx, team.Publishing, "rolled back the level “%s” of %s", l.Name, game)
+		}
+		return team.Audit(ctx, tx, team.Publishing, "published revision %s of the level “%s” of %s to %d%% of players", c.Revision, l.Name, game, c.Share)
 	})
 	return l, err
+}
+
+// settingOf finds a level's place in the game's newest build. A page build does not list its levels,
+// so there one is new if nobody has played it.
+func (p *Publisher) settingOf(ctx context.Context, game, name string) (s Setting, _ error) {
+	build, err := p.newestBuild(ctx, game)
+	if err != nil {
+		return s, err
+	} else if build.Page {
+		played, err := p.Store.List(ctx, store.Filter{Game: game, Level: name}, "", 1)
+		return Setting{IsNew: len(played.Recordings) == 0}, err
+	}
+	e, err := p.Builds.Engine(ctx, build.ID)
+	if err != nil {
+		return s, err
+	}
+	all, err := Read(ctx, p.Store.Reader(), game)
+	if err != nil {
+		return s, err
+	}
+	info := replay.Describe(e, game)
+	s.BuiltIn = BuiltInRevision(info, name)
+	s.IsNew = s.BuiltIn == ""
+	names := all.Names(info)
+	if i := slices.IndexFunc(names, func(other string) bool { return Key(other) == Key(name) }); i >= 0 && i+1 < len(names) {
+		s.Next = names[i+1]
+	}
+	return s, nil
 }
 
 // repeats returns nil if the only change since a version is the same as c, as after a double click.
@@ -153,6 +195,8 @@ func CheckName(name string) error {
 		return Refusal(`a level needs a "name" to be published`)
 	case utf8.RuneCountInString(name) > MaxNameRunes || len(name) > maxNameBytes:
 		return refuse("a level's name may have %d characters and %d bytes", MaxNameRunes, maxNameBytes)
+	case strings.ContainsAny(name[:1], "[{"):
+		return Refusal("a level's name cannot begin with [ or {, since an address would take it for JSON")
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
 		return Refusal("a level's name must be one line of text")
 	}

@@ -14,16 +14,11 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
-// DesignOf describes a trial of a game, whose newest build info is of. A page game does not list its levels, so
-// each trial there is taken to be of one that both sides have.
-func DesignOf(t *levels.Trial, published *levels.Published, info *engine.Info) Design {
-	d := Design{Trial: new(*t), Endless: info.Endless, Opaque: page.Describes(info)}
-	d.Control = cmp.Or(t.Control, levels.BuiltInRevision(info, t.Level))
-	d.NewLevel = d.Control == "" && !d.Opaque
-	names := published.Names(info)
-	if i := slices.IndexFunc(names, func(name string) bool { return levels.Key(name) == levels.Key(t.Level) }); i >= 0 && i+1 < len(names) && !d.Opaque {
-		d.Next = names[i+1]
-	}
+// DesignOf describes a trial of a game, whose newest build info is of.
+func DesignOf(t *levels.Trial, info *engine.Info) Design {
+	began := t.Phases[0].Setting
+	d := Design{Trial: new(*t), NewLevel: t.Control == "" && began.IsNew, Next: began.Next, Endless: info.Endless, Opaque: page.Describes(info)}
+	d.Control = cmp.Or(t.Control, began.BuiltIn)
 	return d
 }
 

@@ -27,6 +27,8 @@ const (
 	// Window is how long after a player's first game their results count. They come back if they play in the
 	// Window after that.
 	Window = 24 * time.Hour
+	// RecentTime is about as long as a first sitting lasts.
+	RecentTime = time.Hour
 	// MaxGames and MaxLength cap one player's figures, so that no one of them decides a mean.
 	MaxGames  = 20
 	MaxLength = 30 * time.Minute
@@ -61,6 +63,8 @@ type Result struct {
 	// Crossed counts the players whose first game was not of their side's revision, and Unchecked those for
 	// whom no rerun has checked it.
 	Crossed, Unchecked int
+	// Recent counts those who came within [RecentTime], and so may still be trying.
+	Recent int
 	// Needed is how many more players it takes to be likely to find a difference of 10 points. With none
 	// needed, a trial that has found no difference is over.
 	Needed int
@@ -189,7 +193,7 @@ func (t *tally) result(now time.Time) (r Result) {
 	}
 	for _, p := range t.players {
 		counts[p.phase][p.side]++
-		r.note(&t.Design, p)
+		r.note(&t.Design, p, now)
 		for i, m := range measures {
 			if value, known := p.value(m, now); known {
 				comparisons[i][p.phase][p.side].add(value)
@@ -213,8 +217,11 @@ func (t *tally) result(now time.Time) (r Result) {
 	return r
 }
 
-func (r *Result) note(d *Design, p *player) {
+func (r *Result) note(d *Design, p *player, now time.Time) {
 	r.Players[p.side]++
+	if d.Ended.IsZero() && now.Sub(p.first.Received) < RecentTime {
+		r.Recent++
+	}
 	if !d.Opaque && !d.NewLevel && d.Revision != d.Control && (p.first.Revision == d.Revision) != (p.side == New) {
 		r.Crossed++
 	}

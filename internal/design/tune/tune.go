@@ -250,7 +250,9 @@ func (s *search) check(ctx context.Context, value float64, games int, miss strin
 		r.Check.MedianSeconds = math.Round(median/engine.TicksPerSecond*10) / 10
 		reached = reached || math.Abs(median/float64(s.LengthTicks)-1) <= Tolerance
 	}
-	if !reached {
+	if !reached && r.Check.Low <= s.goal && s.goal <= r.Check.High {
+		r.Miss = "there were too few games to tell whether the nearest value reaches it"
+	} else if !reached {
 		r.Miss = miss
 	}
 	return r, nil

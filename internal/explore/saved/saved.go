@@ -40,7 +40,11 @@ type Question struct {
 
 // Watch returns the question as the inbox knows it.
 func (q *Question) Watch() *problem.Watch {
-	return &problem.Watch{ID: q.ID, Game: q.Selection.Game, Name: q.Name, Condition: q.Where}
+	w := &problem.Watch{ID: q.ID, Game: q.Selection.Game, Name: q.Name, Condition: q.Where}
+	if q.Selection.Environment != store.AllEnvironments {
+		w.Environment = q.Selection.Environment
+	}
+	return w
 }
 
 // CanBeWatched reports whether a question has a condition that could be a rule.
@@ -145,7 +149,7 @@ func update(ctx context.Context, tx *store.Tx, q *Question) error {
 		unchecked, old.Failure = sql.NullString{Valid: q.Watched}, ""
 	}
 	if _, err := tx.ExecContext(ctx, `UPDATE questions SET name = $2, query = $3, pinned = $4, watched = $5, unchecked = $6, failure = $7 WHERE id = $1`,
-		q.ID, q.Name, q.query, oneIf(q.Pinned), oneIf(q.Watched), unchecked, old.Failure); err != nil {
+		q.ID, q.Name, q.query, store.OneIf(q.Pinned), store.OneIf(q.Watched), unchecked, old.Failure); err != nil {
 		return err
 	}
 	if err := q.Watch().Rename(ctx, tx); err != nil {
@@ -159,13 +163,6 @@ func update(ctx context.Context, tx *store.Tx, q *Question) error {
 		return Refusal(fmt.Sprintf("there are %d watches, which is the most; end one first", maxWatched))
 	}
 	return err
-}
-
-func oneIf(is bool) int {
-	if is {
-		return 1
-	}
-	return 0
 }
 
 // Delete removes a question, if it is there. A watch's problem stays in the inbox.

@@ -1,69 +1,67 @@
 package access
 
 import (
-	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/base64"
+	"errors"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
-const (
-	cookieName   = "tidemark"
-	cookieSecret = "cookie key"
-	cookieLife   = 30 * 24 * time.Hour
-)
+const sessionCookie = "tidemark"
 
-// seal returns a cookie's value: when it ends, and a signature of that and the
-// token. The key is random, so a cookie gives no way to guess at a weak token.
-func seal(key, token, ends string) string {
-	mac := hmac.New(sha256.New, []byte(key))
-	mac.Write([]byte(ends + "." + token))
-	return ends + "." + base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
+// sessionCookies returns each cookie of our name, since a server under another path of the same
+// host may have set one too.
+func sessionCookies(r *http.Request) []*http.Cookie {
+	const most = 4
+	cookies := r.CookiesNamed(sessionCookie)
+	return cookies[:min(len(cookies), most)]
 }
 
-// cookieRole looks at each cookie of our name, since a server under another path
-// of the same host may have set one too.
-func (g *Guard) cookieRole(r *http.Request) (Role, error) {
-	const most = 4
-	cookies := r.CookiesNamed(cookieName)
-	for _, cookie := range cookies[:min(len(cookies), most)] {
-		ends, _, _ := strings.Cut(cookie.Value, ".")
-		if seconds, _ := strconv.ParseInt(ends, 10, 64); seconds < time.Now().Unix() {
-			continue
-		}
-		key, err := g.tokens.Store.Secret(r.Context(), cookieSecret)
-		if err != nil {
-			return Nobody, err
-		}
-		role, err := g.tokens.match(r.Context(), cookie.Value, func(token string) string { return seal(key, token, ends) })
-		if role != Nobody || err != nil {
-			return role, err
+func (g *Guard) resumeSession(r *http.Request) (team.Visitor, error) {
+	for _, cookie := range sessionCookies(r) {
+		if v, err := g.sessions.Resume(r.Context(), cookie.Value); !errors.Is(err, store.ErrNotFound) {
+			return v, err
 		}
 	}
-	return Nobody, nil
+	return team.Visitor{}, store.ErrNotFound
 }
 
-func (g *Guard) sealed(ctx context.Context, token string) (string, error) {
-	key, err := g.tokens.Store.Secret(ctx, cookieSecret)
-	return seal(key, token, strconv.FormatInt(time.Now().Add(cookieLife).Unix(), 10)), err
+func (g *Guard) endSessions(r *http.Request) error {
+	for _, cookie := range sessionCookies(r) {
+		if err := g.sessions.End(r.Context(), cookie.Value); err != nil && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+	}
+	return nil
 }
 
 // setCookie removes the cookie if the value is empty.
-func (g *Guard) setCookie(w http.ResponseWriter, r *http.Request, value string) {
+func (g *Guard) setCookie(w http.ResponseWriter, r *http.Request, name, value string, life time.Duration) {
 	cookie := &http.Cookie{
-		Name: cookieName, Value: value, Path: g.base, MaxAge: int(cookieLife.Seconds()), HttpOnly: true,
+		Name: name, Value: value, Path: g.config.BasePath, MaxAge: int(life.Seconds()), HttpOnly: true, Secure: isHTTPS(r),
 		// Strict would sign a visitor out on following a link from a bug tracker.
 		SameSite: http.SameSiteLaxMode,
-		// Whoever forges this header only makes their own cookie stricter.
-		// A chain of proxies may list several, of which the browser's is the first.
-		Secure: r.TLS != nil || strings.HasPrefix(strings.ToLower(r.Header.Get("X-Forwarded-Proto")), "https"),
 	}
 	if value == "" {
 		cookie.MaxAge = -1
 	}
 	http.SetCookie(w, cookie)
+}
+
+// isHTTPS believes the header, since whoever forges it changes only their own cookie and links.
+// A chain of proxies may list several schemes, of which the browser's is the first.
+func isHTTPS(r *http.Request) bool {
+	return r.TLS != nil || strings.HasPrefix(strings.ToLower(r.Header.Get("X-Forwarded-Proto")), "https")
+}
+
+// SiteOf returns the address at which a request's sender sees the site, with no final slash.
+func SiteOf(r *http.Request, basePath string) string {
+	scheme := "http://"
+	if isHTTPS(r) {
+		scheme = "https://"
+	}
+	return scheme + r.Host + strings.TrimSuffix(basePath, "/")
 }

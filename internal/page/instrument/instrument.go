@@ -22,7 +22,7 @@ import (
 // Options are the script's settings.
 type Options struct {
 	// URL is the server's, with its base path.
-	Game, URL, Release string
+	Game, URL, Release, Environment string
 	// Button is the corner of the report button, or "off". Empty is the script's default.
 	Button string
 	// Record lists the private values to record all the same, by kind.

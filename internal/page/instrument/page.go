@@ -86,7 +86,7 @@ func scriptTag(name, root string, tokens []*page.Token, options *Options) string
 		record, _ = json.Marshal(options.Record) // it has only strings
 	}
 	for _, a := range [][2]string{{"data-url", options.URL}, {"data-page", name}, {"data-release", options.Release},
-		{"data-button", options.Button}, {"data-record", string(record)}, {"src", root + page.ScriptName}} {
+		{"data-environment", options.Environment}, {"data-button", options.Button}, {"data-record", string(record)}, {"src", root + page.ScriptName}} {
 		if a[1] != "" {
 			attributes = append(attributes, a[0]+`="`+asciiAttribute(a[1])+`"`)
 		}

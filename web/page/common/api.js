@@ -104,7 +104,7 @@ export function createAPI(game, listener) {
     },
     levels: () => listener.levels().then((text) => JSON.parse(`${observe("levels", () => text)}`)),
     event: (name, properties) => listener.tell("event", { name: shortText(name), properties }),
-    identify: (user) => listener.tell("identify", { user: `${user}` }),
+    identify: (user) => listener.tell("identify", { user: `${user ?? ""}` }),
     report: (text) => observe("reference", () => listener.report(text)),
     uploads: (on) => observe("uploads", () => listener.uploads(on)),
   };

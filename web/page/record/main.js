@@ -55,14 +55,14 @@ function describePage(script) {
 
 /** @param {HTMLScriptElement} script */
 function record(script) {
-  const { game, url, build, release, button = "bottom-right", record = "{}" } = script.dataset;
+  const { game, url, build, release, environment, button = "bottom-right", record = "{}" } = script.dataset;
   if (!game || !url) throw new Error("its tag needs data-game and data-url");
   Object.assign(listed, JSON.parse(record));
   visit.mode = recordingMode;
   const page = describePage(script);
   const seed = `${getRandomValues(new BigUint64Array(1))[0]}`;
   const first = { index: 0, began: page.began, turns: 0, score: 0 };
-  const start = { game, seed, build: build || undefined, release, page };
+  const start = { game, seed, build: build || undefined, release, environment, page };
   const api = `${url.replace(/\/$/, "")}/api/v1/`;
   const writer = createWriter(`${api}recordings`, start, first);
   const intercept = button === "off" ? () => false : addReportButton(button, writer.listener.report);

@@ -123,7 +123,11 @@ export function createWriter(url, start, first) {
     },
     claim: (_, { type, ...fields }) => addLine(type, { ...fields, hash: type === "level" ? undefined : check() }),
     // The game may change its properties before the line is written.
-    tell: (type, fields) => addLine(type, JSON.parse(JSON.stringify(fields))),
+    tell(type, fields) {
+      // The visit's later games are that user's too.
+      if (type === "identify") Object.assign(start, fields);
+      addLine(type, JSON.parse(JSON.stringify(fields)));
+    },
     report(text, time) {
       addLine("report", { text: shortText(text, MAX_REPORT_CHARACTERS) }, time);
       return current.recording.id().slice(0, REFERENCE_DIGITS);

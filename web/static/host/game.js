@@ -12,7 +12,16 @@ import { sha256 } from "./sha256.js";
 /** @import { Event, Level, Turn, View } from "../engine/types.js" */
 /** @import { Options, Recorder } from "../recorder.js" */
 
-/** @typedef {{game?: string, seed?: string | null, level?: Level, savedState?: string, release?: string}} Setup */
+/**
+ * @typedef {object} Setup
+ * @property {string} [game]
+ * @property {string | null} [seed]
+ * @property {Level} [level]
+ * @property {string} [savedState]
+ * @property {string} [release]
+ * @property {string} [environment] Where the page is deployed. It holds for the later games too.
+ * @property {string} [user] The studio's own id for the player. It holds for the later games too.
+ */
 
 /** A tab that comes back from the background does not skip ahead. */
 const MAX_STEP_SECONDS = 0.25;
@@ -50,6 +59,8 @@ class HostedGame {
   #waitingReports = new Set();
 
   #published;
+  /** @type {Pick<Setup, "environment" | "user">} */
+  #origin = {};
 
   /**
    * @param {Machine} machine @param {string} build @param {Recorder} recorder
@@ -150,6 +161,12 @@ class HostedGame {
     return this.recording.reference;
   }
 
+  /** Names the player of this game and of the later ones. With no id, the later ones have none. @param {string | null} [user] */
+  identify(user) {
+    this.#origin.user = user ?? undefined;
+    if (user != null) this.#run.identify(`${user}`);
+  }
+
   quit() {
     this.#sendWaitingReports();
     this.#run.quit();
@@ -163,6 +180,8 @@ class HostedGame {
   /** @param {Setup | null} [setup] */
   #newRun(setup) {
     const { game = this.machine.games[0].name, seed, level: asked, savedState, release } = setup ?? {};
+    const { environment = this.#origin.environment, user = this.#origin.user } = setup ?? {};
+    this.#origin = { environment, user };
     const chosenSeed = parseSeed(seed ?? String(crypto.getRandomValues(new BigUint64Array(1))[0]));
     const own = this.machine.games.find(({ name }) => name === game)?.levels ?? [];
     // A saved game goes on with the level that it was saved with.
@@ -171,7 +190,7 @@ class HostedGame {
     const offer = published?.offerFor(level, own);
     const start = { game, seed: chosenSeed, build: this.build, level: offer?.level ?? level ?? undefined, release };
     return new RecordedRun(this.machine, { ...start, savedState }, () =>
-      this.recorder.start({ ...start, saved_state: savedState }),
+      this.recorder.start({ ...start, ...this.#origin, saved_state: savedState }),
     );
   }
 
@@ -190,6 +209,7 @@ class HostedGame {
       run.crash();
       throw error;
     }
+    if (run.ended) this.#published.get(run.info.name)?.refresh();
     return { events: run.takeEvents(), turns: run.turns.slice(turnsBefore) };
   }
 }

@@ -98,6 +98,11 @@ export class RecordedRun extends Run {
     this.recording.report(this.status.tick, { text, state, ...rest });
   }
 
+  /** @param {string} user */
+  identify(user) {
+    this.writable?.add("identify", this.status.tick, { user });
+  }
+
   quit() {
     if (this.begun && !this.ended) this.#end("quit");
     this.ended = true;

@@ -19,6 +19,8 @@ var fills = func() (list []int64) {
 func main() {
 	game := toygame.Definition(toygame.Sound)
 	load := game.Load
-	game.Load = func(level field.Value) (engine.Level, error) { return load(level.With("fill", field.IntValue(fills[0]))) }
+	game.Load = func(level field.Value) (engine.Level, error) {
+		return load(level.With("fill", field.IntValue(fills[0])))
+	}
 	guest.Serve(game)
 }

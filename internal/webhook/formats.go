@@ -1,4 +1,4 @@
-package problem
+package webhook
 
 import (
 	"fmt"
@@ -24,9 +24,9 @@ const (
 var formats = map[Format]struct {
 	// address matches the host and path of the service's own webhooks. No address matches two.
 	address *regexp.Regexp
-	body    func(message) any
+	body    func(*Message) object
 }{
-	FormatJSON: {nil, func(m message) any { return m }},
+	FormatJSON: {nil, jsonBody},
 	// Slack's workflow triggers have other paths, and take the fields that their owner chose.
 	FormatSlack:      {regexp.MustCompile(`^hooks\.slack(-gov)?\.com/services/|^(\w+\.)?discord(app)?\.com/api/.*/slack/?$`), slackBody},
 	FormatDiscord:    {regexp.MustCompile(`^(\w+\.)?discord(app)?\.com/api/(v\d+/)?webhooks/[^/]+/[^/]+/?$`), discordBody},
@@ -34,11 +34,14 @@ var formats = map[Format]struct {
 	FormatGoogleChat: {regexp.MustCompile(`^chat\.googleapis\.com/`), googleChatBody},
 }
 
+// Formats lists them by name.
+func Formats() []Format { return slices.Sorted(maps.Keys(formats)) }
+
 // ParseFormat returns the format of a name. The empty name leaves the choice to the address.
 func ParseFormat(name string) (Format, error) {
 	format := Format(strings.ToLower(strings.TrimSpace(name)))
 	if _, known := formats[format]; !known && format != "" {
-		return "", fmt.Errorf("expected one of %v", slices.Sorted(maps.Keys(formats)))
+		return "", fmt.Errorf("expected one of %v", Formats())
 	}
 	return format, nil
 }
@@ -64,39 +67,55 @@ var (
 	lookalikes = strings.NewReplacer("<", "‹", ">", "›", "{{", "{ { ")
 )
 
-// slackBody puts the title in a block of plain text, since Slack makes links even in a
-// code span. The text is for notifications.
-func slackBody(m message) any {
-	heading := m.heading()
-	if m.Problem.URL != "" {
-		heading = "<" + slackEscapes.Replace(m.Problem.URL) + "|" + heading + ">"
-	}
-	return object{"text": massMentions.Replace(m.Text), "unfurl_links": false, "blocks": []object{
-		{"type": "section", "text": object{"type": "mrkdwn", "text": heading}},
-		{"type": "section", "text": object{"type": "plain_text", "text": slackEscapes.Replace(m.subject()), "emoji": false}},
-	}}
+// jsonBody has a text that is fit for Slack, and for the services that copy its webhooks.
+func jsonBody(m *Message) object {
+	body := object{"text": m.text(slackEscapes.Replace)}
+	maps.Copy(body, m.Fields)
+	return body
 }
 
-func discordBody(m message) any {
+// slackBody puts each subject in a block of plain text, since Slack makes links even in a
+// code span. The text is for notifications.
+func slackBody(m *Message) object {
+	var blocks []object
+	for _, item := range m.Items {
+		heading := item.Heading
+		if item.URL != "" {
+			heading = "<" + slackEscapes.Replace(item.URL) + "|" + heading + ">"
+		}
+		blocks = append(blocks, object{"type": "section", "text": object{"type": "mrkdwn", "text": heading}})
+		if item.Subject != "" {
+			blocks = append(blocks, object{"type": "section", "text": object{"type": "plain_text", "text": slackEscapes.Replace(item.Subject), "emoji": false}})
+		}
+	}
+	return object{"text": massMentions.Replace(m.text(slackEscapes.Replace)), "unfurl_links": false, "blocks": blocks}
+}
+
+func discordBody(m *Message) object {
 	const suppressEmbeds = 1 << 2
-	return object{"content": m.line(m.subject()), "allowed_mentions": object{"parse": []string{}}, "flags": suppressEmbeds}
+	return object{"content": m.text(strings.Clone), "allowed_mentions": object{"parse": []string{}}, "flags": suppressEmbeds}
 }
 
 // teamsBody adds a card to the plain message, since the same addresses serve Logic Apps
 // and flows that read its fields. A TextRun, unlike a TextBlock, has no Markdown.
-func teamsBody(m message) any {
-	card := object{"type": "AdaptiveCard", "version": "1.2", "body": []object{
-		{"type": "TextBlock", "text": m.heading(), "weight": "Bolder", "wrap": true},
-		{"type": "RichTextBlock", "inlines": []object{{"type": "TextRun", "text": lookalikes.Replace(m.subject())}}},
-	}}
-	if m.Problem.URL != "" {
-		card["actions"] = []object{{"type": "Action.OpenUrl", "title": "Open the problem", "url": m.Problem.URL}}
+func teamsBody(m *Message) object {
+	var blocks, actions []object
+	for _, item := range m.Items {
+		blocks = append(blocks, object{"type": "TextBlock", "text": item.Heading, "weight": "Bolder", "wrap": true})
+		if item.Subject != "" {
+			blocks = append(blocks, object{"type": "RichTextBlock", "inlines": []object{{"type": "TextRun", "text": lookalikes.Replace(item.Subject)}}})
+		}
+		if item.URL != "" {
+			actions = append(actions, object{"type": "Action.OpenUrl", "title": item.Heading, "url": item.URL})
+		}
 	}
-	return struct {
-		message
-		Type        string   `json:"type"`
-		Attachments []object `json:"attachments"`
-	}{m, "message", []object{{"contentType": "application/vnd.microsoft.card.adaptive", "contentUrl": nil, "content": card}}}
+	card := object{"type": "AdaptiveCard", "version": "1.2", "body": blocks}
+	if actions != nil {
+		card["actions"] = actions
+	}
+	body := jsonBody(m)
+	body["type"], body["attachments"] = "message", []object{{"contentType": "application/vnd.microsoft.card.adaptive", "contentUrl": nil, "content": card}}
+	return body
 }
 
-func googleChatBody(m message) any { return object{"text": m.line(lookalikes.Replace(m.subject()))} }
+func googleChatBody(m *Message) object { return object{"text": m.text(lookalikes.Replace)} }
