@@ -333,7 +333,7 @@ paths:
                         name: {type: string}
                         revision: {type: string}
                         trial: {type: boolean, description: Whether it is a trial's new revision.}
-                        level: {type: object, additionalProperties: true}
+                        level: {type: object, description: "In the game's own fields.", additionalProperties: true}
         "400": {$ref: "#/components/responses/Refused"}
         "404": {$ref: "#/components/responses/Refused"}
 

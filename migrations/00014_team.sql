@@ -50,6 +50,24 @@ CREATE INDEX recordings_environment ON recordings (environment, received) WHERE 
 CREATE INDEX recordings_user ON recordings (user_id, received) WHERE user_id <> '';
 CREATE INDEX recordings_release ON recordings (release, received);
 
+-- Each environment has a game's releases in an order of its own.
+CREATE TABLE deployed_releases (
+    environment     TEXT    NOT NULL,
+    game            TEXT    NOT NULL,
+    name            TEXT    NOT NULL,
+    build           TEXT    NOT NULL,
+    first_seen      INTEGER NOT NULL,
+    first_recording INTEGER NOT NULL,
+    last_recording  INTEGER NOT NULL,
+    client          INTEGER NOT NULL DEFAULT 0,
+    counted         INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (environment, game, name)
+);
+INSERT INTO deployed_releases
+SELECT 'production', game, name, build, first_seen, first_recording, last_recording, client, counted FROM hosted_releases;
+DROP TABLE hosted_releases;
+ALTER TABLE deployed_releases RENAME TO hosted_releases;
+
 -- What alerts may tell of, in order: internal/news.
 CREATE TABLE news (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,

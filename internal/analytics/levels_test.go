@@ -57,19 +57,19 @@ func TestTheHardestLevelIsOneThatPlayersGet(t *testing.T) {
 		rows []row
 		want string
 	}{
-		"alone":                 {[]row{{"a", currentBuild, 10, 0.9, 50}, {"b", currentBuild, 9, 0, 100}}, ""},
-		"equal win rates":       {[]row{{"a", currentBuild, 10, 1, 20}, {"b", currentBuild, 10, 1, 70}, {"c", currentBuild, 10, 1, 40}}, "1;"},
-		"equal in all":          {[]row{{"a", currentBuild, 10, 0, 100}, {"b", currentBuild, 10, 0, 100}}, ""},
-		"a tie for hardest":     {[]row{{"a", currentBuild, 10, 1, 20}, {"b", currentBuild, 10, 0, 100}, {"c", currentBuild, 10, 0, 100}}, "1;2;"},
-		"an easier draft":       {[]row{{"a", currentBuild, 10, 0.9, 0}, {"b", currentBuild, 10, 0.2, 0}, {"b", noBuild, 10, 0.95, 0}}, "1;"},
-		"a harder draft":        {[]row{{"a", currentBuild, 10, 0.9, 0}, {"b", currentBuild, 10, 0.5, 0}, {"c", noBuild, 10, 0, 0}}, "1;"},
-		"only drafts":           {[]row{{"a", noBuild, 10, 0.9, 0}, {"b", noBuild, 10, 0.5, 0}}, "1;"},
-		"a mend in a new build": {[]row{{"a", currentBuild, 10, 0.9, 0}, {"b", otherBuild, 10, 0.2, 0}, {"b", currentBuild, 10, 0.95, 0}}, "0;"},
-		"a mend taken back":     {[]row{{"a", currentBuild, 10, 0.9, 0}, {"b", currentBuild, 10, 0.2, 0}, {"b", otherBuild, 10, 0.95, 0}}, "1;"},
+		"alone":                 {[]row{{"a", live, 10, 0.9, 50}, {"b", live, 9, 0, 100}}, ""},
+		"equal win rates":       {[]row{{"a", live, 10, 1, 20}, {"b", live, 10, 1, 70}, {"c", live, 10, 1, 40}}, "1;"},
+		"equal in all":          {[]row{{"a", live, 10, 0, 100}, {"b", live, 10, 0, 100}}, ""},
+		"a tie for hardest":     {[]row{{"a", live, 10, 1, 20}, {"b", live, 10, 0, 100}, {"c", live, 10, 0, 100}}, "1;2;"},
+		"an easier draft":       {[]row{{"a", live, 10, 0.9, 0}, {"b", live, 10, 0.2, 0}, {"b", unreleased, 10, 0.95, 0}}, "1;"},
+		"a harder draft":        {[]row{{"a", live, 10, 0.9, 0}, {"b", live, 10, 0.5, 0}, {"c", unreleased, 10, 0, 0}}, "1;"},
+		"only drafts":           {[]row{{"a", unreleased, 10, 0.9, 0}, {"b", unreleased, 10, 0.5, 0}}, "1;"},
+		"a mend in a new build": {[]row{{"a", live, 10, 0.9, 0}, {"b", released, 10, 0.2, 0}, {"b", live, 10, 0.95, 0}}, "0;"},
+		"a mend taken back":     {[]row{{"a", live, 10, 0.9, 0}, {"b", live, 10, 0.2, 0}, {"b", released, 10, 0.95, 0}}, "1;"},
 	} {
 		var levels Levels
 		for i, r := range c.rows {
-			levels.Levels = append(levels.Levels, Level{LevelName: LevelName{Level: r.name, Revision: fmt.Sprint(i)}, origin: r.origin, Draft: r.origin == noBuild,
+			levels.Levels = append(levels.Levels, Level{LevelName: LevelName{Level: r.name, Revision: fmt.Sprint(i)}, origin: r.origin, Draft: r.origin == unreleased,
 				People: Funnel{WinRate: Estimate{Value: r.winRate, Of: r.games}, PeakDanger: Estimate{Value: r.danger}}})
 		}
 		got := ""

@@ -23,6 +23,8 @@ const (
 	// Margin is how far a share must surely have fallen to be clearly worse. It keeps the many
 	// looks that an alert takes from adding up to a false alarm.
 	Margin = 0.01
+	// maxRead bounds the releases that are read for a game that few people play.
+	maxRead = 50
 )
 
 // Release is how one release of a game is doing, in people's games outside the lab.
@@ -49,7 +51,7 @@ type Reader struct {
 // Releases returns those of a game that people have played, newest first. It stops after so many that have [MinPlayers].
 func (h Reader) Releases(ctx context.Context, game string, most int) (releases []*Release, _ error) {
 	known, err := h.known(ctx, game)
-	for i := 0; i < len(known) && most > 0 && err == nil; i++ {
+	for i := 0; i < min(len(known), maxRead) && most > 0 && err == nil; i++ {
 		r := known[i]
 		if err = h.measure(ctx, r); r.Games > 0 {
 			releases = append(releases, r)
@@ -68,7 +70,7 @@ func (h Reader) Releases(ctx context.Context, game string, most int) (releases [
 // known lists, newest first, the game's hosted releases and the served ones whose build has it.
 // There are only so many of either, whatever clients invent.
 func (h Reader) known(ctx context.Context, game string) (known []*Release, _ error) {
-	hosted, err := store.HostedReleases(ctx, h.Store.Reader(), game)
+	hosted, err := store.HostedReleases(ctx, h.Store.Reader(), h.Environment, game)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +93,7 @@ func (h Reader) known(ctx context.Context, game string) (known []*Release, _ err
 
 // Games lists the games that have a release.
 func (h Reader) Games(ctx context.Context) (games []string, _ error) {
-	hosted, err := store.HostedReleases(ctx, h.Store.Reader(), "")
+	hosted, err := store.HostedReleases(ctx, h.Store.Reader(), h.Environment, "")
 	if err != nil {
 		return nil, err
 	}

@@ -27,8 +27,12 @@ const (
 // Events lists them.
 var Events = []Event{NewProblem, Reopened, Report, Spike, WorseRelease}
 
-// maxItems bounds the log. The oldest go first.
-const maxItems = 10_000
+const (
+	// maxItems bounds the log. The oldest go first.
+	maxItems = 10_000
+	// releaseMemory keeps news of a release for longer, so that a flood does not have it told again.
+	releaseMemory = 90 * 24 * time.Hour
+)
 
 // Item is one piece of news.
 type Item struct {
@@ -46,7 +50,8 @@ func Add(ctx context.Context, tx *store.Tx, item Item) error {
 		time.Now().UnixMilli(), string(item.Event), item.Environment, item.Subject).Scan(&item.ID); err != nil {
 		return err
 	}
-	_, err := tx.ExecContext(ctx, `DELETE FROM news WHERE id <= $1`, item.ID-maxItems)
+	_, err := tx.ExecContext(ctx, `DELETE FROM news WHERE id <= $1 AND (event <> $2 OR created < $3)`,
+		item.ID-maxItems, string(WorseRelease), time.Now().Add(-releaseMemory).UnixMilli())
 	return err
 }
 

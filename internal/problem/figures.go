@@ -26,9 +26,9 @@ func (in *Inbox) Tallies(ctx context.Context, id int64, facet Facet) ([]Tally, e
 	return in.tallies(ctx, facet, `problem = $2 ORDER BY recordings DESC, label`, id)
 }
 
-// OpenTallies is [Inbox.Tallies] for every open problem, in no order.
+// OpenTallies is [Inbox.Tallies] for every open problem of production, in no order.
 func (in *Inbox) OpenTallies(ctx context.Context, facet Facet) ([]Tally, error) {
-	return in.tallies(ctx, facet, `problem IN (SELECT id FROM problems WHERE status = 'open')`)
+	return in.tallies(ctx, facet, `problem IN (SELECT id FROM problems WHERE status = 'open' AND environment = 'production')`)
 }
 
 // AllTallies is [Inbox.Tallies] for every problem of an environment, in no order.

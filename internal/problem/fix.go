@@ -79,7 +79,7 @@ func fixTargets(ctx context.Context, q store.Querier, id int64) (targets []fixTa
 		return nil, err
 	}
 	if !slices.ContainsFunc(served, func(r store.Release) bool { return slices.Contains(names, r.Name) }) {
-		if targets, err = hostedTargets(ctx, q, id, names); len(targets) > 0 || err != nil {
+		if targets, err = hostedTargets(ctx, q, &p, names); len(targets) > 0 || err != nil {
 			return targets, err
 		}
 	}
@@ -90,12 +90,12 @@ func fixTargets(ctx context.Context, q store.Querier, id int64) (targets []fixTa
 }
 
 // hostedTargets returns none unless a hosted release is among those that have had the problem.
-func hostedTargets(ctx context.Context, q store.Querier, id int64, releases []string) (targets []fixTarget, _ error) {
-	games, err := labelsOf(ctx, q, id, ByGame)
+func hostedTargets(ctx context.Context, q store.Querier, p *Problem, releases []string) (targets []fixTarget, _ error) {
+	games, err := labelsOf(ctx, q, p.ID, ByGame)
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := resolvedAt(ctx, q, id)
+	resolved, err := resolvedAt(ctx, q, p.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func hostedTargets(ctx context.Context, q store.Querier, id int64, releases []st
 	if err != nil {
 		return nil, err
 	}
-	hosted, err := store.HostedReleases(ctx, q, "")
+	hosted, err := store.HostedReleases(ctx, q, p.EnvironmentName(), "")
 	had := false
 	for _, r := range hosted {
 		if name := oneLine(r.Name, MaxTitleRunes); slices.Contains(games, oneLine(r.Game, MaxTitleRunes)) {

@@ -57,7 +57,7 @@ func versionOf(ctx context.Context, tx *store.Tx, r *store.Summary) (v version, 
 	if err := noteReleases(ctx, tx, r); err != nil {
 		return v, err
 	}
-	hosted, err := store.HostedReleases(ctx, tx, r.Game)
+	hosted, err := store.HostedReleases(ctx, tx, r.Environment, r.Game)
 	// A recording that is only being counted again brings no news of its release.
 	if i := slices.IndexFunc(hosted, func(h store.HostedRelease) bool { return h.Name == r.Release && h.Counted < r.Seq }); i >= 0 {
 		v.hosted, v.namedBy = hosted[i:], r.Seq

@@ -17,7 +17,7 @@ func (w *world) hosted(release string, fromNow time.Duration) *replay.Recording 
 }
 
 func (w *world) hostedNames() (names []string) {
-	for _, release := range must(store.HostedReleases(w.tb.Context(), w.store.Reader(), "")) {
+	for _, release := range must(store.HostedReleases(w.tb.Context(), w.store.Reader(), store.Production, "")) {
 		names = append(names, release.Name)
 	}
 	return names

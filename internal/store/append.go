@@ -24,15 +24,16 @@ type head struct {
 	keyHash, start, build, player []byte
 	lines, bytes, reports         int
 	order                         replay.Order
+	user                          string
 	// tail is the first line of the chunks that may still be merged, and unmerged, which is
 	// the column "loose", counts them.
 	tail, unmerged int
 }
 
 func readHead(ctx context.Context, q Querier, id string) (h head, err error) {
-	err = q.QueryRowContext(ctx, `SELECT seq, key_hash, start, build, player, lines, bytes, reports, last_tick, ended, tail, loose
+	err = q.QueryRowContext(ctx, `SELECT seq, key_hash, start, build, player, lines, bytes, reports, last_tick, ended, tail, loose, user_id
 		FROM recordings WHERE id = $1`, nameBytes(id)).Scan(&h.seq, &h.keyHash, &h.start, &h.build, &h.player,
-		&h.lines, &h.bytes, &h.reports, &h.order.Tick, &h.order.Ended, &h.tail, &h.unmerged)
+		&h.lines, &h.bytes, &h.reports, &h.order.Tick, &h.order.Ended, &h.tail, &h.unmerged, &h.user)
 	if errors.Is(err, sql.ErrNoRows) {
 		return head{tail: 1}, nil
 	}
@@ -61,7 +62,7 @@ func (s *Store) appendPart(ctx context.Context, tx *Tx, p *part) (Receipt, error
 	}
 	repeated := min(h.lines+1-p.first, len(p.texts))
 	if h.seq == 0 {
-		h.bytes = len(p.startText)
+		h.bytes, h.user = len(p.startText), UserName(p.Start.User)
 	} else if differs, err := h.firstDifference(ctx, tx, p, repeated); err != nil {
 		return receipt, err
 	} else if differs >= 0 {
@@ -126,6 +127,10 @@ func (h *head) checkNewLines(lines []replay.Line, texts []string) error {
 		if line.Type == replay.ReportLine {
 			h.reports++
 		}
+		// Whoever signs in after another's game has ended did not play it.
+		if line.Type == replay.IdentifyLine && (h.user == "" || !h.order.Ended) {
+			h.user = cmp.Or(UserName(line.User()), h.user)
+		}
 	}
 	return nil
 }
@@ -149,8 +154,8 @@ func (h *head) write(ctx context.Context, tx *Tx, p *part, repeated int, now tim
 	} else {
 		err = tx.exec(`UPDATE recordings SET updated = CASE WHEN $1 > updated THEN $1 ELSE updated END, lines = $2, bytes = $3,
 			reports = $4, last_tick = $5, ended = $6, tail = $7, loose = $8 WHERE seq = $9`, append(progress, h.seq)...)
-		if user := userIn(p.Lines[repeated:]); user != "" && err == nil {
-			err = tx.exec(`UPDATE recordings SET user_id = $1 WHERE seq = $2`, user, h.seq)
+		if err == nil && slices.ContainsFunc(p.Lines[repeated:], func(l replay.Line) bool { return l.Type == replay.IdentifyLine }) {
+			err = tx.exec(`UPDATE recordings SET user_id = $1 WHERE seq = $2`, h.user, h.seq)
 		}
 	}
 	if err != nil {
@@ -171,7 +176,7 @@ func (h *head) insert(ctx context.Context, tx *Tx, p *part, progress []any) erro
 		return err
 	}
 	args := slices.Concat(progress, []any{nameBytes(start.ID), p.keyHash, int64(start.Seed), nameBytes(start.Build), nameBytes(start.Player), p.packedStart,
-		int64(p.client()), environment, cmp.Or(userIn(p.Lines), UserName(start.User))})
+		int64(p.client()), environment, h.user})
 	for _, text := range []string{start.Game, unknownGame.LevelName(start.Level), start.Bot, start.Release, start.Sandbox, p.device(), start.Client.Browser} {
 		args = append(args, label(text, maxLabelBytes))
 	}

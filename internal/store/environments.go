@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/tidemark-replay/tidemark/replay"
 )
 
 const (
@@ -43,16 +41,6 @@ func EnvironmentName(typed string) string {
 
 // UserName returns the studio's own id for a player as it is stored.
 func UserName(typed string) string { return label(strings.TrimSpace(typed), maxUserBytes) }
-
-// userIn returns the last user that some lines identify, or "".
-func userIn(lines []replay.Line) string {
-	for i := len(lines) - 1; i >= 0; i-- {
-		if lines[i].Type == replay.IdentifyLine && lines[i].User() != "" {
-			return UserName(lines[i].User())
-		}
-	}
-	return ""
-}
 
 // environments steps through the index from each name to the next.
 const environments = `WITH RECURSIVE names (name) AS (SELECT MIN(environment) FROM recordings WHERE ` + notProduction + `

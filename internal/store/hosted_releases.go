@@ -10,7 +10,7 @@ import (
 // that is in use.
 const (
 	// MaxHostedReleases is how many hosted releases are kept that several clients have named,
-	// and how many that one has.
+	// and how many that one has: so many of production, and so many of all other environments.
 	MaxHostedReleases = 100
 	// MaxOwnReleases is one client's share of the latter.
 	MaxOwnReleases = 20
@@ -34,9 +34,9 @@ func NoteHostedReleases(ctx context.Context, tx *Tx, recordings []*Summary) erro
 		client            Client
 		seen, first, last int64
 	}
-	spans := map[[2]string]span{}
+	spans := map[[3]string]span{}
 	for _, r := range recordings {
-		key, seen := [2]string{r.Game, r.Release}, toMillis(r.Received)
+		key, seen := [3]string{r.Game, r.Release, r.Environment}, toMillis(r.Received)
 		if s, found := spans[key]; found {
 			if s.client != r.Client {
 				s.client = Unlimited
@@ -54,14 +54,14 @@ func NoteHostedReleases(ctx context.Context, tx *Tx, recordings []*Summary) erro
 			continue
 		}
 		noted = true
-		if err := tx.exec(`INSERT INTO hosted_releases (game, name, build, first_seen, first_recording, last_recording, client)
-			VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (game, name) DO UPDATE SET
+		if err := tx.exec(`INSERT INTO hosted_releases (game, name, build, first_seen, first_recording, last_recording, client, environment)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (environment, game, name) DO UPDATE SET
 			client = CASE WHEN hosted_releases.client = $7 THEN $7 ELSE 0 END,
 			build = CASE WHEN hosted_releases.build = '' THEN $3 ELSE hosted_releases.build END,
 			first_seen = CASE WHEN $4 < hosted_releases.first_seen THEN $4 ELSE hosted_releases.first_seen END,
 			first_recording = CASE WHEN $5 < hosted_releases.first_recording THEN $5 ELSE hosted_releases.first_recording END,
 			last_recording = CASE WHEN $6 > hosted_releases.last_recording THEN $6 ELSE hosted_releases.last_recording END`,
-			key[0], key[1], s.build, s.seen, s.first, s.last, int64(s.client)); err != nil {
+			key[0], key[1], s.build, s.seen, s.first, s.last, int64(s.client), key[2]); err != nil {
 			return err
 		}
 	}
@@ -71,7 +71,7 @@ func NoteHostedReleases(ctx context.Context, tx *Tx, recordings []*Summary) erro
 	if err := keepLastPlayed(tx, MaxOwnReleases, `client <> 0`, `client`); err != nil {
 		return err
 	}
-	return keepLastPlayed(tx, MaxHostedReleases, `TRUE`, `client = 0`)
+	return keepLastPlayed(tx, MaxHostedReleases, `TRUE`, `client = 0, `+notProduction)
 }
 
 // keepLastPlayed keeps so many of each partition of the hosted releases that a condition chooses.
@@ -81,15 +81,16 @@ func keepLastPlayed(tx *Tx, most int, condition, partition string) error {
 		FROM hosted_releases WHERE `+condition+`) AS ranked WHERE recency > $1)`, most)
 }
 
-// HostedReleases lists the hosted releases of a game, or of all if it is "", newest first.
-func HostedReleases(ctx context.Context, q Querier, game string) ([]HostedRelease, error) {
+// HostedReleases lists the hosted releases of a game in an environment, newest first. The game may be "" for all.
+func HostedReleases(ctx context.Context, q Querier, environment, game string) ([]HostedRelease, error) {
 	return Collect(ctx, q, func(rows *sql.Rows, r *HostedRelease) error {
 		var seen int64
 		err := rows.Scan(&r.Game, &r.Name, &r.Build, &seen, &r.Counted)
 		r.FirstSeen = Moment(seen)
 		return err
 	}, `SELECT game, name, build, first_seen, counted FROM hosted_releases
-		WHERE $1 IN ('', game) AND name NOT IN (SELECT name FROM releases) ORDER BY first_seen DESC, first_recording DESC`, game)
+		WHERE environment = $1 AND $2 IN ('', game) AND name NOT IN (SELECT name FROM releases) ORDER BY first_seen DESC, first_recording DESC`,
+		environment, game)
 }
 
 // MarkHostedReleasesCounted sets each [HostedRelease.Counted], for a reindex.
@@ -103,7 +104,7 @@ func MarkHostedReleasesCounted(ctx context.Context, tx *Tx) error {
 func ForgetHostedReleases(ctx context.Context, tx *Tx, seqs []int64) error {
 	list := InList(seqs)
 	if _, err := tx.ExecContext(ctx, `UPDATE hosted_releases SET last_recording = COALESCE((SELECT MAX(seq) FROM recordings
-		WHERE game = hosted_releases.game AND release = hosted_releases.name AND seq NOT IN `+list+`), 0)
+		WHERE game = hosted_releases.game AND release = hosted_releases.name AND environment = hosted_releases.environment AND seq NOT IN `+list+`), 0)
 		WHERE last_recording IN `+list); err != nil {
 		return err
 	}

@@ -18,10 +18,10 @@ const RECORDER_GLOBALS = {
 };
 
 /** These are shortened in the recording script. The browser has none of them, and none is stored or sent. */
-const OWN_PROPERTIES = `addError checkAndFlush claim cuts database depth failures findUnfinished forkedByServer inMemory
-  inPlay invariants known lastReady listener maxUploadCharacters messages noteMessage notePlay observe outside readHeads
-  readLines readStartLine recording repeats rescan saveDelivery savedCount saving schedule scheduleAfterSave scheduled
-  since violated`;
+const OWN_PROPERTIES = `addError checkAndFlush claim cuts database delay depth errors failures fork forkedByServer heads
+  inMemory inPlay invariants known lastReady lines listener maxUploadCharacters messages note noteMessage notePlay
+  observe outside readHeads readLines reads recording repeats rescan save savedCount saveDelivery saving
+  scan schedule scheduleAfterSave scheduled since step tell time to turns violated`;
 
 /**
  * @param {string} name @param {import("rolldown").InputOptions} input

@@ -70,6 +70,8 @@ export type Status = "queued" | "sent" | "held" | "refused";
 export interface Recording {
   /** It changes if another tab goes on with the same game, so read it when it is needed. */
   readonly id: string;
+  /** Its secret, which enters it on a leaderboard. It changes with the id. */
+  readonly key: string;
   /** The short form of the id that the dashboard's search finds. */
   readonly reference: string;
   readonly status: Status;

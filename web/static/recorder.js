@@ -4,7 +4,7 @@
 import { checkLine, refuse } from "./recorder/check.js";
 import { describeClient } from "./recorder/client.js";
 import { OutboxDatabase } from "./recorder/database.js";
-import { newEntry, Outbox } from "./recorder/outbox.js";
+import { findUnfinished, newEntry, Outbox } from "./recorder/outbox.js";
 import { openRecording } from "./recorder/recording.js";
 import { playerId, randomId, setUploadsAllowed, uploadsAllowed } from "./recorder/settings.js";
 import { Uploader } from "./recorder/uploader.js";
@@ -56,7 +56,7 @@ export function createRecorder({ url = new URL("api/v1/recordings", import.meta.
     return openRecording(newEntry(id, line), outbox, uploader, lazyTurns);
   };
   recorder.resume = async (matches) => {
-    const entry = await outbox.findUnfinished(matches);
+    const entry = await findUnfinished(outbox.database, matches);
     return entry && openRecording(entry, outbox, uploader, lazyTurns);
   };
   return recorder;

@@ -29,8 +29,9 @@ func levelCommand() *cobra.Command {
 		Short: "Publish, list and roll back levels, with no deploy",
 		Long: `A published level reaches players at their next game. A server may be running, and
 needs no restart. Games that were played before still replay, since each holds its level.`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Example: "  tidemark level list",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(levelPublishCommand(), levelListCommand(), levelRollbackCommand())
 	return cmd

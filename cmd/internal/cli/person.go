@@ -14,11 +14,12 @@ import (
 
 func personCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "person",
-		Short: "Invite, list and remove the people who use the dashboard",
-		Long:  "A server may be running, and needs no restart. The dashboard's settings do the same.",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:     "person",
+		Short:   "Invite, list and remove the people who use the dashboard",
+		Long:    "A server may be running, and needs no restart. The dashboard's settings do the same.",
+		Example: "  tidemark person list",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(personInviteCommand(), personListCommand(), personRemoveCommand())
 	return cmd

@@ -57,6 +57,7 @@ func describe(t *testing.T) *described {
 	expect(t, "the upload", d.Post(servertest.Key, d.text), 200, "")
 	d.WaitIdle()
 	d.Do(http.MethodPost, "/dashboard/recordings/"+d.id+"/share", d.Token, "")
+	d.Do(http.MethodPost, "/dashboard/levels/publish?game=bubbletrouble", d.Token, `share=1&level={"name":"trial"}`)
 	d.Do(http.MethodPost, "/dashboard/explore/saved?game=marshfall", d.Token, "name=All")
 	d.share = regexp.MustCompile(`/share/([\w-]+)`).FindStringSubmatch(d.Get("/dashboard/recordings/" + d.id))[1]
 	return d
@@ -129,7 +130,9 @@ func (d *described) checkFields(path string, value any, schema *openapi3.Schema)
 		}
 	case map[string]any:
 		for name, item := range value {
-			if field := fieldOf(schema, name); field == nil {
+			if free := schema.AdditionalProperties.Has; free != nil && *free {
+				return
+			} else if field := fieldOf(schema, name); field == nil {
 				d.t.Fatalf("%s%s is not described", path, name)
 			} else {
 				d.checkFields(path+name+".", item, field.Value)
@@ -152,7 +155,7 @@ func fieldOf(schema *openapi3.Schema, name string) *openapi3.SchemaRef {
 
 func TestEveryRouteIsAPageOrIsDescribed(t *testing.T) {
 	d := describe(t)
-	fill := strings.NewReplacer("recordings/{id}", "recordings/"+d.id, "/player", "/player?player="+d.player, "{id}", "1", "{token}", d.share, "{game}", "marshfall", "{build}", d.Builds.CurrentID())
+	fill := strings.NewReplacer("recordings/{id}", "recordings/"+d.id, "/player", "/player?player="+d.player, "/trial", "/trial?game=bubbletrouble&level=trial", "{id}", "1", "{token}", d.share, "{game}", "marshfall", "{build}", d.Builds.CurrentID())
 	_ = chi.Walk(d.Router, func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		// A wildcard has every method, if only to refuse it.
 		if method == http.MethodHead || strings.HasSuffix(pattern, "*") && method != http.MethodGet || d.operation(method, pattern) != nil {

@@ -49,7 +49,7 @@ func (p *Page) show(w http.ResponseWriter, r *http.Request) (err error) {
 	if v.releases, err = p.store.Releases(ctx); err != nil {
 		return err
 	}
-	if v.hosted, err = store.HostedReleases(ctx, p.store.Reader(), ""); err != nil {
+	if v.hosted, err = store.HostedReleases(ctx, p.store.Reader(), store.Production, ""); err != nil {
 		return err
 	}
 	byBuild, err := inbox.OpenTallies(ctx, problem.ByBuild)

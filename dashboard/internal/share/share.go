@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"errors"
 	"regexp"
 	"time"
 
@@ -28,6 +29,9 @@ var tokenShape = regexp.MustCompile(`^[A-Z2-7]+$`)
 // Create makes a link to a recording, unless it has more than the asker has seen. So a form
 // that is sent twice makes one.
 func Create(ctx context.Context, s *store.Store, r *store.Summary, seen int) error {
+	if err := checkUser(ctx, s, r); err != nil {
+		return err
+	}
 	return s.Write(ctx, func(tx *store.Tx) error {
 		var links int
 		if err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM shares WHERE recording = $1`, r.Seq).Scan(&links); err != nil || links > seen {
@@ -113,6 +117,12 @@ func Release(ctx context.Context, s *store.Store, token string) (string, error) 
 func Open(ctx context.Context, s *store.Store, token string) (*replay.Recording, error) {
 	summary, err := summaryOf(ctx, s, token)
 	if err != nil {
+		return nil, err
+	}
+	// The player may have signed in since the link was made.
+	if err := checkUser(ctx, s, summary); errors.Is(err, ErrRevealsUser) {
+		return nil, store.ErrNotFound
+	} else if err != nil {
 		return nil, err
 	}
 	stored, err := s.ViewOf(ctx, summary)

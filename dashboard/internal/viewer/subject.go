@@ -69,7 +69,9 @@ func (s *Section) share(w http.ResponseWriter, r *http.Request) error {
 	} else {
 		err = share.Create(r.Context(), s.store, &stored.Summary, linksSeen(r))
 	}
-	if err != nil {
+	if errors.Is(err, share.ErrRevealsUser) {
+		return ui.Refuse(http.StatusConflict, "%s Download the recording instead.", ui.Sentence(err.Error()))
+	} else if err != nil {
 		return err
 	}
 	return ui.Redirect(w, r, ui.RecordingURL(r.Context(), stored.ID, viewIn(r)...)+"#share")

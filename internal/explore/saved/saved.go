@@ -40,15 +40,13 @@ type Question struct {
 
 // Watch returns the question as the inbox knows it.
 func (q *Question) Watch() *problem.Watch {
-	w := &problem.Watch{ID: q.ID, Game: q.Selection.Game, Name: q.Name, Condition: q.Where}
-	if q.Selection.Environment != store.AllEnvironments {
-		w.Environment = q.Selection.Environment
-	}
-	return w
+	return &problem.Watch{ID: q.ID, Game: q.Selection.Game, Name: q.Name, Condition: q.Where, Environment: q.Selection.Environment}
 }
 
-// CanBeWatched reports whether a question has a condition that could be a rule.
-func CanBeWatched(q *explore.Question) bool { return q.Kind == explore.ChartKind && q.Where != "" }
+// CanBeWatched reports whether a question has a condition that could be a rule. Its problem must have one environment.
+func CanBeWatched(q *explore.Question) bool {
+	return q.Kind == explore.ChartKind && q.Where != "" && q.Selection.Environment != store.AllEnvironments
+}
 
 // Refusal is a change that cannot be made, in words fit for whoever asked.
 type Refusal string
@@ -142,7 +140,7 @@ func update(ctx context.Context, tx *store.Tx, q *Question) error {
 	case old.Selection.Game != q.Selection.Game:
 		return Refusal("a saved question keeps its game; save this as a new one")
 	case q.Watched && !CanBeWatched(&q.Question):
-		return Refusal("only a chart with a condition can be watched")
+		return Refusal("only a chart with a condition, in one environment, can be watched")
 	}
 	unchecked := sql.NullString{String: string(old.unchecked), Valid: old.Checking}
 	if q.Watched != old.Watched || q.query != old.query {

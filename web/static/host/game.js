@@ -163,8 +163,9 @@ class HostedGame {
 
   /** Names the player of this game and of the later ones. With no id, the later ones have none. @param {string | null} [user] */
   identify(user) {
+    const isAnothers = this.over && this.#origin.user;
     this.#origin.user = user ?? undefined;
-    if (user != null) this.#run.identify(`${user}`);
+    if (user != null && !isAnothers) this.#run.identify(`${user}`);
   }
 
   quit() {

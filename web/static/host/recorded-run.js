@@ -20,6 +20,8 @@ export class RecordedRun extends Run {
   #turnsRecorded = 0;
   #resuming = false;
   #violated = false;
+  /** An id that has yet to be recorded. */
+  #user = "";
 
   /**
    * @param {Machine} machine @param {RunSetup} setup
@@ -59,7 +61,7 @@ export class RecordedRun extends Run {
   input({ action, args }, evidence) {
     if (this.ended) return;
     if (!this.#resuming) this.writable?.input(this.status.tick, action, args, evidence);
-    this.begun = true;
+    this.#begin();
     super.input({ action, args });
   }
 
@@ -71,7 +73,7 @@ export class RecordedRun extends Run {
       const hash = this.machine.hash();
       for (const turn of this.turns.slice(this.#turnsRecorded)) this.writable?.turn(turn, hash);
       this.#turnsRecorded = this.turns.length;
-      this.begun = true;
+      this.#begin();
     }
     if ((byInput || outcome || progress.turns.length > 0) && !this.#violated) {
       const [violation] = this.machine.check() ?? [];
@@ -94,13 +96,20 @@ export class RecordedRun extends Run {
     } catch {
       // A crashed engine may have no state to give. The report is sent without it.
     }
-    this.begun = true;
+    this.#begin();
     this.recording.report(this.status.tick, { text, state, ...rest });
   }
 
-  /** @param {string} user */
+  /** The line waits until something has happened. @param {string} user */
   identify(user) {
-    this.writable?.add("identify", this.status.tick, { user });
+    this.#user = user;
+    if (this.begun) this.#begin();
+  }
+
+  #begin() {
+    this.begun = true;
+    if (this.#user) this.writable?.add("identify", this.status.tick, { user: this.#user });
+    this.#user = "";
   }
 
   quit() {

@@ -66,6 +66,7 @@ const TYPES = {
   error: [{}],
   perf: [{}],
   event: [{}],
+  identify: [{}],
 };
 
 /** @param {any} value */
@@ -92,10 +93,10 @@ export function checkLine(text) {
   const given = JSON.parse(text);
   if (countBytes(text) > MAX_LINE_BYTES || nesting(given) > MAX_NESTING) refuse("a line is at most 256 KB and 24 deep");
   const line = Object.create(null);
-  for (const key of Object.keys(given)) {
+  for (const [key, value] of Object.entries(given)) {
     const name = key.trim().toLowerCase();
     if (name in line) refuse(`"${name}" is given twice`);
-    line[name] = given[key];
+    line[name] = value;
   }
   /** @param {string} name @param {Rule} rule */
   const checkField = (name, [wanted, accepts]) =>
@@ -107,7 +108,7 @@ export function checkLine(text) {
   checkField("type", [Object.keys(TYPES).join(" or "), (type) => Object.hasOwn(TYPES, type)]);
   checkField("tick", [`a whole number up to ${MAX_TICK}`, (tick) => isWhole(tick) && tick >= 0 && tick <= MAX_TICK]);
   const [rules, required] = TYPES[line.type];
-  for (const name of Object.keys(rules)) checkField(name, rules[name]);
+  for (const [name, rule] of Object.entries(rules)) checkField(name, rule);
   const crashed = line.type === "end" && /crashed/i.test(line.outcome);
   for (const name of crashed ? ["tick"] : (required?.split(" ") ?? [])) line[name] ?? refuse(`"${name}" is missing`);
   return line;

@@ -24,17 +24,17 @@ const SYSTEMS = {
 /** The shorter side of the smallest tablet, in CSS pixels. */
 const MIN_TABLET_PIXELS = 600;
 
-/** @param {Record<string, string>} names */
+/** Gives a name, and its version if there is one. @param {Record<string, string>} names */
 function findInUserAgent(names) {
   for (const [pattern, name] of Object.entries(names)) {
-    const match = new RegExp(`(?:${pattern})[/ ]?(\\d*)`).exec(navigator.userAgent);
-    if (match) return { name, version: match[1] };
+    const match = navigator.userAgent.match(`(?:${pattern})[/ ]?(\\d*)`);
+    if (match) return [name, match[1]];
   }
-  return { name: "Other", version: "" };
+  return ["Other"];
 }
 
 function system() {
-  const { name } = findInUserAgent(SYSTEMS);
+  const [name] = findInUserAgent(SYSTEMS);
   // An iPad says that it is a Mac, but no Mac has a touch screen.
   return name === "macOS" && navigator.maxTouchPoints > 1 ? "iOS" : name;
 }
@@ -48,10 +48,9 @@ function deviceKind(os) {
 }
 
 export function describeClient() {
-  const browser = findInUserAgent(BROWSERS);
   const os = system();
   return {
-    browser: `${browser.name} ${browser.version}`.trim(),
+    browser: findInUserAgent(BROWSERS).join(" ").trim(),
     os,
     device: deviceKind(os),
     width: innerWidth,

@@ -31,15 +31,10 @@ export class OutboxDatabase {
     return stored;
   }
 
-  /** @param {string} id @returns {Promise<string | undefined>} */
-  async readStartLine(id) {
-    return (await this.#transact(({ lines }) => lines.get([id, 0])))?.result?.split("\n")[0];
-  }
-
-  /** @param {string} id */
-  async readLines(id) {
+  /** @param {string} id @param {number} [most] How many batches to read. The first begins with the start line. */
+  async readLines(id, most) {
     /** @type {string[]} */
-    const batches = (await this.#transact(({ lines }) => lines.getAll(keysOfLines(id))))?.result ?? [];
+    const batches = (await this.#transact(({ lines }) => lines.getAll(keysOfLines(id), most)))?.result ?? [];
     return batches.flatMap((batch) => batch.split("\n"));
   }
 

@@ -113,21 +113,10 @@ export class Outbox {
         if (loaded) this.entries.delete(loaded);
         this.database.delete(head.id);
       } else if (isQueued(head) && !loaded) {
-        const entry = await this.#load(head);
+        const entry = await load(this.database, head);
         // Another scan may have loaded it meanwhile.
         if (entry && !this.#find(head.id)) this.entries.add(entry);
       }
-    }
-  }
-
-  /** Loads the newest unfinished recording whose start line matches. @param {(start: Start) => boolean} matches */
-  async findUnfinished(matches) {
-    const unfinished = (await this.database.readHeads()).filter((head) => !head.ended);
-    for (const head of unfinished.sort((a, b) => b.at - a.at)) {
-      const startLine = await this.database.readStartLine(head.id);
-      if (!startLine || !matches(JSON.parse(startLine))) continue;
-      const entry = await this.#load(head);
-      if (entry) return entry;
     }
   }
 
@@ -135,11 +124,25 @@ export class Outbox {
   #find(id) {
     return [...this.entries].find(({ head }) => head.id === id);
   }
+}
 
-  /** @param {Head} head @returns {Promise<Entry | undefined>} */
-  async #load(head) {
-    const lines = (await this.database.readLines(head.id)).slice(0, head.count);
-    if (lines.length === 0) return undefined;
-    return { head: { ...head, count: lines.length }, lines, savedCount: lines.length };
+/** @param {OutboxDatabase} database @param {Head} head @returns {Promise<Entry | undefined>} */
+async function load(database, head) {
+  const lines = (await database.readLines(head.id)).slice(0, head.count);
+  const count = lines.length;
+  if (count > 0) return { head: { ...head, count }, lines, savedCount: count };
+}
+
+/**
+ * Loads the newest unfinished recording whose start line matches.
+ * @param {OutboxDatabase} database @param {(start: Start) => boolean} matches
+ */
+export async function findUnfinished(database, matches) {
+  const unfinished = (await database.readHeads()).filter((head) => !head.ended);
+  for (const head of unfinished.sort((a, b) => b.at - a.at)) {
+    const [startLine] = await database.readLines(head.id, 1);
+    if (!startLine || !matches(JSON.parse(startLine))) continue;
+    const entry = await load(database, head);
+    if (entry) return entry;
   }
 }

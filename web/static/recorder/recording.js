@@ -88,6 +88,9 @@ export function openRecording(entry, outbox, uploader, lazyTurns) {
     get id() {
       return entry.head.id;
     },
+    get key() {
+      return entry.head.key;
+    },
     get reference() {
       return entry.head.id.slice(0, REFERENCE_DIGITS);
     },

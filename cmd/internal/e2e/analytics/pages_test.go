@@ -66,7 +66,7 @@ func TestEveryChartLeadsToAListAndEveryLinkWorks(t *testing.T) {
 					continue
 				}
 				tried[kind] = true
-				if status := s.Do(http.MethodGet, "/"+link, s.ReadToken, "").Status; !inside || status >= http.StatusBadRequest {
+				if status := s.Do(http.MethodGet, "/"+link, s.Token, "").Status; !inside || status >= http.StatusBadRequest {
 					t.Errorf("%s links to %s, which answers %d", address, match[1], status)
 				}
 			}

@@ -81,6 +81,8 @@ func TestWideningATrialKeepsItsPlayersAndEachRollbackGoesOneStep(t *testing.T) {
 		t.Error("a live revision that goes back on trial has other players")
 	}
 	rollBack(t, s, bubbles, " ENDLESS")
+	everyoneGets("3")
+	rollBack(t, s, bubbles, "endless")
 	everyoneGets("2")
 	publish(t, s, bubbles, withKinds(4), 100)
 	rollBack(t, s, bubbles, "endless")

@@ -35,7 +35,8 @@ func (w *world) measureVisit() traffic {
 
 		mu.Lock()
 		sent.bytes += len("HTTP/1.1 200 OK\r\n\r\n") + head.Len() + answer.Body.Len()
-		if answer.Body.Len() > 0 {
+		// The list of published levels is no file, and is asked for at each visit.
+		if answer.Body.Len() > 0 && !strings.Contains(r.URL.Path, "/api/") {
 			sent.bodies = append(sent.bodies, r.URL.Path)
 		}
 		mu.Unlock()

@@ -105,7 +105,7 @@ func TestTheStudiosIDFindsAPlayerAndIsNeverShared(t *testing.T) {
 	s, browser := start(t), strings.Repeat("ab", 16)
 	hoursAgo := func(n time.Duration) time.Time { return time.Now().Add(-n * time.Hour) }
 	named := s.game(replay.Start{User: user, Player: browser, Received: hoursAgo(2)}, failure("it broke"), report("please help"))
-	later := s.game(replay.Start{User: "guest-1"}, `"type":"identify","user":`+quote(user), `"type":"identify","user":null`)
+	later := s.game(replay.Start{}, `"type":"identify","user":null`, `"type":"identify","user":`+quote(user), `"type":"identify","user":"guest-1"`)
 	s.add(s.game(replay.Start{Player: browser, Received: hoursAgo(3)}), named, s.game(replay.Start{User: "someone else"}))
 	// The identify line comes in an upload of its own.
 	s.Upload(&replay.Recording{Start: later.Start, Lines: later.Lines[:3]}, later)
@@ -133,4 +133,36 @@ func TestTheStudiosIDFindsAPlayerAndIsNeverShared(t *testing.T) {
 	equal(t, "the whole", cli.Main([]string{"delete-player", "--db", s.Config.DB, user}), 0)
 	equal(t, "theirs and all that are left", []int{len(s.list("recordings", form("user", user))), len(s.list("recordings", ""))}, []int{0, 2})
 	has(t, "the log", s.Get("/dashboard/audit"), "the command line</b> deleted 2 recordings of one player", "made a public link", "!Zoë")
+}
+
+func TestAPageGameWhoseStepsHoldTheUserIsNotShared(t *testing.T) {
+	s := start(t)
+	begin := func(id, read string) string {
+		text := `{"type":"start","format":1,"id":"` + id + `","game":"dodge","seed":"1","page":{"version":1,"began":0,"path":"index.html"}}
+{"type":"steps","n":1,"tick":0,"until":9,"from":0,"count":0,"reads":[[0,"storage uid",0,"` + read + `"]]}
+`
+		equal(t, "the upload", s.Post(servertest.Key, text).Status, 200)
+		s.send("", 303, "/dashboard/recordings/"+id+"/share")
+		equal(t, "signing in", s.Post(servertest.Key, text+`{"type":"identify","n":2,"tick":9,"user":"customer-1234"}`).Status, 200)
+		return must(store.Collect(t.Context(), s.Store.Reader(), store.ScanOne[string], `SELECT token FROM shares ORDER BY recording DESC`))[0]
+	}
+	plain, revealing := strings.Repeat("a", 32), strings.Repeat("b", 32)
+	has(t, "one that has not read it", s.Get("/share/"+begin(plain, "dark")+"/recording.jsonl"), "dark", "!customer")
+	equal(t, "one that has", s.as("", "/share/"+begin(revealing, "customer-1234")+"/recording.jsonl").Status, 404)
+	has(t, "a new link", s.send("", 409, "/dashboard/recordings/"+revealing+"/share").Body, "would reveal it")
+}
+
+func TestStagingDoesNotOrderProductionsReleases(t *testing.T) {
+	s := start(t)
+	at := func(release, environment string, minutes time.Duration, lines ...string) {
+		s.add(s.game(replay.Start{Release: release, Environment: environment, Received: time.Now().Add(minutes * time.Minute)}, lines...))
+	}
+	at("1.4.0", "", -60, failure("it broke"))
+	at("2.0.0", "staging", -30)
+	s.send("", 303, "/dashboard/problems/1/status", "status", "resolved")
+	at("1.4.1", "", 1, failure("it broke"))
+	equal(t, "open after a mend that failed", len(s.list("problems", "")), 1)
+	at("2.0.0", "", 2)
+	equal(t, "newest first", regexp.MustCompile(`data-release="[^"]*`).FindAllString(s.Get("/dashboard/releases"), -1),
+		[]string{`data-release="2.0.0`, `data-release="1.4.1`, `data-release="1.4.0`})
 }
