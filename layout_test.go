@@ -61,7 +61,7 @@ func TestImportsPointDown(t *testing.T) {
 // docs/architecture.md does.
 var internalLayers = []string{
 	"testkit", "httpapi", "debug", "design/tune", "design/trial", "design/playtest",
-	"explore", "export", "alert", "health", "analytics", "design/levels", "problem", "maintenance", "verifier", "catalog", "page", "turntable",
+	"explore", "export", "alert", "health", "leaderboard", "analytics", "design/levels", "problem", "maintenance", "verifier", "catalog", "page", "turntable",
 	"webhook", "news", "team", "store",
 	"design/bot", "statediff", "observe", "expression", "text", "parallel",
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/inbox"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/insights"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/lab"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/leaderboards"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/publishing"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/questions"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/recordings"
@@ -102,6 +103,7 @@ func (d *Dashboard) sections(r chi.Router) {
 	downloads.New(d.config.Store, d.games).Routes(r)
 	lab.New(d.config.Store, d.config.Builds, d.games).Routes(r)
 	publishing.New(d.config.Store, d.config.Builds, d.games).Routes(r)
+	leaderboards.New(d.config.Store, d.config.Builds, d.games).Routes(r)
 	releases.New(d.config.Store).Routes(r)
 	settings.New(d.config.Store, d.config.SingleSignOn).Routes(r)
 }

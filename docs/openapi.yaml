@@ -16,6 +16,7 @@ tags:
   - {name: recordings}
   - {name: problems}
   - {name: analytics}
+  - {name: leaderboards, description: Open to any origin. leaderboards.md has the rules.}
   - {name: builds}
   - {name: downloads, description: "Files that the dashboard offers. A refusal is an HTML page."}
   - {name: access}
@@ -337,6 +338,92 @@ paths:
         "400": {$ref: "#/components/responses/Refused"}
         "404": {$ref: "#/components/responses/Refused"}
 
+  /api/v1/leaderboards/{game}:
+    parameters: [{name: game, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getLeaderboard
+      tags: [leaderboards]
+      summary: A board's best, and a player's place
+      security: []
+      parameters:
+        - {name: level, in: query, description: By default the first., schema: {type: string}}
+        - {name: revision, in: query, description: By default the one that the player gets., schema: {type: string}}
+        - {name: seed, in: query, description: "Such as a day's, 20300131. By default all seeds.", schema: {type: string}}
+        - {name: player, in: query, description: The `player` of their start lines., schema: {type: string}}
+        - {name: environment, in: query, schema: {type: string, default: production}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 10}}
+      responses:
+        "200":
+          description: The board.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Standings"}]
+                properties: {level: {type: string}, revision: {type: string}}
+        "400": {$ref: "#/components/responses/Refused"}
+        "404": {$ref: "#/components/responses/Refused"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: enterGame
+      tags: [leaderboards]
+      summary: Enter a finished game
+      description: Sending it again changes only the name.
+      security: []
+      parameters: [{name: X-Recording-Key, in: header, required: true, description: The key that it was uploaded with., schema: {type: string}}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [recording, name], properties: {recording: {type: string}, name: {type: string}}}
+      responses:
+        "200":
+          description: Its level's board of all seeds, as its player now sees it.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Standings"}}}
+        "400": {$ref: "#/components/responses/Refused"}
+        "403": {$ref: "#/components/responses/Refused"}
+        "404": {$ref: "#/components/responses/Refused"}
+        "409":
+          description: The server does not have the game to its end. Try again once it is uploaded.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        "422":
+          description: The game does not count, or the name will not do. `error` is fit to show to the player.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    options:
+      operationId: allowEntry
+      tags: [leaderboards]
+      summary: A browser's preflight
+      security: []
+      responses:
+        "204": {description: Any site may.}
+  /api/v1/leaderboards/{game}/entries/{id}:
+    get:
+      operationId: getEntry
+      tags: [leaderboards]
+      summary: What it takes to play an entry again on the current build
+      security: []
+      parameters: [{name: game, in: path, required: true, schema: {type: string}}, {name: id, in: path, required: true, schema: {type: integer}}]
+      responses:
+        "200":
+          description: Its moves, and nothing else of its player's.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, score, seed, level, ticks, inputs]
+                properties:
+                  name: {type: string}
+                  score: {type: integer}
+                  seed: {type: string}
+                  level: {description: A name or a whole level., additionalProperties: true}
+                  ticks: {type: integer}
+                  inputs:
+                    type: array
+                    items: {type: object, properties: {tick: {type: integer}, action: {type: string}, args: {type: array, items: {type: integer}}}}
+        "404": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /api/v1/builds:
     get:
       operationId: listBuilds
@@ -991,6 +1078,24 @@ components:
       type: object
       required: [have]
       properties: {have: {type: integer, minimum: 0, description: The last line that is stored. The start line is 0.}}
+    Standings:
+      type: object
+      required: [players, entries, around]
+      properties:
+        players: {type: integer}
+        entries: {type: array, description: Best first., items: {$ref: "#/components/schemas/Entry"}}
+        around: {type: array, description: "The player's own, with two on each side. Empty if they have none.", items: {$ref: "#/components/schemas/Entry"}}
+    Entry:
+      type: object
+      required: [id, place, name, score]
+      properties:
+        id: {type: integer}
+        place: {type: integer, description: Equal scores share one.}
+        name: {type: string}
+        score: {type: integer}
+        entered: {type: string, format: date-time}
+        watchable: {type: boolean, description: False for a daily game until its day is over.}
+        own: {type: boolean}
     Next: {type: string, nullable: true, description: "The query of the following page, with its question mark."}
     Recording:
       type: object

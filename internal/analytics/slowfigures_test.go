@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
-	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 

@@ -20,10 +20,11 @@ const (
 	Deletion   Topic = "deletion"
 	Publishing Topic = "publishing"
 	Alerting   Topic = "alerts"
+	Moderation Topic = "leaderboards"
 )
 
 // Topics lists them.
-var Topics = []Topic{Access, Deletion, Publishing, Alerting}
+var Topics = []Topic{Access, Deletion, Publishing, Alerting, Moderation}
 
 // Audit notes, in the transaction that makes a change, that the context's visitor made it. The log is
 // never pruned, so the action must hold no secret and nothing of a player's.

@@ -46,6 +46,9 @@ func Revision(info *engine.Info, ref field.Value) string {
 	return hex.EncodeToString(sum[:4])
 }
 
+// SameLevel reports whether two whole levels have the same content, which equal revisions only suggest.
+func SameLevel(a, b field.Value) bool { return inOrder(a).String() == inOrder(b).String() }
+
 func inOrder(v field.Value) field.Value {
 	switch v.Kind() {
 	case field.KindObject:

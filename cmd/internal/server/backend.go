@@ -14,6 +14,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/explore"
 	"github.com/tidemark-replay/tidemark/internal/explore/saved"
+	"github.com/tidemark-replay/tidemark/internal/leaderboard"
 	"github.com/tidemark-replay/tidemark/internal/maintenance"
 	"github.com/tidemark-replay/tidemark/internal/page/chromium"
 	"github.com/tidemark-replay/tidemark/internal/problem"
@@ -33,6 +34,7 @@ type Backend struct {
 	Maintenance *maintenance.Maintenance
 	Explorer    *explore.Explorer
 	Publisher   *levels.Publisher
+	Boards      *leaderboard.Boards
 	// Games are those of the current build.
 	Games []engine.Info
 	// NoBrowser says why page games are not rerun, and is nil if they are.
@@ -73,9 +75,10 @@ func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 	}
 	b.Explorer = &explore.Explorer{Store: db, Catalog: b.Catalog, Builds: b.Builds}
 	b.Publisher = &levels.Publisher{Store: db, Builds: b.Builds}
+	b.Boards = leaderboard.New(db, b.Builds, b.Catalog)
 	b.watcher = saved.Watcher{Explorer: b.Explorer}
 	// Serving, import, reindex and deletion all use this one list.
-	derivers := []verifier.Deriver{problem.Deriver{}, analytics.New(db, b.Catalog), b.watcher}
+	derivers := []verifier.Deriver{problem.Deriver{}, analytics.New(db, b.Catalog), b.watcher, leaderboard.Deriver{}}
 	failed := b.metrics.countFailures(derivers)
 	reruns := verifier.Config{
 		Store: db, Builds: b.Builds, Derivers: derivers, NoBrowser: noBrowser, TurnLog: config.TurnLog, Judged: b.metrics.judged, Failed: failed,

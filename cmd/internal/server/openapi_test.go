@@ -223,6 +223,26 @@ func (d *described) tryLists() {
 	d.try(404, "PATCH /api/v1/problems/9", d.Token, `{"status":"open"}`)
 }
 
+func (d *described) tryLeaderboards() {
+	const board = "/api/v1/leaderboards/bubbletrouble"
+	game := d.Play("bubbletrouble", 7)
+	game.Start.Bot = ""
+	enter := func(status int, key, name string) {
+		d.try(status, "POST "+board, "", `{"recording":"`+game.Start.ID+`","name":"`+name+`"}`, "Content-Type", "application/json", "X-Recording-Key", key)
+	}
+	enter(409, servertest.Key, "First")
+	d.Upload(game)
+	enter(403, "another", "First")
+	enter(422, servertest.Key, "<b>")
+	enter(200, servertest.Key, "First")
+	d.try(204, "OPTIONS "+board, "", "")
+	d.try(200, "GET "+board+"?seed=7&player="+game.Start.Player, "", "")
+	d.try(400, "GET "+board+"?seed=x", "", "")
+	d.try(404, "GET "+board+"?level=x", "", "")
+	d.try(200, "GET "+board+"/entries/1", "", "")
+	d.try(404, "GET "+board+"/entries/2", "", "")
+}
+
 // trySingleSignOn goes to a provider and back.
 func (d *described) trySingleSignOn() {
 	provider := servertest.StartProvider(d.t)
@@ -258,6 +278,7 @@ func TestEveryDescribedOperationAnswersAsDescribed(t *testing.T) {
 	d.try(404, "GET /api/v1/recordings/0", reader, "")
 
 	d.tryLists()
+	d.tryLeaderboards()
 
 	unwanted := d.Play("rail", 2)
 	d.Upload(unwanted)

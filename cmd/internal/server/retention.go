@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tidemark-replay/tidemark/internal/leaderboard"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/team"
@@ -14,7 +15,11 @@ import (
 // Prune deletes the recordings that have had no line since a time, and returns how
 // many they were.
 func (b *Backend) Prune(ctx context.Context, idleSince time.Time) (int, error) {
-	deleted, err := b.Maintenance.Delete(ctx, store.Filter{IdleSince: idleSince}, problem.Spared(idleSince))
+	deleted, err := b.Maintenance.Delete(ctx, store.Filter{IdleSince: idleSince}, func(ctx context.Context, q store.Querier, seqs []int64) ([]int64, error) {
+		forInbox, inboxErr := problem.Spared(idleSince)(ctx, q, seqs)
+		forBoards, err := leaderboard.Spared(ctx, q, seqs)
+		return append(forInbox, forBoards...), errors.Join(inboxErr, err)
+	})
 	b.metrics.pruned.Add(float64(deleted))
 	return deleted, errors.Join(err, b.Maintenance.Audit(team.WithVisitor(ctx, team.Visitor{Name: "retention"}), deleted, "that had run out of time"))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/httpapi/analyticsapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/assets"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/buildapi"
+	"github.com/tidemark-replay/tidemark/internal/httpapi/leaderboardapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/levelapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/problemapi"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/queryapi"
@@ -45,6 +46,7 @@ func (s *Server) routes(site *web.Site, archive *assets.Archive) chi.Router {
 	ingest.Routes(r, ingest.Config{Store: s.Store, AllowOrigins: c.AllowOrigins, Prompt: c.TurnLog != nil,
 		RateLimit: c.RateLimit, Quota: int64(c.QuotaMB) << 20, RefusalCounter: s.metrics.refusalCounter})
 	levelapi.Routes(r, s.Publisher)
+	leaderboardapi.Routes(r, s.Boards, c.RateLimit > 0)
 	r.Get("/healthz", s.health)
 	r.Head("/healthz", s.health)
 	guard.Routes(r, pages.SignInForm)

@@ -56,6 +56,7 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 		archive.Save(ctx),
 		s.Store.AddRelease(ctx, site.Release(), s.Builds.CurrentID(), ownOrigin()),
 		s.Store.BreakLeases(ctx),
+		s.Boards.Adopt(ctx),
 	); err != nil {
 		s.Close()
 		return nil, err
@@ -72,6 +73,7 @@ func (s *Server) background() []func(context.Context) {
 		s.Verifier.Run,
 		s.filer.Run,
 		s.watcher.Run,
+		s.Boards.Run,
 		s.keepRetention,
 		s.keepReserve,
 		s.tellWebhook,

@@ -181,7 +181,7 @@ func auditPage(entries []team.Entry, topic, newest, older string) templ.Componen
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = frame(auditPath, "Audit log", "Who changed access, deleted recordings, published levels and set alerts.", nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = frame(auditPath, "Audit log", "Who changed access, deleted recordings, published levels, set alerts and hid entries.", nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -118,3 +118,13 @@ func (*bench) frames(ctx context.Context) (result, error) {
 	}
 	return r, f.err
 }
+
+func (b *bench) leaderboard(ctx context.Context) (result, error) {
+	f := goBenchmarks(ctx, "internal/leaderboard", "Read", b.microFlags()...)
+	r := result{holds: true}
+	for _, part := range []string{"top", "place"} {
+		few, many := f.get("Read/"+part+"/20000 ns/op"), f.get("Read/"+part+"/200000 ns/op")
+		r.add(many <= 1.5*few, "%s **%.2fx**, %.2f ms", part, many/few, many/1e6)
+	}
+	return r, f.err
+}

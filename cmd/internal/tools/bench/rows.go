@@ -41,4 +41,5 @@ var rows = []row{
 		"A fiftieth; under 12 KB; the script at most 20 KB", (*bench).pageBytes},
 	{"page-frame", "The page script's time in that game", "The 16.7 ms frame", "At most 3%", (*bench).pageFrame},
 	{"page-rerun", "Rerunning a minute of a page game, with Chromium's start", "Playing it", "10x", (*bench).pageRerun},
+	{"leaderboard", "A board's top, and a player's place, among 200,000 entries", "20,000 entries", "At most 1.5x the time", (*bench).leaderboard},
 }

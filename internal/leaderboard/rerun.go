@@ -1,0 +1,116 @@
+package leaderboard
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/replay"
+)
+
+const (
+	// maxRecordingBytes leaves room for three hours of aiming.
+	maxRecordingBytes = 16 << 20
+	rerunTimeout      = 30 * time.Second
+	// maxTraceTurns bounds what is stored to know a game by.
+	maxTraceTurns = 500
+	// minDistinctMoves is how many different moves a game needs before nobody else would make the same.
+	minDistinctMoves = 4
+)
+
+// played is what a rerun on the current build makes of a recording.
+type played struct {
+	start replay.Start
+	replay.Result
+	// holds says that it is a finished game, and that a player would see it as it was recorded.
+	holds bool
+	// moves is a hash of the inputs that change the game, without their ticks, or is 0 if they are too plain.
+	moves int64
+	trace trace
+}
+
+// rerun plays a recording on a game's rules. Another build than its own may hash the same game differently.
+func (b *Boards) rerun(ctx context.Context, r rules, seq int64) (*played, error) {
+	stored, err := b.store.LoadSeq(ctx, seq)
+	if err != nil {
+		return nil, err
+	}
+	e, err := b.builds.Engine(ctx, r.build)
+	if err != nil {
+		return nil, err
+	}
+	start, lines, err := stored.Open()
+	if err != nil {
+		return nil, err
+	}
+	p, t := &played{start: start}, &tracer{info: r.info}
+	ctx, stop := context.WithTimeout(ctx, rerunTimeout)
+	defer stop()
+	if p.Result, err = replay.RerunLines(ctx, e, &start, lines, replay.Options{OnTurn: t.addTurn}); err != nil && ctx.Err() != nil {
+		return nil, err
+	}
+	same := p.Verdict == replay.Verified || start.Build != r.build && p.Divergence != nil && p.Visible == nil && p.Broken == nil
+	p.holds = err == nil && same && (p.Outcome == engine.Won || p.Outcome == engine.Lost)
+	p.moves, p.trace, err = t.finish(stored)
+	return p, err
+}
+
+// A tracer works out what a game is known by, from its turns and its inputs.
+type tracer struct {
+	info *engine.Info
+	// turns has each one's result, and ticks when it began.
+	turns [][]byte
+	ticks []int64
+}
+
+func (t *tracer) addTurn(turn *replay.Turn) {
+	if len(t.turns) < maxTraceTurns {
+		t.turns = append(t.turns, fmt.Append(nil, turn.Piece, turn.Landed, turn.Popped, turn.Fallen, turn.Score))
+		t.ticks = append(t.ticks, turn.Began)
+	}
+}
+
+// finish reads the inputs. In a game whose turns land nowhere, they are a part of the trace, or two
+// games with the same points would be one.
+func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
+	_, lines, err := stored.Open()
+	if err != nil {
+		return 0, nil, err
+	}
+	var all []byte
+	distinct, turn := map[string]bool{}, 0
+	for line, err := range lines {
+		if err != nil {
+			return 0, nil, err
+		} else if line.Type != replay.InputLine || t.isPose(line.Input.Action) {
+			continue
+		}
+		move := fmt.Sprint(line.Input.Action, line.Input.Args)
+		all, distinct[move] = append(all, move...), true
+		for turn < len(t.ticks) && t.ticks[turn] < line.Tick {
+			turn++
+		}
+		if turn < len(t.turns) && !t.info.Has(engine.MeasureLanded) {
+			t.turns[turn] = append(t.turns[turn], move...)
+		}
+	}
+	if len(distinct) >= minDistinctMoves {
+		moves = digest(all)
+	}
+	for _, result := range t.turns {
+		tr = binary.BigEndian.AppendUint32(tr, uint32(digest(result)))
+	}
+	return moves, tr, nil
+}
+
+func (t *tracer) isPose(action string) bool {
+	for _, a := range t.info.Actions {
+		if a.Name == action {
+			return a.Pose
+		}
+	}
+	return false
+}
