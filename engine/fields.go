@@ -40,6 +40,7 @@ func (info *Info) Fields(c *field.Codec) {
 		field.Objects(c, "level_fields", &info.LevelFields, (*LevelField).fields)
 		field.Objects(c, "fact_labels", &info.FactLabels, (*FactLabel).fields)
 		field.Objects(c, "invitations", &info.Invitations, (*Invitation).fields)
+		field.String(c, "goal_field", &info.GoalField)
 	})
 }
 

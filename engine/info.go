@@ -14,9 +14,11 @@ type Info struct {
 	Name string
 	// Title is its name for people: "Marshfall".
 	Title string
-	// Endless says that the game cannot be won, only survived.
-	Endless bool
-	Actions []Action
+	// Endless says that the game cannot be won, only survived, unless a level gives
+	// the field that GoalField names. [Info.EndlessOn] answers for one level.
+	Endless   bool
+	GoalField string
+	Actions   []Action
 	// Kinds describes each kind of piece, by number.
 	Kinds []Kind
 	// Facts describes the facts that its turns carry.
@@ -107,6 +109,17 @@ func (info *Info) LevelName(ref field.Value) string {
 		}
 	}
 	return strings.TrimSpace(ref.Text())
+}
+
+// EndlessOn reports whether the level that [Info.Level] gives cannot be won.
+func (info *Info) EndlessOn(ref field.Value) bool {
+	level, _ := info.Level(ref)
+	for _, f := range level.Fields() {
+		if info.GoalField != "" && strings.EqualFold(strings.TrimSpace(f.Name), info.GoalField) && !f.Value.IsZero() {
+			return false
+		}
+	}
+	return info.Endless
 }
 
 // Action returns the action of that name, or nil.

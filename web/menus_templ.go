@@ -108,7 +108,7 @@ func (s *Site) pauseMenu() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<dialog id=\"pause\" class=\"menu\" aria-labelledby=\"pause-title\"><h2 id=\"pause-title\">Paused</h2><p class=\"which small\"></p><p class=\"caution for-unsaved\">This browser can’t save your game. It ends if you leave this page.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<dialog id=\"pause\" class=\"menu\" aria-labelledby=\"pause-title\"><h2 id=\"pause-title\">Paused</h2><p class=\"small\"><span class=\"which\"></span> · <span class=\"seed\"></span></p><p class=\"caution for-unsaved\">This browser can’t save your game. It ends if you leave this page.</p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -136,7 +136,7 @@ func (s *Site) pauseMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = command("open-level", "tile", "file", "Open a level").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = command("open-level", "tile", "levels", "Open a level").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -177,7 +177,15 @@ func (s *Site) resultMenu() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<dialog id=\"over\" class=\"menu interrupts\" closedby=\"none\" aria-labelledby=\"over-title\" aria-describedby=\"over-result\"><div class=\"result\"><h2 id=\"over-title\" tabindex=\"-1\" autofocus></h2><p id=\"over-result\"><span class=\"unseen\">Score</span> <b id=\"over-score\"></b> <span id=\"over-note\"></span></p><dl><div><dt>Shots</dt><dd id=\"over-shots\"></dd></div><div><dt>Best shot</dt><dd id=\"over-best-shot\"></dd></div><div><dt>Time</dt><dd id=\"over-time\"></dd></div></dl><p class=\"which small\"></p></div><div class=\"choices\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<dialog id=\"over\" class=\"menu interrupts\" closedby=\"none\" aria-labelledby=\"over-title\" aria-describedby=\"over-result\"><div class=\"result\"><h2 id=\"over-title\" tabindex=\"-1\" autofocus></h2>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = stars().Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p id=\"over-result\"><span class=\"unseen\">Score</span> <b id=\"over-score\"></b> <span id=\"over-note\"></span></p><dl><div><dt>Shots</dt><dd id=\"over-shots\"></dd></div><div><dt>Best shot</dt><dd id=\"over-best-shot\"></dd></div><div><dt>Time</dt><dd id=\"over-time\"></dd></div></dl><p id=\"over-advice\" class=\"small\"></p><p class=\"which small\"></p></div><div class=\"choices\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -185,7 +193,7 @@ func (s *Site) resultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<button type=\"button\" id=\"again\" class=\"primary\" data-do=\"anew\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<button type=\"button\" id=\"again\" class=\"primary\" data-do=\"anew\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -193,7 +201,7 @@ func (s *Site) resultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " Play again</button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, " Play again</button><div class=\"pair\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -201,11 +209,15 @@ func (s *Site) resultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<div class=\"tiles\">")
+		templ_7745c5c3_Err = command("open-level", "plain", "levels", "Levels").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = command("retry", "tile", "again", "Same seed").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div><div class=\"tiles\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = command("retry", "tile", "again", "Same pieces").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -221,7 +233,7 @@ func (s *Site) resultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -229,7 +241,7 @@ func (s *Site) resultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "</div></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "</div></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -254,7 +266,7 @@ func resumeMenu() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<dialog id=\"resume\" class=\"menu\" aria-labelledby=\"resume-title\" aria-describedby=\"resume-text\"><h2 id=\"resume-title\"></h2><p id=\"resume-text\"></p><div class=\"pair\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<dialog id=\"resume\" class=\"menu\" aria-labelledby=\"resume-title\" aria-describedby=\"resume-text\"><h2 id=\"resume-title\"></h2><p id=\"resume-text\"></p><div class=\"pair\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -266,7 +278,7 @@ func resumeMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</div></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "</div></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -303,7 +315,7 @@ func endSheet() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<p id=\"end-text\"></p><button type=\"button\" class=\"primary\" data-do=\"close\" autofocus>Keep this game</button> <button type=\"button\" class=\"plain\" data-do=\"end\" aria-keyshortcuts=\"Y\">End it and start anew <kbd class=\"for-mouse\" aria-hidden=\"true\">Y</kbd></button>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<p id=\"end-text\"></p><button type=\"button\" class=\"primary\" data-do=\"close\" autofocus>Keep this game</button> <button type=\"button\" class=\"plain\" data-do=\"end\" aria-keyshortcuts=\"Y\">End it and start anew <kbd class=\"for-mouse\" aria-hidden=\"true\">Y</kbd></button>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -334,7 +346,7 @@ func (s *Site) faultMenu() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<dialog id=\"fault\" class=\"menu interrupts\" closedby=\"none\" role=\"alertdialog\" aria-labelledby=\"fault-title\" aria-describedby=\"fault-cause\"><h2 id=\"fault-title\" tabindex=\"-1\" autofocus></h2><p id=\"fault-cause\" class=\"cause\"></p><p id=\"fault-advice\"></p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<dialog id=\"fault\" class=\"menu interrupts\" closedby=\"none\" role=\"alertdialog\" aria-labelledby=\"fault-title\" aria-describedby=\"fault-cause\"><h2 id=\"fault-title\" tabindex=\"-1\" autofocus></h2><p id=\"fault-cause\" class=\"cause\"></p><p id=\"fault-advice\"></p>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -358,7 +370,7 @@ func (s *Site) faultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p id=\"fault-reference\" class=\"small\"></p></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<p id=\"fault-reference\" class=\"small\"></p></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -395,7 +407,7 @@ func reportSheet() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<form id=\"report-form\"><div class=\"where\"><div class=\"view\"><button type=\"button\" id=\"report-picture\" aria-label=\"Mark the spot, with a tap or the arrow keys\"><img alt=\"\"> <span id=\"report-spot\" hidden></span></button></div><p class=\"small\">Tap the spot, if there is one.</p></div><div class=\"what\"><label for=\"report-text\">What went wrong? (optional)</label> <textarea id=\"report-text\" name=\"text\" rows=\"2\" maxlength=\"2000\"></textarea> <select id=\"report-turn\" aria-label=\"Which shot?\"></select> <button type=\"submit\" class=\"primary\">Send report</button><p class=\"small\">This sends the picture and this game’s moves, even if uploads are off.</p></div></form><div id=\"report-done\" hidden><p id=\"report-status\" role=\"status\"></p><p>Your reference <b id=\"report-reference\"></b></p><button type=\"button\" class=\"primary\" data-do=\"close\">Back to the game</button></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<form id=\"report-form\"><div class=\"where\"><div class=\"view\"><button type=\"button\" id=\"report-picture\" aria-label=\"Mark the spot, with a tap or the arrow keys\"><img alt=\"\"> <span id=\"report-spot\" hidden></span></button></div><p class=\"small\">Tap the spot, if there is one.</p></div><div class=\"what\"><label for=\"report-text\">What went wrong? (optional)</label> <textarea id=\"report-text\" name=\"text\" rows=\"2\" maxlength=\"2000\"></textarea> <select id=\"report-turn\" aria-label=\"Which shot?\"></select> <button type=\"submit\" class=\"primary\">Send report</button><p class=\"small\">This sends the picture and this game’s moves, even if uploads are off. <span class=\"seed\"></span></p></div></form><div id=\"report-done\" hidden><p id=\"report-status\" role=\"status\"></p><p>Your reference <b id=\"report-reference\"></b></p><button type=\"button\" class=\"primary\" data-do=\"close\">Back to the game</button></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,12 +1,17 @@
 package web
 
-import "github.com/tidemark-replay/tidemark/engine"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tidemark-replay/tidemark/engine"
+)
 
 const siteDescription = "Quick aim-and-match games. No sign-up, no adverts, and they work offline."
 
 var taglines = map[string]string{
 	"marshfall":     "Creatures ride in on a rising tide. Hold the marsh.",
-	"bubbletrouble": "No clock. Bank your shots and drop whole clusters.",
+	"bubbletrouble": "No clock. Drop whole clusters, or clear the puzzles.",
 	"chimpchain":    "Clear the gems before they creep into the pit.",
 	"rail":          "Split the chain, roll it back, and land the combo.",
 }
@@ -18,13 +23,24 @@ func tagline(game engine.Info) string {
 	return "Aim, fire and match three."
 }
 
-// levelNames lists a game's built-in levels, with one empty name if it has none.
-func levelNames(game engine.Info) []string {
-	names := make([]string, max(1, len(game.Levels)))
+// A listedLevel is a level as a player sees it. Only those that can be won are numbered.
+type listedLevel struct {
+	name, title, number string
+	endless             bool
+}
+
+// listLevels lists a game's built-in levels, with one empty name if it has none.
+func listLevels(game engine.Info) []listedLevel {
+	levels, winnable := make([]listedLevel, max(1, len(game.Levels))), 0
 	for i, level := range game.Levels {
-		names[i] = level.Get("name").Text()
+		name := level.Get("name").Text()
+		levels[i] = listedLevel{name, strings.ReplaceAll(name, "-", " "), "∞", game.EndlessOn(level)}
+		if !levels[i].endless {
+			winnable++
+			levels[i].number = strconv.Itoa(winnable)
+		}
 	}
-	return names
+	return levels
 }
 
 // iconPaths are strokes in a box of 24 by 24.

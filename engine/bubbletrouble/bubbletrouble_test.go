@@ -12,7 +12,7 @@ import (
 )
 
 func TestConforms(t *testing.T) {
-	replaytest.Conform(t, Definition(), `{"columns":6,"kinds":2,"shots_per_row":2}`)
+	replaytest.Conform(t, Definition(), `{"columns":6,"kinds":2,"shots_per_row":2}`, `{"goal":"clear","columns":6,"kinds":2,"opening_rows":2}`)
 }
 
 func TestOpensWithFiveOfThirteenRowsInSixColours(t *testing.T) {

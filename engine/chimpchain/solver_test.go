@@ -1,7 +1,6 @@
 package chimpchain
 
 import (
-	"math"
 	"testing"
 
 	"github.com/tidemark-replay/tidemark/engine"
@@ -34,13 +33,7 @@ func TestTheSolverWinsEveryLevelAndTheyRise(t *testing.T) {
 	definition := Definition()
 	want(t, "levels and kinds", []int{len(definition.Levels), len(definition.Kinds)}, "[12 12]")
 	want(t, "kinds in the last level", definition.Levels[11].Get("kinds"), "12")
-	before := 0.0
-	for i, level := range definition.Levels {
-		wins, peak := tracktest.Greedy(t, definition, level)
-		t.Logf("%-12v wins %d, mean peak danger %.1f", level.Get("name"), wins, peak)
-		if aim := 20 + 40*float64(i)/11; wins != 20 || peak <= before || math.Abs(peak-aim) > 4 {
-			t.Errorf("want 20 wins and a mean peak danger near %.0f, above the level before", aim)
-		}
-		before = peak
-	}
+	tracktest.CheckDifficulty(t, definition)
 }
+
+func TestTheFirstLevelStartsLively(t *testing.T) { tracktest.CheckLivelyStart(t, Definition()) }

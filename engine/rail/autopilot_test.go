@@ -24,17 +24,17 @@ func TestTheAutopilotsChoice(t *testing.T) {
 	}
 }
 
-func TestTheAutopilotWinsTheThreeLevels(t *testing.T) {
+func TestTheFirstLevelStartsLively(t *testing.T) { tracktest.CheckLivelyStart(t, Definition()) }
+
+func TestTheAutopilotWinsEveryLevelAndTheyRise(t *testing.T) {
 	definition := Definition()
-	var names []string
-	for _, level := range definition.Levels {
-		names = append(names, level.Get("name").Text())
-		wins, peak := tracktest.Greedy(t, definition, level)
-		if t.Logf("%v: wins %d, mean peak danger %.1f", level.Get("name"), wins, peak); wins < 18 {
-			t.Error("want at least 18 wins in 20")
+	tracktest.CheckDifficulty(t, definition)
+	want(t, "the first level", definition.Levels[0].Get("name").Text(), "spiral")
+	for _, name := range []string{"serpent", "long-spiral"} {
+		if _, err := New(name, 1); err != nil {
+			t.Error(err)
 		}
 	}
-	want(t, "levels", names, "[spiral serpent long-spiral]")
 	want(t, "the spiral's balls", definition.Levels[0].Get("balls"), "60")
 	want(t, "the spiral's colours", definition.Levels[0].Get("kinds"), "4")
 }

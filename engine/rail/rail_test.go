@@ -43,7 +43,7 @@ func TestARestoredGamePlaysOnAlike(t *testing.T) {
 
 func TestErrorsNameTheCause(t *testing.T) {
 	for level, message := range map[string]string{
-		"coil":         `rail has no level "coil"; it has spiral, serpent, long-spiral`,
+		"coil":         `rail has no level "coil"; it has spiral, hook, bell, serpent, keyhole, paperclip, lightning, cogwheel, long-spiral, twin-coils, radiator, clockwork`,
 		`{"kinds":`:    "level: line 1",
 		`{"speeed":1}`: `level: speeed: unknown field; did you mean "speed"?`,
 	} {

@@ -46,6 +46,9 @@ func (r *report) sideName(i int) string {
 	return "Original"
 }
 
+// endless reports whether the draft cannot be won.
+func (r *report) endless() bool { return r.info.EndlessOn(r.sides[0].Recordings[0].Start.Level) }
+
 // findLosses picks the draft's earliest, middle and latest loss.
 func (r *report) findLosses(ctx context.Context) error {
 	draft := &r.sides[0]
@@ -117,12 +120,12 @@ func (r *report) pairing() string {
 	for i, draft := range r.sides[0].Results {
 		original := r.sides[1].Results[i]
 		order := cmp.Compare(draft.Tick, original.Tick)
-		if !r.info.Endless {
+		if !r.endless() {
 			order = cmp.Compare(wins(draft), wins(original))
 		}
 		better, worse = better+max(order, 0), worse+max(-order, 0)
 	}
-	if r.info.Endless {
+	if r.endless() {
 		return fmt.Sprintf("The bot lasted longer on the draft with %s, and on the original with %d.", ui.Plural(better, "seed"), worse)
 	}
 	return fmt.Sprintf("%s won only on the draft, and %d only on the original.", ui.Plural(better, "seed"), worse)
@@ -164,7 +167,7 @@ func (r *report) figures() []figure {
 	if r.sides[0].PeakDanger > 0 || ui.HasDanger(r.info) {
 		all = append(all, figure{"Mean peak danger", func(s *playtest.Summary) string { return fmt.Sprintf("%.0f%%", s.PeakDanger) }})
 	}
-	if r.info.Endless {
+	if r.endless() {
 		return all[1:]
 	}
 	return all

@@ -80,8 +80,8 @@ func (l *Lab) tune(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, tuned(t))
 }
 
-// readGoal takes a goal as a percentage of wins, or in an endless game as seconds. Each search has new seeds, so that
-// running it again is a second opinion.
+// readGoal takes a goal as a percentage of wins, or in an endless game as seconds unless the form says that its level
+// can be won. Each search has new seeds, so that running it again is a second opinion.
 func readGoal(query url.Values, info *engine.Info) (plan tune.Plan, err error) {
 	plan = tune.Plan{Game: info.Name, Field: query.Get("field"), Seed: uint64(rand.Uint32()), Games: tune.DefaultGames, Budget: tuneBudget}
 	if plan.Bot, err = bot.Named(cmp.Or(query.Get("bot"), bot.Casual.Name)); err != nil {
@@ -89,7 +89,7 @@ func readGoal(query url.Values, info *engine.Info) (plan tune.Plan, err error) {
 	} else if strings.TrimSpace(query.Get("goal")) == "" {
 		return plan, ui.Invalid("goal", "Give a goal.")
 	}
-	if info.Endless {
+	if info.Endless && !query.Has("wins") {
 		seconds, err := readNumber(query, "goal", 0, 1, uint64(tune.MaxLength.Seconds()))
 		plan.LengthTicks = int64(seconds) * engine.TicksPerSecond
 		return plan, err

@@ -152,6 +152,9 @@ func (g *Game) checkTally(f *findings) {
 	if due := t.popped*rules.PopPoints + t.fallen*rules.FallPoints + t.clears*rules.ClearPoints; g.score != due {
 		f.add("score", "the score is "+whole(g.score)+", but the pops, falls and clears come to "+whole(due))
 	}
+	if empty := g.board.filled == (cells{}); g.level.Puzzle && t.landed > 0 && empty != (g.Status().Outcome == engine.Won) {
+		f.add("outcome", "a puzzle must be won when its board is cleared, and only then")
+	}
 	if g.loaded == Ram || g.next == Ram {
 		f.add("ram-loaded", "the shooter holds a Ram", engine.Mark{Role: engine.MarkFault, At: g.board.shooter().Scene(), Radius: sceneRadius})
 	}

@@ -65,8 +65,14 @@ func (g *Game) Begin(l *Level, seed uint64) {
 // Tick returns the current tick.
 func (g *Game) Tick() int64 { return g.tick }
 
-// Lost reports whether the game is over. A hex game is never won.
+// Lost reports whether a piece has come to rest in the last row.
 func (g *Game) Lost() bool { return g.lost }
+
+// Over reports whether the game is lost or won.
+func (g *Game) Over() bool { return g.lost || g.won() }
+
+// won follows from the tally, so it adds nothing to the state.
+func (g *Game) won() bool { return g.level.Puzzle && g.tally.clears > 0 }
 
 // Flying reports whether a shot is in the air.
 func (g *Game) Flying() bool { return g.flying }
@@ -85,6 +91,8 @@ func (g *Game) Status() engine.Status {
 	status := engine.Status{Tick: g.tick, Score: g.score, Busy: g.flying, Danger: g.danger, PeakDanger: g.peakDanger}
 	if g.lost {
 		status.Outcome = engine.Lost
+	} else if g.won() {
+		status.Outcome = engine.Won
 	}
 	return status
 }
@@ -92,7 +100,7 @@ func (g *Game) Status() engine.Status {
 // Input is [engine.Game.Input].
 func (g *Game) Input(in engine.Input, log *engine.Log) {
 	switch {
-	case g.lost:
+	case g.Over():
 	case in.Action == actionAim:
 		g.pose.aim = clampAngle(in.Args[0])
 	case in.Action == actionSwap:
@@ -120,6 +128,11 @@ func (g *Game) draw() int {
 		g.queued++
 		return g.level.queue[g.queued-1]
 	}
+	return g.kindOnBoard()
+}
+
+// kindOnBoard draws one of the kinds on the board, or any kind if it has none.
+func (g *Game) kindOnBoard() int {
 	choices := make([]int, 0, MaxKinds)
 	for kind := range g.level.kinds {
 		if g.board.has(kind) {
@@ -134,13 +147,22 @@ func (g *Game) draw() int {
 
 func (g *Game) anyKind() int { return g.dice.Roll(g.level.kinds) }
 
+// arrivingKind draws a kind for a new row. A puzzle's rows bring back no kind that
+// has been cleared, or a nearly empty board would be as far from won as a full one.
+func (g *Game) arrivingKind() int {
+	if g.level.Puzzle && g.tally.landed > 0 {
+		return g.kindOnBoard()
+	}
+	return g.anyKind()
+}
+
 // Wait lets time pass up to a tick while no shot is in the air.
 func (g *Game) Wait(to int64) { g.tick = max(g.tick, to) }
 
 // MixedRow returns a full row of random kinds.
 func (g *Game) MixedRow() (pieces Row) {
 	for column := range g.board.columns {
-		pieces[column] = int8(g.anyKind())
+		pieces[column] = int8(g.arrivingKind())
 	}
 	return pieces
 }

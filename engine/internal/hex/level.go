@@ -27,6 +27,9 @@ type Rules struct {
 
 // Level is the part of a level that both games have.
 type Level struct {
+	// Puzzle says that clearing the board wins the game.
+	Puzzle bool
+
 	rules              Rules
 	kinds, openingRows int
 	// laidOut says that the level gives its own rows, which may be none.

@@ -44,7 +44,7 @@ func TestEndlessIsTheDefaults(t *testing.T) {
 			g.Advance(600 * engine.TicksPerSecond)
 			states[i] = g.State(true)
 		}
-		if len(definition.Levels) != 1 || !states[0].Equal(states[1]) {
+		if definition.Levels[0].Get("name").Text() != "endless" || !states[0].Equal(states[1]) {
 			t.Errorf("%s: endless gives\n%s\nand the defaults\n%s", definition.Name, states[0], states[1])
 		}
 	}

@@ -36,7 +36,7 @@ type window struct {
 // Moves is [engine.Adviser.Moves]: a shot into each cell that can be reached,
 // with the loaded piece and with the next.
 func (g *Game) Moves() []engine.Move {
-	if g.lost || g.flying {
+	if g.Over() || g.flying {
 		return nil
 	}
 	windows := g.board.windows()

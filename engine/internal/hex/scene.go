@@ -27,7 +27,7 @@ func (g *Game) Draw(view engine.View, gauge engine.Gauge) engine.Scene {
 	if view.Stage {
 		scene.Stage = g.stage()
 	}
-	if g.lost {
+	if g.Over() {
 		// Time has stopped, so effects would hang in the air.
 		return scene
 	}

@@ -92,6 +92,9 @@ func (g *Game) account(at cell, gone *clearance, log *engine.Log) {
 		g.tally.clears++
 		g.emit(log, centre, engine.Event{Type: eventClear, Points: rules.ClearPoints})
 	}
+	if g.won() {
+		g.emit(log, centre, engine.Event{Type: engine.EventWin})
+	}
 }
 
 func (g grid) markTurn(marks []engine.Mark, path []engine.Point, at cell, gone *clearance) []engine.Mark {

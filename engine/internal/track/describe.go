@@ -51,4 +51,6 @@ const playFields = `
 {"path":"shot_speed","type":"number","unit":"px/s","min":50,"max":100000,"default":900,
 	"title":"Shot speed","help":"How fast a shot flies."},
 {"path":"shot_range","type":"number","unit":"px","min":1,"max":20000,"default":1500,
-	"title":"Shot range","help":"The distance after which a shot is a miss."}`
+	"title":"Shot range","help":"The distance after which a shot is a miss."},
+{"path":"star_at","type":"integer","unit":"%","min":1,"max":99,"title":"First star",
+	"help":"How far along the track a star lies. Another lies half way from there to the end. A win earns one, and each that the head never reached."}`

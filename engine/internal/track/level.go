@@ -53,8 +53,9 @@ type Gap struct {
 // no gaps, and none of it lies in the source.
 func Load(value field.Value, mostKinds int, fed bool) (*Level, error) {
 	top := level.Open(value, "name", "track", "shooter", "balls", "kinds", "speed", "rush", "diameter",
-		"shot_speed", "rollback_speed", "shot_range", "chain", "queue", "clumping", "tail", "gaps")
+		"shot_speed", "rollback_speed", "shot_range", "chain", "queue", "clumping", "tail", "gaps", "star_at")
 	top.Name()
+	top.Field("star_at").Int(0, 1, 99) // only the player's page uses it
 	l := &Level{
 		Track:         readTrack(top.Field("track")),
 		Shooter:       readPoint(top.Field("shooter")),

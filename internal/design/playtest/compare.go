@@ -54,7 +54,7 @@ func Compare(ctx context.Context, e replay.Engine, plan Plan, budget time.Durati
 	}
 	for i := range sides {
 		sides[i].Summary = summarise(sides[i].Results)
-		sides[i].Reading = sides[i].reading(replay.Describe(e, plan.Start.Game).Endless)
+		sides[i].Reading = sides[i].reading(replay.Describe(e, plan.Start.Game).EndlessOn(levels[i]))
 	}
 	return sides, nil
 }

@@ -75,7 +75,7 @@ func Run(ctx context.Context, e replay.Engine, plan Plan) (Summary, error) {
 		results = append(results, g.result)
 	}
 	s := summarise(results)
-	s.Reading = s.reading(replay.Describe(e, plan.Start.Game).Endless)
+	s.Reading = s.reading(replay.Describe(e, plan.Start.Game).EndlessOn(plan.Start.Level))
 	return s, nil
 }
 

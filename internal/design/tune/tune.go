@@ -103,8 +103,8 @@ type search struct {
 func Run(ctx context.Context, e replay.Engine, plan Plan) (*Result, error) {
 	info := replay.Describe(e, plan.Game)
 	switch {
-	case plan.LengthTicks == 0 && info.Endless:
-		return nil, PlanError(info.Title + " cannot be won, so its goal must be a length")
+	case plan.LengthTicks == 0 && info.EndlessOn(plan.Level):
+		return nil, PlanError("this level of " + info.Title + " cannot be won, so its goal must be a length")
 	case plan.LengthTicks == 0 && !(plan.WinRate >= 0 && plan.WinRate <= 1):
 		return nil, PlanError("a win rate is from 0 to 1, as in 0.6")
 	}

@@ -135,22 +135,57 @@ func BenchmarkIdleTick(b *testing.B, game *engine.Definition) {
 	}
 }
 
-// Greedy has the greedy bot play a level on seeds 1 to 20.
-func Greedy(t *testing.T, game *engine.Definition, level field.Value) (wins int, meanPeakDanger float64) {
+// playLevel has a bot play a level on the seeds from 1 up.
+func playLevel(t *testing.T, game *engine.Definition, level field.Value, b bot.Bot, seeds int) (wins, threeStars int, meanPeakDanger float64) {
 	t.Helper()
-	const seeds = 20
 	e := replay.Native(game)
+	starAt, _ := level.Get("star_at").Int()
 	for seed := range uint64(seeds) {
-		_, result, err := bot.Greedy.Play(t.Context(), e, replay.Start{Game: game.Name, Seed: seed + 1, Level: level}, bot.Options{})
+		_, result, err := b.Play(t.Context(), e, replay.Start{Game: game.Name, Seed: seed + 1, Level: level}, bot.Options{})
 		if err != nil || result.Broken != nil {
 			t.Fatalf("seed %d: %v %+v", seed+1, err, result.Broken)
 		}
 		if result.Outcome == engine.Won {
 			wins++
+			if int64(result.PeakDanger) < starAt {
+				threeStars++
+			}
 		}
-		meanPeakDanger += float64(result.PeakDanger) / seeds
+		meanPeakDanger += float64(result.PeakDanger) / float64(seeds)
 	}
-	return wins, meanPeakDanger
+	return wins, threeStars, meanPeakDanger
+}
+
+// CheckDifficulty checks that the greedy bot wins each of twelve levels, at times with three stars, and that its peak
+// danger rises with each from about 30 to about 60. The casual bot must win fewer games in each third of them.
+func CheckDifficulty(t *testing.T, game *engine.Definition) {
+	const seeds, casualSeeds = 50, 15
+	if len(game.Levels) != 12 {
+		t.Fatalf("there are %d levels, want 12", len(game.Levels))
+	}
+	before, casualWins := 0.0, [3]int{}
+	for i, level := range game.Levels {
+		wins, threeStars, peak := playLevel(t, game, level, bot.Greedy, seeds)
+		casual, _, _ := playLevel(t, game, level, bot.Casual, casualSeeds)
+		t.Logf("%-13v wins %d, %d with three stars, mean peak danger %.1f; casual wins %d", level.Get("name"), wins, threeStars, peak, casual)
+		if aim := 30 + 31*float64(i)/11; wins != seeds || threeStars == 0 || casual == 0 || peak <= before || math.Abs(peak-aim) > 4 {
+			t.Errorf("want %d wins, some with three stars, a casual win, and a mean peak danger near %.0f, above the level before", seeds, aim)
+		}
+		before = peak
+		casualWins[i/4] += casual
+	}
+	if casualWins[0] <= casualWins[1] || casualWins[1] <= casualWins[2] {
+		t.Errorf("the casual bot wins %v games in the thirds of the levels", casualWins)
+	}
+}
+
+// CheckLivelyStart checks that the first level has a dozen pieces in view after a second.
+func CheckLivelyStart(t *testing.T, game *engine.Definition) {
+	g := Start(t, game, game.Levels[0].String(), 1)
+	g.RunTo(engine.TicksPerSecond)
+	if n := len(g.Scene().Pieces); n < 12 {
+		t.Errorf("%d pieces are on the track", n)
+	}
 }
 
 // CheckBuiltInLevels checks that the levels are those of the files in the folder
@@ -163,8 +198,9 @@ func CheckBuiltInLevels(t *testing.T, game *engine.Definition) {
 		}
 		scene := Start(t, game, level.String(), 1).Scene()
 		stage, line := scene.Stage, scene.Stage.Lines[0]
-		if max(stage.Max.X-stage.Min.X, stage.Max.Y-stage.Min.Y) > 720*engine.Pixel {
-			t.Errorf("%s does not fit 720 x 720: %v to %v", file, stage.Min, stage.Max)
+		// The stage has a margin that a phone need not show.
+		if width, height := (stage.Max.X-stage.Min.X)/engine.Pixel, (stage.Max.Y-stage.Min.Y)/engine.Pixel; width < 460 || width > 500 || height < 700 || height > 740 {
+			t.Errorf("%s is %d x %d, which does not fill an upright phone", file, width, height)
 		}
 		points := evenly(line.Path, line.Width/4)
 		for i, p := range points {

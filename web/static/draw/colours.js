@@ -12,9 +12,9 @@ export default {
     "#35dcec",
     "#ff8fc8",
     "#f1f1f4",
-    "#a3683a",
-    "#6a7080",
-    "#0b918a"
+    "#b87a45",
+    "#8a90a3",
+    "#0fa39a"
   ],
   "marks": {
     "path": "#ffffff",

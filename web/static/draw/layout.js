@@ -19,13 +19,15 @@ export const stageBox = ({ min, max }, margin = 0) => ({
  * @param {Stage} stage
  * @param {Shooter | null} shooter
  * @param {{width: number, height: number, ratio: number}} canvas in device pixels
+ * @param {{side: number, foot: number}} [clear] CSS pixels to leave at each side and at the bottom
  * @returns {Layout}
  */
-export function fit(skin, stage, shooter, { width, height, ratio }) {
+export function fit(skin, stage, shooter, { width, height, ratio }, { side, foot } = { side: 0, foot: 0 }) {
   const box = skin.bounds?.(stage, shooter) ?? stageBox(stage);
-  const scale = Math.min(width / Math.max(1, box.right - box.left), height / Math.max(1, box.bottom - box.top));
+  const [across, down] = [Math.max(width / 2, width - 2 * side * ratio), Math.max(height / 2, height - foot * ratio)];
+  const scale = Math.min(across / Math.max(1, box.right - box.left), down / Math.max(1, box.bottom - box.top));
   const left = (box.left + box.right - width / scale) / 2;
-  const top = (box.top + box.bottom - height / scale) / 2;
+  const top = (box.top + box.bottom - down / scale) / 2;
   const line = stage.lines.find(({ role, path }) => role === "track" && path.length > 1);
   const track = line ? new Track(line.path, line.width) : null;
   return {

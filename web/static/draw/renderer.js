@@ -9,6 +9,7 @@ import { drawGuide } from "./guide.js";
 import { enter, fit, stageRound } from "./layout.js";
 import { courseMarks, drawCoordinates, drawMarks } from "./marks.js";
 import { drawPieces, drawShooter, drawStillEffect, hideAboveStage, nextPlace } from "./pieces.js";
+import { suitsSideways, turn, turnBack, turnScene, turnStage } from "./sideways.js";
 import { loadSkin } from "./skins/index.js";
 import { picture, Sprites } from "./sprites.js";
 
@@ -22,6 +23,7 @@ import { picture, Sprites } from "./sprites.js";
  * @property {Status} [status]
  * @property {Event[]} [events] those since the last draw; for effects only
  * @property {number} [seconds] the time since the last draw; for effects only
+ * @property {number[]} [stars] how far along the track each lies, in per cent
  * @property {Mark[]} [marks] overlays
  * @property {boolean} [courses] show each shot's committed course; by default, when marks are given
  * @property {boolean} [coordinates] label each cell, or each piece of a chain
@@ -34,12 +36,13 @@ import { picture, Sprites } from "./sprites.js";
 const TOUCH_RADIUS = 24;
 
 /**
- * @param {HTMLCanvasElement} canvas sized by CSS
+ * @param {HTMLCanvasElement} canvas sized by CSS, whose scroll-padding keeps the stage clear of what floats over it
  * @param {Info} info
- * @param {{effects?: boolean}} [options]
+ * @param {{effects?: boolean, mayTurn?: boolean}} [options] With mayTurn, an upright track lies on its side on a wide
+ *   canvas. Marks and paintings do not turn with it.
  */
-export async function createRenderer(canvas, info, { effects = true } = {}) {
-  return new Renderer(canvas, await loadSkin(info), info.kinds.length, effects);
+export async function createRenderer(canvas, info, { effects = true, mayTurn = false } = {}) {
+  return new Renderer(canvas, await loadSkin(info), info.kinds.length, effects, mayTurn);
 }
 
 export class Renderer {
@@ -47,6 +50,8 @@ export class Renderer {
   #ctx;
   #skin;
   #kinds;
+  #mayTurn;
+  #turned = false;
   /** @type {Feel | null} null while effects are off */
   #feel;
   /** @type {{width: number, height: number, ratio: number, layout: Layout, sprites: Sprites, backdrop: ImageBitmap} | null} */
@@ -63,12 +68,14 @@ export class Renderer {
    * @param {Skin} skin
    * @param {number} kinds how many the game has
    * @param {boolean} effects
+   * @param {boolean} mayTurn
    */
-  constructor(canvas, skin, kinds, effects) {
+  constructor(canvas, skin, kinds, effects, mayTurn) {
     this.#canvas = canvas;
     this.#ctx = /** @type {Context} */ (canvas.getContext("2d"));
     this.#skin = skin;
     this.#kinds = kinds;
+    this.#mayTurn = mayTurn;
     this.#feel = effects ? new Feel() : null;
     // A paused page draws no frames, but its canvas can still change size.
     const redraw = () => this.#last && this.draw({ ...this.#last, events: [], seconds: 0 });
@@ -86,18 +93,20 @@ export class Renderer {
   /** @param {Frame} frame */
   draw(frame) {
     const { status, events = [], seconds = 0 } = frame;
-    const { scene, stage } = this.#complete(frame);
-    if (scene.pieces !== this.#last?.scene.pieces) {
-      this.#front = scene.pieces.reduce((lowest, { y, radius }) => Math.max(lowest, y + radius), -Infinity);
+    const given = this.#complete(frame);
+    if (given.scene.pieces !== this.#last?.scene.pieces) {
+      this.#front = given.scene.pieces.reduce((lowest, { y, radius }) => Math.max(lowest, y + radius), -Infinity);
     }
-    this.#last = { ...frame, scene, stage };
-    const fitted = this.#fit(stage, scene.shooter);
+    this.#last = { ...frame, ...given };
+    const fitted = this.#fit(given.stage, given.scene.shooter);
     if (!fitted) return;
     const { layout, sprites, backdrop } = fitted;
+    const { stage } = layout;
+    const scene = this.#turned ? turnScene(given.scene) : given.scene;
     const ctx = this.#ctx;
     const feel = this.#feel;
     const front = Math.max(stage.min.y, this.#front);
-    feel?.step(scene, events, seconds, layout);
+    feel?.step(scene, this.#turned ? events.map(turn) : events, seconds, layout);
 
     ctx.resetTransform();
     ctx.drawImage(backdrop, 0, 0);
@@ -111,6 +120,7 @@ export class Renderer {
       sprites,
       danger: clamp((status?.danger ?? 0) / 100),
       front: feel?.ease(front, seconds) ?? front,
+      stars: frame.stars?.filter((place) => place > (status?.peak_danger ?? 0)) ?? [],
       outcome: status?.outcome ?? "",
       clock: feel?.clock ?? 0,
       recoil: feel?.recoil ?? 0,
@@ -135,13 +145,15 @@ export class Renderer {
    */
   toScene(clientX, clientY) {
     const { x, y, across, down } = this.#mapping();
-    return { x: (clientX - x) / across, y: (clientY - y) / down };
+    const point = { x: (clientX - x) / across, y: (clientY - y) / down };
+    return this.#turned ? turnBack(point) : point;
   }
 
   /** @type {(point: Point) => Point} */
   toClient(point) {
     const { x, y, across, down } = this.#mapping();
-    return { x: x + point.x * across, y: y + point.y * down };
+    const shown = this.#shown(point);
+    return { x: x + shown.x * across, y: y + shown.y * down };
   }
 
   /**
@@ -151,9 +163,10 @@ export class Renderer {
   hitsNext(point) {
     const shooter = this.#last?.scene.shooter;
     if (!shooter || shooter.next < 0 || !this.#fitted) return false;
-    const { x, y } = nextPlace(this.#skin, shooter, this.#fitted.layout);
+    const { x, y } = nextPlace(this.#skin, this.#shown(shooter), this.#fitted.layout);
     const reach = Math.max(shooter.radius * 1.2, TOUCH_RADIUS * this.#fitted.layout.hair);
-    return Math.hypot(point.x - x, point.y - y) <= reach;
+    const shown = this.#shown(point);
+    return Math.hypot(shown.x - x, shown.y - y) <= reach;
   }
 
   /** @param {boolean} on */
@@ -164,6 +177,11 @@ export class Renderer {
   /** Forgets easing and particles, for a new game or a seek. */
   reset() {
     this.#feel &&= new Feel();
+  }
+
+  /** @template {Point} T @param {T} thing */
+  #shown(thing) {
+    return this.#turned ? turn(thing) : thing;
   }
 
   /** @param {Frame} frame */
@@ -201,10 +219,10 @@ export class Renderer {
   /**
    * Follows the canvas's size and the stage, repainting the backdrop if either
    * has changed. It gives null while the canvas is hidden.
-   * @param {Stage} stage
+   * @param {Stage} given
    * @param {Shooter | null} shooter
    */
-  #fit(stage, shooter) {
+  #fit(given, shooter) {
     const canvas = this.#canvas;
     const ratio = devicePixelRatio;
     if (!(this.#size?.x && this.#size.y)) this.#size = { x: canvas.clientWidth, y: canvas.clientHeight };
@@ -212,6 +230,10 @@ export class Renderer {
     const height = Math.round(this.#size.y * ratio);
     if (width === 0 || height === 0) return null;
 
+    const turned = this.#mayTurn && suitsSideways(given, this.#size);
+    if (turned !== this.#turned) this.reset();
+    this.#turned = turned;
+    const stage = turned ? turnStage(given) : given;
     const old = this.#fitted;
     if (old?.width === width && old.height === height && old.ratio === ratio && sameBackdrop(old.layout.stage, stage)) {
       old.layout.stage = stage;
@@ -220,7 +242,9 @@ export class Renderer {
     canvas.width = width;
     canvas.height = height;
     prime(this.#ctx);
-    const layout = fit(this.#skin, stage, shooter, { width, height, ratio });
+    const style = getComputedStyle(canvas);
+    const [side, foot] = [style.scrollPaddingLeft, style.scrollPaddingBottom].map((px) => Number.parseFloat(px) || 0);
+    const layout = fit(this.#skin, stage, shooter && this.#shown(shooter), { width, height, ratio }, { side, foot });
     const sprites = new Sprites(this.#skin, layout.scale);
     const paint = (/** @type {Context} */ ctx) => {
       enter(ctx, layout);

@@ -29,6 +29,7 @@
  * @property {Sprites} sprites
  * @property {number} danger from 0 to 1
  * @property {number} front the lower edge of the lowest piece
+ * @property {number[]} stars how far along the track, in per cent, lie those that the chain has not reached
  * @property {string} outcome empty until the game ends
  * @property {number} clock seconds, for idle movement
  * @property {number} recoil 1 as a shot leaves, dying away to 0

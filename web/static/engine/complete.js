@@ -57,6 +57,7 @@ const progress = object({
 
 const game = object({
   endless: false,
+  goal_field: "",
   actions: objects({ pose: false, args: objects({ name: "", min: 0, max: 0, angle: false }) }),
   kinds: objects({ name: "", symbol: "" }),
   facts: objects({ name: "", title: "", unit: "", step: 0, edition: 0 }),

@@ -10,6 +10,7 @@
  * @property {string} name
  * @property {string} title
  * @property {boolean} endless
+ * @property {string} goal_field A level of an endless game can be won if it has this field.
  * @property {Action[]} actions
  * @property {{name: string, symbol: string}[]} kinds
  * @property {{name: string, title: string, unit: string, step: number, edition: number}[]} facts

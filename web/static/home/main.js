@@ -1,61 +1,43 @@
 // The home page: each game's card, with its best score, levels and links.
 
+import { fillLevelList } from "../page/level-list.js";
 import { challenge, dailySeed, playLink } from "../page/links.js";
 import { find, formatNumber, onCommand, setText, show, site } from "../page/page.js";
 import { publishedLevels } from "../page/published.js";
 import { recorder } from "../page/recording.js";
 import { cacheForOffline, offerUpdate } from "../page/release.js";
-import { bestOn, bookmarkOf, readStored } from "../page/storage.js";
+import { bookmarkOf, readStored } from "../page/storage.js";
 import { playPreviews } from "./preview.js";
 
 /** @import { PublishedLevels } from "../host/levels.js" */
 
 const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".card")]);
 
-/** @param {HTMLElement} card */
-function fill(card) {
+/** @param {HTMLElement} card @param {PublishedLevels} published */
+function fill(card, published) {
   const { game = "" } = card.dataset;
-  const links = /** @type {HTMLElement[]} */ ([...card.querySelectorAll(".levels a")]);
-  const levels = links.map(({ dataset: { level = "" } }) => ({
-    name: links.length > 1 ? level : null,
-    ...bestOn(game, level),
-  }));
-  for (const [i, link] of links.entries()) {
-    const { won, score } = levels[i];
-    link.classList.toggle("won", won);
-    setText(find("small", link), [won && "Won", score && formatNumber(score)].filter(Boolean).join(" · "));
-  }
-  const top = levels.reduce((a, b) => (b.score > a.score ? b : a));
-  const wins = levels.filter(({ won }) => won).length;
-  setText(find(".best", card), top.score ? `Best ${formatNumber(top.score)}` : "");
+  const levels = fillLevelList(game, published);
+  const winnable = levels.filter((level) => level.winnable);
+  // A game whose first level is endless is played, and its best is kept, on its endless levels.
+  const main = levels.filter((level) => level.winnable === levels[0].winnable);
+  const linkName = (/** @type {{name: string}} */ { name }) => (main.length > 1 ? name : null);
+  const top = main.reduce((a, b) => (b.score > a.score ? b : a));
+  const stars = winnable.reduce((sum, level) => sum + level.stars, 0);
+  const best = [top.score && `Best ${formatNumber(top.score)}`, stars && `★ ${stars}/${3 * winnable.length}`];
+  setText(find(".best", card), best.filter(Boolean).join(" · "));
   const left = Math.max(
     0,
-    levels.findIndex(({ name }) => name === readStored(`level.${game}`)),
+    main.findIndex(({ name }) => name === readStored(`level.${game}`)),
   );
-  const next = [...levels.slice(left), ...levels].find(({ won }) => !won) ?? levels[left];
-  offerGame(card, playLink(game, { level: next.name }));
+  const next = [...main.slice(left), ...main].find(({ won }) => !won) ?? main[left];
+  offerGame(card, playLink(game, { level: linkName(next) }));
   find(".challenge", card).onclick = () => {
-    challenge(game, { seed: top.seed || dailySeed(), level: top.name, beat: top.score });
+    challenge(game, { seed: top.seed || dailySeed(), level: linkName(top), beat: top.score });
   };
-  find(".pick", card).hidden = links.length < 2;
-  setText(find(".progress", card), `${wins}/${levels.length}`);
+  find(".pick", card).hidden = levels.length < 2;
+  const wins = winnable.filter(({ won }) => won).length;
+  setText(find(".progress", card), winnable.length > 0 ? `${wins}/${winnable.length}` : "");
   find(".pick", card).onclick = () => show(`levels-${game}`);
-}
-
-/** Puts the levels that are only published after the build's own. @param {HTMLElement} card @param {PublishedLevels} published */
-function listLevels(card, published) {
-  for (const item of card.querySelectorAll(".levels .published")) item.remove();
-  const list = find(".levels", card);
-  const own = [...list.querySelectorAll("a")].map(({ dataset }) => ({ name: dataset.level ?? "" }));
-  for (const { name } of published.merge(own).slice(own.length)) {
-    const item = list.appendChild(/** @type {HTMLElement} */ (find("li", list).cloneNode(true)));
-    item.className = "published";
-    find("a", item).setAttribute("href", playLink(card.dataset.game ?? "", { level: name }));
-    find("a", item).dataset.level = name;
-    setText(find("b", item), String(list.children.length));
-    setText(find("span", item), name);
-  }
-  fill(card);
 }
 
 /** Points Play at the game that is waiting, if one is. @param {HTMLElement} card @param {string} newGameLink */
@@ -81,8 +63,8 @@ function refresh() {
   dateDailyLinks();
   for (const card of cards) {
     const published = publishedLevels(card.dataset.game ?? "");
-    listLevels(card, published);
-    published.refresh().then(() => listLevels(card, published));
+    fill(card, published);
+    published.refresh().then(() => fill(card, published));
   }
   offerUpdate();
 }

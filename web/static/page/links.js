@@ -27,6 +27,13 @@ export function playLink(game, { seed, level, beat } = {}) {
 /** The date in UTC, so that friends everywhere share it: "20261225". */
 export const dailySeed = () => new Date().toISOString().slice(0, 10).replaceAll("-", "");
 
+/** Gives the UTC day whose daily seed this is, or null for any other seed. @param {string} seed */
+export function dayOf(seed) {
+  const [, year, month, day] = /^(20\d\d)(\d\d)(\d\d)$/.exec(seed) ?? [];
+  const date = new Date(`${year}-${month}-${day}`);
+  return year && date.getUTCDate() === Number(day) ? date : null;
+}
+
 /** Short enough to read out. */
 export const randomSeed = () => String(crypto.getRandomValues(new Uint32Array(1))[0]);
 

@@ -2,7 +2,10 @@
 
 /** @import { Info, Level } from "../engine/types.js" */
 
-/** The best game on a level. @typedef {{score: number, seed: string, won: boolean}} Best */
+/**
+ * The best score on a level with its seed, and the most stars, which may be another game's.
+ * @typedef {{score: number, seed: string, won: boolean, stars: number}} Best
+ */
 
 /**
  * What the page knows of an unfinished game beyond its recording. localStorage is written at once, so unlike the outbox
@@ -49,13 +52,18 @@ export function levelIndex(info, level) {
 }
 
 /** @param {string} game @param {string} level A built-in or published level's name. @returns {Best} */
-export const bestOn = (game, level) => ({ score: 0, seed: "", won: false, ...readStored(`best.${game}.${level}`) });
+export function bestOn(game, level) {
+  const best = { score: 0, seed: "", won: false, ...readStored(`best.${game}.${level}`) };
+  // Earlier releases stored a win without its stars.
+  return { stars: Number(best.won), ...best };
+}
 
-/** @param {string} game @param {string} level @param {Best} result */
+/** @param {string} game @param {string} level @param {Omit<Best, "won">} result A win has at least one star. */
 export function saveResult(game, level, result) {
   const best = bestOn(game, level);
-  if (result.score <= best.score && (best.won || !result.won)) return;
-  writeStored(`best.${game}.${level}`, { ...(result.score > best.score ? result : best), won: best.won || result.won });
+  if (result.score <= best.score && result.stars <= best.stars) return;
+  const stars = Math.max(best.stars, result.stars);
+  writeStored(`best.${game}.${level}`, { ...(result.score > best.score ? result : best), won: stars > 0, stars });
 }
 
 /** The newest is first. @returns {Bookmark[]} */

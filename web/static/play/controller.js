@@ -12,7 +12,7 @@ import { FrameTimes } from "./frame-times.js";
 import { Game, startRecording } from "./game.js";
 import { announce, showHud } from "./hud.js";
 import { confirmEnd, offerResume, showResult, showTitle } from "./menus.js";
-import { Progress } from "./progress.js";
+import { Progress, starPlaces } from "./progress.js";
 import { Rewatch } from "./rewatch.js";
 
 /** @import { Renderer } from "../draw/renderer.js" */
@@ -32,6 +32,7 @@ const END_ANIMATION_SECONDS = 3;
  * @property {Game} game
  * @property {FrameTimes} frameTimes
  * @property {Progress} progress
+ * @property {number[]} stars Where they lie on the track.
  * @property {number} overSeconds
  * @property {boolean} faulted
  * @property {object} [guide] As last drawn.
@@ -102,6 +103,7 @@ export class Controller {
       game,
       frameTimes: new FrameTimes(game),
       progress: new Progress(game),
+      stars: starPlaces(game),
       overSeconds: 0,
       faulted: false,
     };
@@ -251,8 +253,8 @@ export class Controller {
   }
 
   /** @param {Round} round @param {ReturnType<Game["picture"]>} picture */
-  #present({ game, progress }, picture) {
-    this.#renderer.draw(picture);
+  #present({ game, progress, stars }, picture) {
+    this.#renderer.draw({ ...picture, stars });
     this.sound.play(picture.events);
     showHud(picture, { best: progress.best, beat: game.setup.beat });
   }

@@ -65,10 +65,11 @@ function makeGauge(name) {
   };
 }
 
-/** Flashes a line over the board. @param {string} text */
-export function banner(text) {
+/** Flashes a line over the board. @param {string} text @param {string} [detail] A smaller one below it. */
+export function banner(text, detail) {
   const line = document.createElement("p");
   line.textContent = text;
+  if (detail) line.appendChild(document.createElement("small")).textContent = detail;
   find("#banner").replaceChildren(line);
 }
 

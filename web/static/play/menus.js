@@ -2,21 +2,42 @@
 
 import { TICKS_PER_SECOND } from "../engine/types.js";
 import { pointsOf } from "../host/run.js";
+import { showStars } from "../page/level-list.js";
+import { dailySeed, dayOf } from "../page/links.js";
 import { dialog, find, formatNumber, setText, show } from "../page/page.js";
 import { offerUpdate } from "../page/release.js";
 import { levelIndex } from "../page/storage.js";
 import { banner } from "./hud.js";
-import { nextLevel, rankedLevel } from "./progress.js";
+import { nextLevel, rankedLevel, shotLimits, starPlaces, starsOf } from "./progress.js";
 import { bestShot } from "./rewatch.js";
 
 /** @import { Game } from "./game.js" */
 
-/** @param {Game} game */
+/** Only the levels that can be won are numbered, as in the list of levels. @param {Game} game */
 function levelTitle({ info, level, setup }) {
   const index = levelIndex(info, setup.level);
   if (index < 0) return String(Object(level).name ?? "Your level");
-  const name = info.levels[index].name.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
-  return info.levels.length > 1 ? `Level ${index + 1}: ${name}` : "";
+  const name = info.levels[index].name.replaceAll("-", " ").replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
+  const winnable = info.levels.filter((each) => !info.endless || each[info.goal_field]);
+  const number = winnable.indexOf(info.levels[index]) + 1;
+  return number > 0 ? `${info.endless ? "Puzzle" : "Level"} ${number}: ${name}` : name;
+}
+
+/** @param {string} seed */
+function dailyTitle(seed) {
+  if (seed === dailySeed()) return "Daily";
+  const day = dayOf(seed);
+  return day && `Daily of ${day.toUTCString().slice(5, 16).replace(/^0/, "")}`;
+}
+
+/** @param {number} count */
+const shots = (count) => (count === 1 ? "1 shot" : `${count} shots`);
+
+/** Says what earns so many stars, if the level has limits. @param {Game} game @param {number} stars */
+function starAdvice(game, stars) {
+  if (starPlaces(game)[3 - stars]) return "Keep the chain off the stars to win them";
+  const most = shotLimits(game)[3 - stars];
+  return most ? `Clear it in ${shots(most)} for ${stars === 2 ? "two" : "three"} stars` : "";
 }
 
 /** @param {number} ticks */
@@ -27,16 +48,18 @@ function duration(ticks) {
 
 /** @param {Game} game */
 export function showTitle(game) {
-  const title = [levelTitle(game), `Seed ${game.seed}`].filter(Boolean).join(" · ");
+  const title = [dailyTitle(game.seed), levelTitle(game)].filter(Boolean).join(" · ");
   for (const element of document.querySelectorAll(".which")) setText(element, title);
+  for (const element of document.querySelectorAll(".seed")) setText(element, `Seed ${game.seed}`);
   setText(find("#level-error"), "");
-  banner(title);
+  banner(title, starAdvice(game, 3));
 }
 
 /** @param {Game} game */
 function describeStanding({ status, turns }) {
-  const shots = turns.length === 1 ? "1 shot" : `${turns.length} shots`;
-  return turns.length > 0 ? `Score ${formatNumber(status.score)} after ${shots}.` : "No shot has landed yet.";
+  return turns.length > 0
+    ? `Score ${formatNumber(status.score)} after ${shots(turns.length)}.`
+    : "No shot has landed yet.";
 }
 
 /** Asks whether a game in progress may be ended. @param {Game} game @returns {Promise<boolean>} */
@@ -63,6 +86,11 @@ export function offerResume(game) {
 export function showResult(game, oldBest) {
   const { status, turns, setup } = game;
   const best = bestShot(game);
+  const stars = starsOf(game);
+  find("#over").dataset.outcome = status.outcome;
+  showStars(find("#over .stars"), stars);
+  setText(find("#over-advice"), stars > 0 ? starAdvice(game, stars + 1) : "");
+  find('#over [data-do="open-level"]').hidden = game.info.levels.length < 2;
   setText(find("#over-title"), status.outcome === "won" ? "You win!" : "Game over");
   setText(find("#over-score"), formatNumber(status.score));
   let note = rankedLevel(game) ? `Best ${formatNumber(oldBest)}` : "";

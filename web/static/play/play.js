@@ -2,8 +2,9 @@
 
 import { createRenderer } from "../draw/renderer.js";
 import { EngineRefusal, loadMachine } from "../engine/machine.js";
+import { fillLevelList } from "../page/level-list.js";
 import { challenge, playLink, randomSeed } from "../page/links.js";
-import { dialog, find, onCommand, reducedMotion, sentence, setText, site } from "../page/page.js";
+import { dialog, find, onCommand, reducedMotion, sentence, setText, show, site } from "../page/page.js";
 import { recorder } from "../page/recording.js";
 import { cacheForOffline } from "../page/release.js";
 import { levelIndex } from "../page/storage.js";
@@ -23,12 +24,13 @@ import { wireSound } from "./sound-controls.js";
 
 /** @type {HTMLCanvasElement} */
 const canvas = find("#board");
+const LEVEL_SHEET = `levels-${site.game}`;
 
 /** @param {WebAssembly.Module} module @param {PublishedLevels} published */
 export async function openPage(module, published) {
   const info = (await loadMachine(module)).games.find(({ name }) => name === site.game);
   if (!info) throw new Error(`the engine module has no game ${site.game}`);
-  const renderer = await createRenderer(canvas, info, { effects: !reducedMotion.matches });
+  const renderer = await createRenderer(canvas, info, { effects: !reducedMotion.matches, mayTurn: true });
   reducedMotion.addEventListener("change", () => renderer.setEffects(!reducedMotion.matches));
   const controller = new Controller(module, info, published, canvas, renderer);
   captureErrors((error) => isForeign(error) || controller.fail(error));
@@ -43,6 +45,7 @@ export async function openPage(module, published) {
     document.body.toggleAttribute("data-unsaved", controller.game?.recording.stored === false);
   });
   wireSound(controller.sound);
+  wireLevelList(controller, published);
   wireLevelFiles(controller);
   try {
     await openFirstGame(controller, withPublished());
@@ -133,6 +136,21 @@ function wireMenus(controller, currentInfo) {
   canvas.addEventListener("gesturestart", (event) => event.preventDefault());
 }
 
+/** @param {Controller} controller @param {PublishedLevels} published */
+function wireLevelList(controller, published) {
+  onCommand("open-level", () => {
+    fillLevelList(site.game, published);
+    show(LEVEL_SHEET);
+  });
+  dialog(LEVEL_SHEET).addEventListener("click", (event) => {
+    const level = event.target instanceof Element && event.target.closest("a")?.dataset.level;
+    if (!level || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    dialog(LEVEL_SHEET).close();
+    controller.begin({ seed: randomSeed(), level, sandbox: controller.game?.setup.sandbox });
+  });
+}
+
 /** @param {Controller} controller */
 function wireLevelFiles(controller) {
   /** @param {File | undefined} file */
@@ -153,7 +171,10 @@ function wireLevelFiles(controller) {
   }
   /** @type {HTMLInputElement} */
   const input = find("#level-file");
-  onCommand("open-level", () => input.click());
+  onCommand("open-file", () => {
+    dialog(LEVEL_SHEET).close();
+    input.click();
+  });
   input.addEventListener("change", async () => {
     await open(input.files?.[0]);
     input.value = "";

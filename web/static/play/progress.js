@@ -1,4 +1,4 @@
-// Keeps what a player has achieved on the device: best scores, the level last played, and how far a game has gone.
+// Keeps what a player has achieved on the device: best scores, stars, the level last played, and how far a game has gone.
 
 import { TICKS_PER_SECOND } from "../engine/types.js";
 import {
@@ -23,6 +23,31 @@ export function nextLevel(game) {
   return rankedLevel(game) && status.outcome === "won"
     ? info.levels[levelIndex(info, setup.level) + 1]?.name
     : undefined;
+}
+
+/** The level that is being played, whole. @param {Game} game @returns {Record<string, unknown>} */
+const levelOf = ({ info, level }) =>
+  Object(level && typeof level === "object" ? level : info.levels[levelIndex(info, level)]);
+
+/** Gives the most shots in which a puzzle earns three stars, and two, if it has a par. @param {Game} game */
+export function shotLimits(game) {
+  const par = Number(levelOf(game).par);
+  return par ? [par, Math.ceil(1.5 * par)] : [];
+}
+
+/** Gives how far along the track, in per cent, its two stars lie, if it has any. @param {Game} game */
+export function starPlaces(game) {
+  const first = Number(levelOf(game).star_at);
+  return first ? [first, Math.ceil((first + 100) / 2)] : [];
+}
+
+/** A win earns three stars, less one for each limit that was passed. @param {Game} game */
+export function starsOf(game) {
+  const { status, turns } = game;
+  if (status.outcome !== "won") return 0;
+  const overPar = shotLimits(game).filter((most) => turns.length > most);
+  const overrun = starPlaces(game).filter((place) => status.peak_danger >= place);
+  return 3 - overPar.length - overrun.length;
 }
 
 export class Progress {
@@ -51,9 +76,9 @@ export class Progress {
 
   save() {
     const { info, seed, setup, status, turns, recording, begun, ended } = this.#game;
-    const { tick, score, outcome } = status;
+    const { tick, score } = status;
     this.#saved = { tick, turns: turns.length };
-    if (this.#level) saveResult(info.name, this.#level, { score, seed, won: outcome === "won" });
+    if (this.#level) saveResult(info.name, this.#level, { score, seed, stars: starsOf(this.#game) });
     if (!begun || setup.sandbox) return;
     if (ended) dropBookmark(recording.id);
     else saveBookmark({ id: recording.id, tick, score, best: this.best, beat: setup.beat });

@@ -31,7 +31,7 @@ const shots = find("#report-turn");
 const picture = find("#report-picture");
 const marker = find("#report-spot");
 
-/** @type {{game: Game, tick: number, capture?: string, from: Point, to: Point} | null} */
+/** @type {{game: Game, tick: number, capture?: string, corners: Point[]} | null} */
 let draft = null;
 /** As fractions of the picture's width and height. @type {Point | null} */
 let spot = null;
@@ -62,23 +62,33 @@ export function openReport(game, canvas, renderer) {
 }
 
 /**
- * Captures the board without the scenery round it, and gives the scene points of the picture's corners.
+ * Captures the board as it is shown, without the scenery round it. The corners are the scene's points at the picture's
+ * top left, top right and bottom left, since a track may lie on its side.
  * @param {Game} game @param {HTMLCanvasElement} canvas @param {Renderer} renderer
  */
 function captureBoard({ stage }, canvas, renderer) {
   const box = canvas.getBoundingClientRect();
-  const [from, to] = [renderer.toScene(box.left, box.top), renderer.toScene(box.right, box.bottom)];
-  const origin = { ...from };
-  const scale = canvas.width / (to.x - from.x);
-  for (const axis of stage ? /** @type {const} */ (["x", "y"]) : []) {
-    from[axis] = Math.max(from[axis], (stage?.min[axis] ?? 0) - MARGIN_SCENE_PIXELS);
-    to[axis] = Math.min(to[axis], (stage?.max[axis] ?? 0) + MARGIN_SCENE_PIXELS);
+  let { left, top, right, bottom } = box;
+  if (stage) {
+    const a = renderer.toClient({ x: stage.min.x - MARGIN_SCENE_PIXELS, y: stage.min.y - MARGIN_SCENE_PIXELS });
+    const b = renderer.toClient({ x: stage.max.x + MARGIN_SCENE_PIXELS, y: stage.max.y + MARGIN_SCENE_PIXELS });
+    [left, right] = [Math.max(left, Math.min(a.x, b.x)), Math.min(right, Math.max(a.x, b.x))];
+    [top, bottom] = [Math.max(top, Math.min(a.y, b.y)), Math.min(bottom, Math.max(a.y, b.y))];
   }
+  const scale = canvas.width / box.width;
   const board = document.createElement("canvas");
-  board.width = (to.x - from.x) * scale;
-  board.height = (to.y - from.y) * scale;
-  board.getContext("2d")?.drawImage(canvas, (origin.x - from.x) * scale, (origin.y - from.y) * scale);
-  return { capture: capture(board), from, to };
+  board.width = (right - left) * scale;
+  board.height = (bottom - top) * scale;
+  board.getContext("2d")?.drawImage(canvas, (box.left - left) * scale, (box.top - top) * scale);
+  const corners = [renderer.toScene(left, top), renderer.toScene(right, top), renderer.toScene(left, bottom)];
+  return { capture: capture(board), corners };
+}
+
+/** @param {Point} fractions Of the picture's width and height. @param {Point[]} corners */
+function inScene({ x, y }, [origin, across, down]) {
+  const on = (/** @type {"x" | "y"} */ axis) =>
+    Math.round(origin[axis] + x * (across[axis] - origin[axis]) + y * (down[axis] - origin[axis]));
+  return { x: on("x"), y: on("y") };
 }
 
 /** @param {Turn} turn @param {number} number */
@@ -117,13 +127,11 @@ text.addEventListener("input", () => writeStored("report", text.value));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (!draft) return;
-  const { game, from, to } = draft;
+  const { game, corners } = draft;
   game.report({
     text: text.value.trim(),
     turn: Number(shots.value) || undefined,
-    spot: spot
-      ? { x: Math.round(from.x + spot.x * (to.x - from.x)), y: Math.round(from.y + spot.y * (to.y - from.y)) }
-      : undefined,
+    spot: spot ? inScene(spot, corners) : undefined,
     capture: draft.capture,
   });
   writeStored("report", "");

@@ -10,7 +10,6 @@ import { banner } from "./hud.js";
 /** @import { Game } from "./game.js" */
 
 const LEAD_TICKS = TICKS_PER_SECOND;
-const MARKED_TICKS = 1.5 * TICKS_PER_SECOND;
 const SPEEDS = [1, 2, 4];
 
 /** Gives the index of the first turn that scored most, or -1 if none scored. @param {Run} run */
@@ -72,8 +71,7 @@ export class Rewatch {
     this.#slider.setAttribute("aria-valuetext", `${Math.floor(status.tick / TICKS_PER_SECOND)} seconds`);
     find("#rewatch-play").setAttribute("aria-pressed", String(!this.#playing));
     setText(find("#rewatch-speed b"), `${this.#speed}×`);
-    const marks = best && status.tick < best.tick + MARKED_TICKS ? best.marks : [];
-    return { ...this.#run.picture(seconds), marks, courses: false };
+    return this.#run.picture(seconds);
   }
 
   get #atEnd() {
@@ -85,7 +83,6 @@ export class Rewatch {
     const { info, setup } = this.#game;
     const run = new Run(machine, { ...setup, game: info.name });
     run.loadStage();
-    run.detail = { marks: true };
     this.#applied = 0;
     return run;
   }

@@ -45,8 +45,21 @@ const CUES = {
     synth.tone({ from: hertz(-5), to: hertz(-2), seconds: 0.5, level: 0.2, attack: 0.1 });
   },
   danger: (synth) => tune(synth, [4, 1, 4, 1], 0.16, 0.15),
-  win: (synth) => tune(synth, [5, 7, 8, 10, 8, 10, 12], 0.12, 0.5, 0.3),
-  loss: (synth) => tune(synth, [4, 2, 1, -1], 0.22, 0.6),
+  // A fanfare that climbs to a held major chord.
+  win(synth) {
+    tune(synth, [5, 7, 8, 10, 8, 10], 0.11, 0.3, 0.3);
+    for (const step of [10, 12, 13, 15]) {
+      synth.tone({ from: hertz(step), seconds: 0.9, delay: 1, level: 0.16, wave: "triangle" });
+    }
+  },
+  // A thud, and three buzzing notes that sag out of tune.
+  loss(synth) {
+    synth.noise({ from: 400, to: 60, seconds: 0.5, level: 0.5 });
+    for (const [i, from] of [196, 175, 147].entries()) {
+      const seconds = i < 2 ? 0.4 : 1;
+      synth.tone({ from, to: from * (1 - seconds / 3), seconds, delay: 0.2 + 0.3 * i, level: 0.2, wave: "sawtooth" });
+    }
+  },
 };
 
 /**

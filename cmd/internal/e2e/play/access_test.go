@@ -25,12 +25,17 @@ func tour(w *world, lookNow func(name string)) {
 	p.Go(w.URL + "/")
 	waitForPreviews(p)
 	look("home")
-	p.Click(".pick")
+	p.Click(`[data-game="bubbletrouble"] .pick`)
 	look("levels")
 	for _, game := range allGames[2:] {
 		w.open(game + "?seed=18446744073709551615").Keys(kb.Escape)
 		look(game + "-pause")
 	}
+
+	p.Click(`#pause [data-do="open-level"]`)
+	look("levels-in-play")
+	winWithBot(w.openWithBot("bubbletrouble", 1, "bunting"))
+	look("won")
 
 	w.open("marshfall?seed=42")
 	look("play")

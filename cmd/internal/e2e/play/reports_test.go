@@ -190,5 +190,5 @@ func TestAFailureToLoadReportsItself(t *testing.T) {
 	}
 	w.set(nil)
 	p.Click(`[data-do="reload"]`)
-	p.WaitText("#banner", "Seed 7")
+	waitForSeed(p, "7")
 }

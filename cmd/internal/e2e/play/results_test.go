@@ -44,8 +44,8 @@ func TestALostGameShowsItsResultReplayAndBestScore(t *testing.T) {
 	p.Click("#again")
 	p.WaitText("#best", "Best "+score)
 	seed := browsertest.Eval[string](p, `new URLSearchParams(location.search).get("seed")`)
-	if shown := p.Text("#banner"); seed == "42" || shown != "Seed "+seed {
-		t.Errorf("the new game has seed %s and shows %q", seed, shown)
+	if shown := browsertest.Eval[string](p, `document.querySelector("#pause .seed").textContent`); seed == "42" || shown != "Seed "+seed {
+		t.Errorf("the new game has seed %s and its pause menu shows %q", seed, shown)
 	}
 
 	p.Go(w.URL + "/")
@@ -54,7 +54,7 @@ func TestALostGameShowsItsResultReplayAndBestScore(t *testing.T) {
 	p.WaitVisible("#share-link")
 	p.OpenGame(browsertest.Eval[string](p, `document.querySelector("#share-link").value`))
 	p.WaitText("#best", "Beat "+score)
-	p.WaitText("#banner", "Seed 42")
+	waitForSeed(p, "42")
 	if ids := w.uploaded(); len(ids) != 1 {
 		t.Errorf("one game was played, but %d were uploaded", len(ids))
 	}
@@ -65,9 +65,7 @@ func TestAWinLeadsToTheNextLevel(t *testing.T) {
 	w := newWorld(t, browsertest.Phone)
 	next := replay.Describe(builtin.Native(), "chimpchain").Levels[1].Get("name").Text()
 	p := w.openWithBot("chimpchain", 1, nil)
-	p.Do(`bot.play()`)
-	p.Advance(1500*time.Millisecond, browsertest.LongFrame)
-	p.WaitText("#over-title", "You win!")
+	winWithBot(p)
 	if outcome := end(w.verified(0)).Claim.Outcome; outcome != engine.Won {
 		t.Errorf("the recording ends as %s", outcome)
 	}
@@ -81,7 +79,7 @@ func TestAWinLeadsToTheNextLevel(t *testing.T) {
 	p.WaitText(`[data-game="chimpchain"] .progress`, "1/12")
 	p.Wait(`document.querySelector("[data-game=chimpchain] .play").search === %s`, "?level="+url.QueryEscape(next))
 	p.Click(`[data-game="chimpchain"] .pick`)
-	p.WaitText("#levels-chimpchain .won", "Won")
+	p.WaitVisible("#levels-chimpchain .won .stars:not([data-stars='0'])")
 	p.Click("#levels-chimpchain li:last-child a")
 	p.WaitText("#banner", "Level 12")
 }
@@ -105,7 +103,7 @@ func TestTheHomePagePlaysItselfUnrecorded(t *testing.T) {
 	p.Wait(`before === ` + picture)
 
 	p.Click(`[data-game="rail"] .daily`)
-	p.WaitText("#banner", "Seed 20310203")
+	p.WaitText("#banner", "Daily · Level 1")
 	p.Keys("s")
 	if start := w.finish(0).Start; start.Seed != 20310203 || len(w.uploaded()) != 1 {
 		t.Errorf("%d recordings, the first %s", len(w.uploaded()), start.Raw)

@@ -180,7 +180,7 @@ func TestTheDailySeedFollowsMidnight(t *testing.T) {
 	p.Wait(`document.querySelector(".daily").search`)
 	p.Do(`Date.prototype.toISOString = () => "2031-02-04T00:00:01.000Z"`)
 	p.Click(".daily")
-	p.WaitText("#banner", "Seed 20310204")
+	waitForSeed(p, "20310204")
 }
 
 func TestAnOldBrowserIsToldWhatItNeeds(t *testing.T) {

@@ -110,6 +110,11 @@ func resume(p *browsertest.Page, menu string) {
 	waitSettled(p)
 }
 
+// waitForSeed waits until a game with that seed has begun.
+func waitForSeed(p *browsertest.Page, seed string) {
+	p.Wait(`document.querySelector("#pause .seed")?.textContent === %s`, "Seed "+seed)
+}
+
 func waitSettled(p *browsertest.Page) { p.Wait(`!document.body.dataset.settling`) }
 
 // await waits until the server has the index'th recording that the browser

@@ -4,7 +4,7 @@ import { line, linear, mirrored, oval, placed, radians, ring, round, shape, slab
 import { kindColour } from "../palette.js";
 import { drawGem } from "./gems.js";
 import { drawSource, drawTemple } from "./temple.js";
-import { at, drawAlarm, drawCup, nextBeside, shooterSize, trackBounds } from "./trackside.js";
+import { at, drawCup, drawTrackFloor, nextBeside, shooterSize, trackBounds } from "./trackside.js";
 
 /** @import { Context, Skin } from "../types.js" */
 
@@ -70,7 +70,7 @@ export const skin = {
   piece: drawGem,
   bounds: trackBounds,
   backdrop: drawTemple,
-  under: drawAlarm,
+  under: drawTrackFloor,
   next: nextBeside,
 
   over(ctx, { layout: { track }, sprites }) {

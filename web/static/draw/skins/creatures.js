@@ -71,7 +71,7 @@ export const CREATURES = [
   },
   {
     // Fox
-    colour: "#f9562a",
+    colour: "#f4452b",
     paint(ctx, colour) {
       mirrored(ctx, () => {
         fur(ctx, colour, "M.14-.55L.76-1.06Q.95-.6 .76-.1Z");
@@ -84,12 +84,12 @@ export const CREATURES = [
     },
   },
   {
-    // Dog
-    colour: "#c08550",
+    // Dog: violet, since a brown one is taken for the fox or the tiger at a glance.
+    colour: "#b88aff",
     paint(ctx, colour) {
       fur(ctx, colour, round(0, 0, 0.74, 0.84));
       shape(ctx, CREAM, `${round(0, 0.42, 0.44, 0.38)}M-.07-.82L-.17 .2H.17L.07-.82Z`);
-      mirrored(ctx, () => fur(ctx, "#7a4726", "M.42-.76Q.92-.8 1 .1Q1 .52 .78 .48Q.56 .36 .58-.15Z"));
+      mirrored(ctx, () => fur(ctx, "#7f46dc", "M.42-.76Q.92-.8 1 .1Q1 .52 .78 .48Q.56 .36 .58-.15Z"));
       shape(ctx, "#ff6b81", "M-.13 .56v.24a.13 .15 0 0 0 .26 0v-.24Z", INK, 0.07);
       eyes(ctx, 0.31, -0.12);
       muzzle(ctx, 0.26);
@@ -98,7 +98,7 @@ export const CREATURES = [
   },
   {
     // Tiger
-    colour: "#ffcb21",
+    colour: "#ffd92b",
     paint(ctx, colour) {
       mirrored(ctx, () => {
         fur(ctx, colour, round(0.5, -0.72, 0.22));
@@ -123,12 +123,12 @@ export const CREATURES = [
   },
   {
     // Owl
-    colour: "#a06bf0",
+    colour: "#a9794a",
     paint(ctx, colour) {
       fur(ctx, colour, "M0-.58Q.4-.66 .9-1Q.84-.6 .72-.44Q1 .8 0 1Q-1 .8-.72-.44Q-.84-.6-.9-1Q-.4-.66 0-.58");
       mirrored(ctx, () => {
-        shape(ctx, CREAM, round(0.37, -0.06, 0.33), "#5f34a8", 0.1);
-        line(ctx, "#e2cfff", "M.1 .62q.14 .16 .28-.03", 0.06);
+        shape(ctx, CREAM, round(0.37, -0.06, 0.33), "#5e3d1e", 0.1);
+        line(ctx, "#f0dcb8", "M.1 .62q.14 .16 .28-.03", 0.06);
       });
       eyes(ctx, 0.35, -0.05, 0.16);
       shape(ctx, "#ffb52b", "M-.14 .2L0 .08L.14 .2L0 .5Z", INK, 0.07);

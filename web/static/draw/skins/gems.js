@@ -110,7 +110,9 @@ export function drawGem(ctx, kind) {
   const table = kind === CRESCENT ? CRESCENT_TABLE : outline.map(({ x, y }) => ({ x: x * 0.6, y: y * 0.6 }));
   trace(ctx, outline);
   ctx.closePath();
-  stroke(ctx, "#120b08", 0.16);
+  // The pale edge lifts a dark gem off the tunnel's floor, and the dark one parts it from its neighbours.
+  stroke(ctx, "#120b08", 0.26);
+  stroke(ctx, shade(colour, 0.7), 0.13);
   fill(ctx, colour);
   for (const [i, from] of outline.entries()) {
     const j = (i + 1) % outline.length;

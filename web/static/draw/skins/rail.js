@@ -20,7 +20,7 @@ import { kindColour } from "../palette.js";
 import { cover, strew, vignette } from "../scenery.js";
 import { drawRolling } from "./rolling.js";
 import { drawSphere } from "./spheres.js";
-import { along, at, drawAlarm, drawCup, nextBeside, sceneryUnit, shooterSize, trackBounds } from "./trackside.js";
+import { along, at, drawCup, drawTrackFloor, nextBeside, sceneryUnit, shooterSize, trackBounds } from "./trackside.js";
 
 /** @import { Track } from "../track.js" */
 /** @import { Context, Layout, Skin } from "../types.js" */
@@ -44,7 +44,7 @@ function cog(ctx, teeth) {
   ctx.closePath();
 }
 
-/** @type {(ctx: Context, ink: string | CanvasGradient, teeth: number) => void} */
+/** @type {(ctx: Context, ink: string, teeth: number) => void} */
 function gear(ctx, ink, teeth) {
   cog(ctx, teeth);
   for (let i = 0; i < 5; i++) {
@@ -55,61 +55,23 @@ function gear(ctx, ink, teeth) {
     ctx.closePath();
   }
   fill(ctx, ink);
-  stroke(ctx, "#0a122088", 0.02);
-  oval(ctx, "#0a122088", 0, 0, 0.1);
 }
 
-/** @type {(ctx: Context, layout: Layout) => void} */
+/**
+ * The plate is all one hue, so that only the balls and the brass catch the eye.
+ * @type {(ctx: Context, layout: Layout) => void}
+ */
 function drawPlate(ctx, layout) {
   const { view, stage, shooter } = layout;
   const unit = sceneryUnit(layout);
-  const { left, top, right, bottom } = trackBounds(stage, shooter);
-  cover(ctx, "#101d30", view);
-  strew(view, 150 * unit, 1, (x, y, random) =>
-    placed(ctx, x, y, (70 + 50 * random()) * unit, random(), () => gear(ctx, "#1f3550", 20)),
+  const { x, y } = shooter ?? stage.min;
+  cover(ctx, radial(ctx, x, y, 0, 620 * unit, "#22688a", "#184a68", "#112c46"), view);
+  strew(view, 260 * unit, 1, (gearX, gearY, random) =>
+    placed(ctx, gearX, gearY, (70 + 60 * random()) * unit, random(), () => gear(ctx, "#0a1a301c", 18)),
   );
-  strew(view, 165 * unit, 2, (x, y, random) => {
-    const teeth = 10 + Math.floor(12 * random());
-    const ink =
-      random() < 0.6
-        ? linear(ctx, -1, -1, 1, 1, "#c9983f", "#6e4718")
-        : linear(ctx, -1, -1, 1, 1, "#b86a44", "#5e2f20");
-    const turn = random();
-    placed(ctx, x + 4 * unit, y + 8 * unit, teeth * 4.6 * unit, turn, () => gear(ctx, "#060b1499", teeth));
-    placed(ctx, x, y, teeth * 4.6 * unit, turn, () => gear(ctx, ink, teeth));
-  });
-  vignette(ctx, "#040810", view, 0.75);
-
-  const [width, height, corner] = [right - left, bottom - top, 26 * unit];
-  const [x, y] = [left + width / 2, top + height / 2];
-  slab(
-    ctx,
-    radial(ctx, x, y, 0, Math.hypot(width, height) / 2, "#22748a", "#185670", "#11374f"),
-    left,
-    top,
-    width,
-    height,
-    corner,
-  );
-  stroke(ctx, "#04081088", 22 * unit);
-  ctx.fill();
-  stroke(ctx, linear(ctx, left, top, right, bottom, "#f5d98a", "#b07d28", "#e8c060", "#8f5c17"), 6 * unit);
-  ctx.save();
-  ctx.clip();
   // Engraved like a dial, round the shooter.
-  placed(ctx, shooter?.x ?? x, shooter?.y ?? y, unit, 0, () => {
-    for (let radius = 60; radius < 1000; radius += 60) ring(ctx, "#9fe8ff14", 0, 0, radius, 1.5);
-    for (let i = 0; i < 24; i++) placed(ctx, 0, 0, 1, (i / 24) * TAU, () => line(ctx, "#9fe8ff10", "M0 60V1000", 1.5));
-  });
-  ctx.restore();
-  for (const boltX of [left + corner * 0.8, right - corner * 0.8]) {
-    for (const boltY of [top + corner * 0.8, bottom - corner * 0.8]) {
-      placed(ctx, boltX, boltY, 7 * unit, boltX, () => {
-        oval(ctx, brass(ctx, 1), 0, 0, 1);
-        line(ctx, "#5e3b10", "M-.7 0H.7", 0.25);
-      });
-    }
-  }
+  for (let radius = 90; radius < 900; radius += 90) ring(ctx, "#9fe8ff0e", x, y, radius * unit, 1.5 * unit);
+  vignette(ctx, "#040810", view, 0.45);
 }
 
 /** @type {(ctx: Context, track: Track) => void} */
@@ -187,7 +149,7 @@ export const skin = {
   piece: drawSphere,
   rolling: drawRolling,
   bounds: trackBounds,
-  under: drawAlarm,
+  under: drawTrackFloor,
   next: nextBeside,
 
   backdrop(ctx, layout) {

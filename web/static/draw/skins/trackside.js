@@ -1,4 +1,4 @@
-// What the skins of the track games share: measures, and the warning at the end.
+// What the skins of the track games share: measures, stars, and the warning at the end.
 
 import { clamp, line, moved, oval, placed, ring, TAU } from "../brush.js";
 import { perLayout } from "../layout.js";
@@ -113,7 +113,7 @@ const arrow = (ctx) => line(ctx, "#ff5a3c", "M-.24 .12L0-.12L.24 .12", 0.18);
  * run towards it.
  * @type {(ctx: Context, moment: Moment) => void}
  */
-export function drawAlarm(ctx, { layout: { track }, danger, clock, sprites }) {
+function drawAlarm(ctx, { layout: { track }, danger, clock, sprites }) {
   const alarm = clamp((danger - 0.6) / 0.3);
   if (!track || alarm === 0) return;
   ctx.globalAlpha = alarm * (0.8 + 0.2 * Math.sin(clock * 6));
@@ -125,4 +125,29 @@ export function drawAlarm(ctx, { layout: { track }, danger, clock, sprites }) {
     stampAt(ctx, track, track.length - back, sprites.get("arrow", track.width, 0.4, arrow), 0.4);
   }
   ctx.globalAlpha = 1;
+}
+
+/** It is hollow, so that it is not taken for a piece. @param {Context} ctx */
+function star(ctx) {
+  const outline = "M0-.38L.11-.13L.37-.11L.17 .07L.23 .33L0 .19L-.23 .33L-.17 .07L-.37-.11L-.11-.13Z";
+  glow(ctx, "#ffd84d", 0, 0, 0.9, 0.7);
+  line(ctx, "#fff3b8", outline, 0.07);
+}
+
+/**
+ * Draws what lies on the track, under the pieces.
+ * @type {(ctx: Context, moment: Moment) => void}
+ */
+export function drawTrackFloor(ctx, moment) {
+  const {
+    layout: { track },
+    stars,
+    sprites,
+  } = moment;
+  if (!track) return;
+  drawAlarm(ctx, moment);
+  for (const place of stars) {
+    const { x, y } = track.at((track.length * place) / 100);
+    moved(ctx, x, y, track.width, 0, () => sprites.stamp(ctx, "star", track.width, 0.9, star));
+  }
 }

@@ -93,6 +93,10 @@
       await this.join(seed, level);
     },
 
+    async idle(ms) {
+      for (let left = ms; left > 0; left -= 250) await this.frame(250);
+    },
+
     async idleUntil(danger) {
       while (this.status.danger < danger && !this.status.outcome) await this.frame(250);
     },
