@@ -12,7 +12,7 @@ export default {
     "#35dcec",
     "#ff8fc8",
     "#f1f1f4",
-    "#b87a45",
+    "#ad7448",
     "#8a90a3",
     "#0fa39a"
   ],

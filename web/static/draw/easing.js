@@ -63,9 +63,9 @@ export class Easing {
     const same = pieces.length === before.length && pieces.every(({ id }, i) => id === before[i].piece.id);
     const known = same ? before : trailsOf(pieces, before, flying);
     const stayed = same ? pieces.length : known.filter((trail) => trail?.flying === false).length;
-    // A chain jumps only when it gains or loses a piece. Any other movement,
-    // however fast or sudden, is the chain rolling.
-    const changed = stayed !== pieces.length || stayed !== before.length;
+    // A chain jumps only when it loses a piece or takes a shot. Any other movement,
+    // however fast or sudden, is the chain rolling, and so is a piece fed to its tail.
+    const changed = stayed !== before.length || known.slice(stayed).some(Boolean);
     const [keep, keepAlong] = [Math.exp(-seconds / LAG_SECONDS), Math.exp(-seconds / CHAIN_LAG_SECONDS)];
 
     let drop = 0;

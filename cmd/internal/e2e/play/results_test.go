@@ -71,7 +71,7 @@ func TestAWinLeadsToTheNextLevel(t *testing.T) {
 	}
 	p.Click(`[data-do="next"]`)
 	p.WaitText("#banner", "Level 2: ")
-	if shown := p.Text("#banner"); !strings.Contains(strings.ToLower(shown), next) {
+	if shown := p.Text("#banner"); !strings.Contains(strings.ToLower(shown), strings.ReplaceAll(next, "-", " ")) {
 		t.Errorf("the level after the first is %s, not %q", next, shown)
 	}
 

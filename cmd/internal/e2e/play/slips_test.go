@@ -164,6 +164,10 @@ func TestAPlayerWhoOnlyDragsIsOfferedSound(t *testing.T) {
 	second(p)
 	p.WaitVisible("#cancelling")
 	p.Wait(`!document.querySelector("#hint").checkVisibility()`)
+	// The finger comes to rest. Chromium takes a quick drag for a fling, and the tap that stops one makes no click.
+	time.Sleep(200 * time.Millisecond)
+	shooter.X++
+	p.Move(shooter)
 	p.Up(shooter)
 	p.WaitVisible("#sound-offer")
 	p.Screenshot("sound-offer")

@@ -10,6 +10,7 @@ function plainEasing(track) {
   let before = new Map();
   return ({ pieces, shots }, ticks, seconds) => {
     const stayed = pieces.filter(({ id }) => before.get(id)?.flying === false).length;
+    const onlyFed = pieces.every(({ id }, i) => i < stayed || !before.has(id));
     const resting = [...before.values()].filter(({ flying }) => !flying).length;
     const fresh = (piece, flying) => ({ piece, flying, speed: Number.NaN, along: 0, dx: 0, dy: 0 });
     let drop = 0;
@@ -21,7 +22,7 @@ function plainEasing(track) {
       trail.dy *= Math.exp(-seconds / 0.07);
       if (track && !trail.flying) {
         const jump = piece.distance - was.distance - trail.speed * ticks;
-        if ((stayed !== pieces.length || stayed !== resting) && Math.abs(jump) > piece.radius) trail.along -= jump;
+        if ((stayed !== resting || !onlyFed) && Math.abs(jump) > piece.radius) trail.along -= jump;
         else if (ticks > 0 && before.has(piece.id)) trail.speed = (piece.distance - was.distance) / ticks;
       } else if (track || !trail.flying) {
         trail.dx += was.x - piece.x;
