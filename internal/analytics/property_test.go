@@ -13,6 +13,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -94,7 +95,7 @@ func TestFiguresEqualTheSlowWay(t *testing.T) {
 			for round := range 4 {
 				for i, r := range games {
 					if round == 3 || dice.IntN(2) == 0 {
-						upTo := max(dice.IntN(len(r.Lines)+1), int(oneIf(round == 3))*len(r.Lines))
+						upTo := max(dice.IntN(len(r.Lines)+1), int(store.OneIf(round == 3))*len(r.Lines))
 						w.append(part(r, dice.IntN(min(sent[i], upTo)+1), upTo))
 						sent[i] = max(sent[i], upTo)
 					}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"database/sql"
@@ -23,15 +24,16 @@ type head struct {
 	keyHash, start, build, player []byte
 	lines, bytes, reports         int
 	order                         replay.Order
+	user                          string
 	// tail is the first line of the chunks that may still be merged, and unmerged, which is
 	// the column "loose", counts them.
 	tail, unmerged int
 }
 
 func readHead(ctx context.Context, q Querier, id string) (h head, err error) {
-	err = q.QueryRowContext(ctx, `SELECT seq, key_hash, start, build, player, lines, bytes, reports, last_tick, ended, tail, loose
+	err = q.QueryRowContext(ctx, `SELECT seq, key_hash, start, build, player, lines, bytes, reports, last_tick, ended, tail, loose, user_id
 		FROM recordings WHERE id = $1`, nameBytes(id)).Scan(&h.seq, &h.keyHash, &h.start, &h.build, &h.player,
-		&h.lines, &h.bytes, &h.reports, &h.order.Tick, &h.order.Ended, &h.tail, &h.unmerged)
+		&h.lines, &h.bytes, &h.reports, &h.order.Tick, &h.order.Ended, &h.tail, &h.unmerged, &h.user)
 	if errors.Is(err, sql.ErrNoRows) {
 		return head{tail: 1}, nil
 	}
@@ -60,7 +62,7 @@ func (s *Store) appendPart(ctx context.Context, tx *Tx, p *part) (Receipt, error
 	}
 	repeated := min(h.lines+1-p.first, len(p.texts))
 	if h.seq == 0 {
-		h.bytes = len(p.startText)
+		h.bytes, h.user = len(p.startText), UserName(p.Start.User)
 	} else if differs, err := h.firstDifference(ctx, tx, p, repeated); err != nil {
 		return receipt, err
 	} else if differs >= 0 {
@@ -125,6 +127,10 @@ func (h *head) checkNewLines(lines []replay.Line, texts []string) error {
 		if line.Type == replay.ReportLine {
 			h.reports++
 		}
+		// Whoever signs in after another's game has ended did not play it.
+		if line.Type == replay.IdentifyLine && (h.user == "" || !h.order.Ended) {
+			h.user = cmp.Or(UserName(line.User()), h.user)
+		}
 	}
 	return nil
 }
@@ -142,16 +148,15 @@ func (h *head) write(ctx context.Context, tx *Tx, p *part, repeated int, now tim
 	h.addToTail(chunks)
 	h.lines += len(fresh)
 
-	ended := 0
-	if h.order.Ended {
-		ended = 1
-	}
-	progress := []any{p.arrival(now), h.lines, h.bytes, h.reports, h.order.Tick, ended, h.tail, h.unmerged}
+	progress := []any{p.arrival(now), h.lines, h.bytes, h.reports, h.order.Tick, OneIf(h.order.Ended), h.tail, h.unmerged}
 	if h.seq == 0 {
 		err = h.insert(ctx, tx, p, progress)
 	} else {
 		err = tx.exec(`UPDATE recordings SET updated = CASE WHEN $1 > updated THEN $1 ELSE updated END, lines = $2, bytes = $3,
 			reports = $4, last_tick = $5, ended = $6, tail = $7, loose = $8 WHERE seq = $9`, append(progress, h.seq)...)
+		if err == nil && slices.ContainsFunc(p.Lines[repeated:], func(l replay.Line) bool { return l.Type == replay.IdentifyLine }) {
+			err = tx.exec(`UPDATE recordings SET user_id = $1 WHERE seq = $2`, h.user, h.seq)
+		}
 	}
 	if err != nil {
 		return err
@@ -166,13 +171,18 @@ var unknownGame *engine.Info
 
 func (h *head) insert(ctx context.Context, tx *Tx, p *part, progress []any) error {
 	start := &p.Start
-	args := slices.Concat(progress, []any{nameBytes(start.ID), p.keyHash, int64(start.Seed), nameBytes(start.Build), nameBytes(start.Player), p.packedStart, int64(p.client())})
+	environment, err := chooseEnvironment(ctx, tx, start.Environment, p.client())
+	if err != nil {
+		return err
+	}
+	args := slices.Concat(progress, []any{nameBytes(start.ID), p.keyHash, int64(start.Seed), nameBytes(start.Build), nameBytes(start.Player), p.packedStart,
+		int64(p.client()), environment, h.user})
 	for _, text := range []string{start.Game, unknownGame.LevelName(start.Level), start.Bot, start.Release, start.Sandbox, p.device(), start.Client.Browser} {
 		args = append(args, label(text, maxLabelBytes))
 	}
 	const insert = `INSERT INTO recordings (received, updated, lines, bytes, reports, last_tick, ended, tail, loose,
-		id, key_hash, seed, build, player, start, client, game, level, bot, release, sandbox, device, browser)
-		VALUES ($1, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)`
+		id, key_hash, seed, build, player, start, client, environment, user_id, game, level, bot, release, sandbox, device, browser)
+		VALUES ($1, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24)`
 	if !tx.traits.tellsLastInsert {
 		return tx.QueryRowContext(ctx, insert+` RETURNING seq`, args...).Scan(&h.seq)
 	}

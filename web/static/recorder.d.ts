@@ -13,6 +13,10 @@ export interface Start {
   saved_state?: string;
   /** The version of the pages. */
   release?: string;
+  /** Where the page is deployed, such as "staging". The default is "production". */
+  environment?: string;
+  /** The studio's own id for the player. For one who signs in later, add a line of the type "identify" with it. */
+  user?: string;
   /** Keeps the recording out of analytics. */
   sandbox?: string;
   /** The id of the recording that this one was forked from. */
@@ -66,6 +70,8 @@ export type Status = "queued" | "sent" | "held" | "refused";
 export interface Recording {
   /** It changes if another tab goes on with the same game, so read it when it is needed. */
   readonly id: string;
+  /** Its secret, which enters it on a leaderboard. It changes with the id. */
+  readonly key: string;
   /** The short form of the id that the dashboard's search finds. */
   readonly reference: string;
   readonly status: Status;

@@ -65,11 +65,13 @@ func (s *Section) share(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if token := r.PostFormValue("revoke"); token != "" {
-		err = share.Revoke(r.Context(), s.store, stored.Seq, token)
+		err = share.Revoke(r.Context(), s.store, &stored.Summary, token)
 	} else {
-		err = share.Create(r.Context(), s.store, stored.Seq, linksSeen(r))
+		err = share.Create(r.Context(), s.store, &stored.Summary, linksSeen(r))
 	}
-	if err != nil {
+	if errors.Is(err, share.ErrRevealsUser) {
+		return ui.Refuse(http.StatusConflict, "%s Download the recording instead.", ui.Sentence(err.Error()))
+	} else if err != nil {
 		return err
 	}
 	return ui.Redirect(w, r, ui.RecordingURL(r.Context(), stored.ID, viewIn(r)...)+"#share")

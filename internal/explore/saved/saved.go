@@ -40,11 +40,13 @@ type Question struct {
 
 // Watch returns the question as the inbox knows it.
 func (q *Question) Watch() *problem.Watch {
-	return &problem.Watch{ID: q.ID, Game: q.Selection.Game, Name: q.Name, Condition: q.Where}
+	return &problem.Watch{ID: q.ID, Game: q.Selection.Game, Name: q.Name, Condition: q.Where, Environment: q.Selection.Environment}
 }
 
-// CanBeWatched reports whether a question has a condition that could be a rule.
-func CanBeWatched(q *explore.Question) bool { return q.Kind == explore.ChartKind && q.Where != "" }
+// CanBeWatched reports whether a question has a condition that could be a rule. Its problem must have one environment.
+func CanBeWatched(q *explore.Question) bool {
+	return q.Kind == explore.ChartKind && q.Where != "" && q.Selection.Environment != store.AllEnvironments
+}
 
 // Refusal is a change that cannot be made, in words fit for whoever asked.
 type Refusal string
@@ -138,14 +140,14 @@ func update(ctx context.Context, tx *store.Tx, q *Question) error {
 	case old.Selection.Game != q.Selection.Game:
 		return Refusal("a saved question keeps its game; save this as a new one")
 	case q.Watched && !CanBeWatched(&q.Question):
-		return Refusal("only a chart with a condition can be watched")
+		return Refusal("only a chart with a condition, in one environment, can be watched")
 	}
 	unchecked := sql.NullString{String: string(old.unchecked), Valid: old.Checking}
 	if q.Watched != old.Watched || q.query != old.query {
 		unchecked, old.Failure = sql.NullString{Valid: q.Watched}, ""
 	}
 	if _, err := tx.ExecContext(ctx, `UPDATE questions SET name = $2, query = $3, pinned = $4, watched = $5, unchecked = $6, failure = $7 WHERE id = $1`,
-		q.ID, q.Name, q.query, oneIf(q.Pinned), oneIf(q.Watched), unchecked, old.Failure); err != nil {
+		q.ID, q.Name, q.query, store.OneIf(q.Pinned), store.OneIf(q.Watched), unchecked, old.Failure); err != nil {
 		return err
 	}
 	if err := q.Watch().Rename(ctx, tx); err != nil {
@@ -159,13 +161,6 @@ func update(ctx context.Context, tx *store.Tx, q *Question) error {
 		return Refusal(fmt.Sprintf("there are %d watches, which is the most; end one first", maxWatched))
 	}
 	return err
-}
-
-func oneIf(is bool) int {
-	if is {
-		return 1
-	}
-	return 0
 }
 
 // Delete removes a question, if it is there. A watch's problem stays in the inbox.
