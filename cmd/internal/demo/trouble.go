@@ -22,14 +22,19 @@ var troubles = [][]trouble{
 	{nil, nil, scriptError},
 }
 
-// goodTurn returns the first turn after the opening that popped something.
-func goodTurn(recording *replay.Recording) (*replay.Line, error) {
+// goodTurn returns the first turn after the opening that popped something, or in a short game the last.
+func goodTurn(recording *replay.Recording) (turn *replay.Line, _ error) {
 	for i := range recording.Lines {
-		if line := &recording.Lines[i]; line.Claim.Turn >= 8 && line.Claim.Popped > 0 && len(line.Claim.Landed) > 0 {
-			return line, nil
+		if line := &recording.Lines[i]; line.Claim.Popped > 0 && len(line.Claim.Landed) > 0 {
+			if turn = line; line.Claim.Turn >= 8 {
+				break
+			}
 		}
 	}
-	return nil, errors.New("no turn popped anything")
+	if turn == nil {
+		return nil, errors.New("no turn popped anything")
+	}
+	return turn, nil
 }
 
 func editLanding(_ context.Context, _ *world, recording *replay.Recording) error {

@@ -99,26 +99,26 @@ func TestATrackIsDrawnAndItsJSONKeepsItsComments(t *testing.T) {
 
 	p.Click(`[data-handle=shooter]`)
 	p.Keys(kb.ArrowLeft + kb.ArrowLeft + kb.ArrowDown)
-	wantField(t, p, "[376,362]", "shooter")
+	wantField(t, p, "[236,362]", "shooter")
 	drag(p, p.Centre(`[data-handle="before track.points[1]"]`), 0, 30)
 	points := draftOf(p).Get("track").Get("points").Items()
-	if y, _ := points[1].Items()[1].Int(); len(points) != 9 || y < 70 {
+	if y, _ := points[1].Items()[1].Int(); len(points) != 13 || y < 70 {
 		t.Errorf("the points are %s", points)
 	}
 	p.Click("#undo")
-	if n := len(draftOf(p).Get("track").Get("points").Items()); n != 8 {
+	if n := len(draftOf(p).Get("track").Get("points").Items()); n != 12 {
 		t.Errorf("one undo leaves %d points", n)
 	}
 	p.Click(`[data-handle="track.points[0]"]`)
 	p.Keys("+" + kb.ArrowDown)
-	p.Click(`[data-handle="track.points[8]"]`)
-	for range 8 {
+	p.Click(`[data-handle="track.points[12]"]`)
+	for range 12 {
 		p.Keys(kb.Delete)
 	}
-	wantField(t, p, "[[40,50],[355,52]]", "track", "points")
+	wantField(t, p, "[[47,46],[247,48]]", "track", "points")
 
 	p.Click("#json-tab")
-	edit(p, "355", "99999")
+	edit(p, "247", "99999")
 	p.Wait(`[...document.querySelectorAll("#handles .at-fault")].map((handle) => handle.dataset.handle).join() === "track.points[1]"`)
 	edit(p, "99999", "oops")
 	p.Click("#fields-tab")
@@ -127,7 +127,9 @@ func TestATrackIsDrawnAndItsJSONKeepsItsComments(t *testing.T) {
 
 func TestASpiralBecomesPointsAndANewLevelIsFoundAgain(t *testing.T) {
 	s := servertest.Start(t)
-	p := design(t, s, browsertest.Desktop, "game=rail")
+	publish(t, s, "rail", `{"name":"round","track":{"spiral":{"center":[345,335],"outer":320,"inner":110,"turns":2}},
+		"shooter":[345,335],"kinds":4,"balls":60,"speed":28}`, 100)
+	p := design(t, s, browsertest.Desktop, "game=rail&level=round")
 	look(t, p, "editor-spiral")
 	p.Click("#new")
 	p.Type("#naming [name=level]", "Whirl 2")

@@ -198,11 +198,11 @@ func TestAnAddedGamesHostPlaysPublishedLevels(t *testing.T) {
 	p.Do(`import(%s).then(async ({loadGame}) => { window.game = await loadGame(%s, {game: "bubbletrouble"}); })`,
 		s.URL+"/host/game.js", s.URL+"/engine/"+s.Builds.CurrentID()+".wasm")
 	const kinds = `game.recording.lines()[0].level?.kinds`
-	p.Wait(kinds + ` === 3 && game.levels.map(({name}) => name).join() === "endless,extra"`)
+	p.Wait(kinds + ` === 3 && game.levels.filter(({goal}) => !goal).map(({name}) => name).join() === "endless,extra"`)
 	p.Do(`window.save = game.save()`)
 
 	rollBack(t, s, "bubbletrouble", "endless")
 	rollBack(t, s, "bubbletrouble", "extra")
-	p.Wait(`(game.start({game: "bubbletrouble", level: "extra"}), ` + kinds + `) === undefined && game.levels.length === 1`)
+	p.Wait(`(game.start({game: "bubbletrouble", level: "extra"}), ` + kinds + `) === undefined && game.levels.length === 21`)
 	p.Wait(`(game.start(save), ` + kinds + `) === 3`)
 }
