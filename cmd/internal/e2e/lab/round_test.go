@@ -163,7 +163,7 @@ func TestAGameKeepsItsPublishedLevelAndTheNextGetsTheNewest(t *testing.T) {
 	v.Reload()
 	v.WaitForGame()
 	v.Click("#resume .primary")
-	waitTitle(v, "Level 2")
+	waitTitle(v, "Mine")
 	turns := s.Summary(began.ID).Turns
 	v.Shoot(3)
 	v.SetHidden(true)

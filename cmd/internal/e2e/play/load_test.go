@@ -4,7 +4,6 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -68,8 +67,7 @@ func TestTheFirstLoadIsSmallAndTheSecondFetchesNothingAgain(t *testing.T) {
 	if first.bytes > maxFirstLoadBytes {
 		t.Errorf("the first load is over %d bytes: %q", maxFirstLoadBytes, first.bodies)
 	}
-	// Each visit asks which levels are published, since that changes without a release.
-	if again := w.measureVisit().bodies; !slices.Equal(again, []string{"/api/v1/levels/marshfall"}) && len(again) > 0 {
+	if again := w.measureVisit().bodies; len(again) > 0 {
 		t.Errorf("the second visit fetched %q", again)
 	}
 }
