@@ -164,6 +164,10 @@ func TestAPlayerWhoOnlyDragsIsOfferedSound(t *testing.T) {
 	second(p)
 	p.WaitVisible("#cancelling")
 	p.Wait(`!document.querySelector("#hint").checkVisibility()`)
+	// The finger comes to rest. Chromium takes a quick drag for a fling, and the tap that stops one makes no click.
+	time.Sleep(200 * time.Millisecond)
+	shooter.X++
+	p.Move(shooter)
 	p.Up(shooter)
 	p.WaitVisible("#sound-offer")
 	p.Screenshot("sound-offer")
@@ -180,7 +184,7 @@ func TestTheDailySeedFollowsMidnight(t *testing.T) {
 	p.Wait(`document.querySelector(".daily").search`)
 	p.Do(`Date.prototype.toISOString = () => "2031-02-04T00:00:01.000Z"`)
 	p.Click(".daily")
-	p.WaitText("#banner", "Seed 20310204")
+	waitForSeed(p, "20310204")
 }
 
 func TestAnOldBrowserIsToldWhatItNeeds(t *testing.T) {
