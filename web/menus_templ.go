@@ -108,7 +108,7 @@ func (s *Site) pauseMenu() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<dialog id=\"pause\" class=\"menu\" aria-labelledby=\"pause-title\"><h2 id=\"pause-title\">Paused</h2><p class=\"small\"><span class=\"which\"></span> · <span class=\"seed\"></span></p><p class=\"caution for-unsaved\">This browser can’t save your game. It ends if you leave this page.</p>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<dialog id=\"pause\" class=\"menu\" aria-labelledby=\"pause-title\"><h2 id=\"pause-title\">Paused</h2><p class=\"small\"><span class=\"which\"></span> · <span class=\"seed\"></span></p><p class=\"caution for-unsaved\">This browser can’t save your game. It ends if you leave this page.</p><div class=\"pair\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -116,7 +116,11 @@ func (s *Site) pauseMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div class=\"tiles\">")
+		templ_7745c5c3_Err = command("leaderboard", "plain", "podium", "Leaderboard").Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</div><div class=\"tiles\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -205,7 +209,7 @@ func (s *Site) resultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = command("watch", "plain", "rewatch", "Watch my replay").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = command("leaderboard", "plain", "podium", "Leaderboard").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -217,6 +221,10 @@ func (s *Site) resultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = command("watch", "tile", "rewatch", "My replay").Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		templ_7745c5c3_Err = command("retry", "tile", "again", "Same pieces").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -225,7 +233,7 @@ func (s *Site) resultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = command("report", "tile", "flag", "Report a problem").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = command("report", "tile", "flag", "Report").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

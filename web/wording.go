@@ -57,6 +57,7 @@ var iconPaths = map[string]string{
 	"muted":   "M3.5 9.5v5h3.5l4.5 4v-13l-4.5 4zM16 9.5l5 5M21 9.5l-5 5",
 	"pause":   "M8.5 5.5v13M15.5 5.5v13",
 	"play":    "M8 5v14l11-7z",
+	"podium":  "M9 20V5h6v15M3 20v-9h6M15 14h6v6M3 20h18",
 	"right":   "M9.5 5.5L16 12l-6.5 6.5",
 	"share":   "M12 15V3.5M7.5 8L12 3.5L16.5 8M5 13v7h14v-7",
 	"sound":   "M3.5 9.5v5h3.5l4.5 4v-13l-4.5 4zM15.5 9a4.5 4.5 0 0 1 0 6M18.5 6a8.5 8.5 0 0 1 0 12",

@@ -1,5 +1,6 @@
 // The home page: each game's card, with its best score, levels and links.
 
+import "../page/entries.js";
 import { fillLevelList } from "../page/level-list.js";
 import { challenge, dailySeed, playLink } from "../page/links.js";
 import { find, formatNumber, onCommand, setText, show, site } from "../page/page.js";
@@ -31,6 +32,7 @@ function fill(card, published) {
   );
   const next = [...main.slice(left), ...main].find(({ won }) => !won) ?? main[left];
   offerGame(card, playLink(game, { level: linkName(next) }));
+  find(".leaders", card).setAttribute("href", `${playLink(game, { level: linkName(top) })}#leaderboard`);
   find(".challenge", card).onclick = () => {
     challenge(game, { seed: top.seed || dailySeed(), level: linkName(top), beat: top.score });
   };

@@ -4,6 +4,8 @@ import { EnginePanic, loadMachine, parseSeed } from "../engine/machine.js";
 import { MAX_SAVED_STATE_BYTES, savedStateText } from "../engine/saved.js";
 import { TICKS_PER_SECOND } from "../engine/types.js";
 import { capture, captureErrors, createRecorder } from "../recorder.js";
+import { Entries } from "./entries.js";
+import { Leaderboards } from "./leaderboards.js";
 import { PublishedLevels } from "./levels.js";
 import { RecordedRun } from "./recorded-run.js";
 import { sha256 } from "./sha256.js";
@@ -43,7 +45,7 @@ export async function loadGame(url, setup, options) {
     machine.games.map(({ name }) => [name, new PublishedLevels(recordingsUrl, { game: name, build }, recorder)]),
   );
   await Promise.all([...published.values()].map((levels) => levels.refresh()));
-  const game = new HostedGame(machine, build, recorder, published, setup);
+  const game = new HostedGame(machine, build, recorder, { published, recordingsUrl }, setup);
   captureErrors((error) => {
     if (!(error instanceof EnginePanic)) game.recording.error(game.status.tick, "script", error);
   });
@@ -59,15 +61,20 @@ class HostedGame {
   #waitingReports = new Set();
 
   #published;
+  #recordingsUrl;
+  #entries;
   /** @type {Pick<Setup, "environment" | "user">} */
   #origin = {};
 
   /**
    * @param {Machine} machine @param {string} build @param {Recorder} recorder
-   * @param {Map<string, PublishedLevels>} published By game. @param {Setup | null} [setup]
+   * @param {{published: Map<string, PublishedLevels>, recordingsUrl: string | URL}} server The levels are by game.
+   * @param {Setup | null} [setup]
    */
-  constructor(machine, build, recorder, published, setup) {
+  constructor(machine, build, recorder, { published, recordingsUrl }, setup) {
     this.#published = published;
+    this.#recordingsUrl = recordingsUrl;
+    this.#entries = new Entries(recorder);
     this.machine = machine;
     this.build = build;
     this.recorder = recorder;
@@ -166,6 +173,22 @@ class HostedGame {
     const isAnothers = this.over && this.#origin.user;
     this.#origin.user = user ?? undefined;
     if (user != null && !isAnothers) this.#run.identify(`${user}`);
+  }
+
+  /** Enters the game that has just ended on its leaderboards. @param {string} name A nickname. */
+  enter(name) {
+    return this.#entries.enter(this.#boards.url, this.recording, `${name ?? ""}`);
+  }
+
+  /** Reads a leaderboard. The default is that of all seeds on this game's level. @param {{level?: string, seed?: string}} [board] */
+  leaderboard({ level, seed } = {}) {
+    const played = this.#run.level;
+    level ??= typeof played === "string" ? played : Object(played).name;
+    return this.#boards.read({ level, seed, environment: this.#origin.environment });
+  }
+
+  get #boards() {
+    return new Leaderboards(this.#recordingsUrl, this.#run.info.name, this.recorder);
   }
 
   quit() {

@@ -28,6 +28,7 @@ export class Run {
     this.machine = machine;
     this.seed = seed;
     this.level = level;
+    this.savedState = savedState;
     this.status = machine.start(game, seed, level, savedState).status;
     this.savedScore = savedState ? this.status.score : 0;
     this.info = /** @type {Info} */ (machine.games.find(({ name }) => name === game));

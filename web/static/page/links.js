@@ -6,6 +6,7 @@ import { find, formatNumber, onCommand, setText, show, site } from "./page.js";
 
 // Proxies refuse long addresses, so a larger level goes after the "#", which is never sent.
 const MAX_QUERY_LENGTH = 4000;
+const DAY_MS = 24 * 60 * 60 * 1000;
 
 /**
  * @param {string} game
@@ -24,8 +25,9 @@ export function playLink(game, { seed, level, beat } = {}) {
   return url.href;
 }
 
-/** The date in UTC, so that friends everywhere share it: "20261225". */
-export const dailySeed = () => new Date().toISOString().slice(0, 10).replaceAll("-", "");
+/** The date in UTC, so that friends everywhere share it: "20261225". @param {number} [days] From today. */
+export const dailySeed = (days = 0) =>
+  new Date(Date.now() + days * DAY_MS).toISOString().slice(0, 10).replaceAll("-", "");
 
 /** Gives the UTC day whose daily seed this is, or null for any other seed. @param {string} seed */
 export function dayOf(seed) {

@@ -11,12 +11,13 @@ import { BrokenInvariant, showFault } from "./fault.js";
 import { FrameTimes } from "./frame-times.js";
 import { Game, startRecording } from "./game.js";
 import { announce, showHud } from "./hud.js";
-import { confirmEnd, offerResume, showResult, showTitle } from "./menus.js";
+import { announceLevel, confirmEnd, offerResume, showResult, showTitle, showWatched } from "./menus.js";
 import { Progress, starPlaces } from "./progress.js";
-import { Rewatch } from "./rewatch.js";
+import { Rewatch, runEntry } from "./rewatch.js";
 
 /** @import { Renderer } from "../draw/renderer.js" */
 /** @import { Info } from "../engine/types.js" */
+/** @import { Replay } from "../host/leaderboards.js" */
 /** @import { PublishedLevels } from "../host/levels.js" */
 /** @import { Frame } from "../page/frames.js" */
 /** @import { Recording } from "../recorder.js" */
@@ -37,6 +38,7 @@ const END_ANIMATION_SECONDS = 3;
  * @property {boolean} faulted
  * @property {object} [guide] As last drawn.
  * @property {Rewatch} [rewatch]
+ * @property {{name: string, after: () => void}} [entry] The leaderboard's entry that is being watched.
  */
 
 const dialogs = [...document.querySelectorAll("dialog")];
@@ -81,7 +83,7 @@ export class Controller {
   }
 
   get playing() {
-    return this.game?.ended === false && !inMenu();
+    return this.game?.ended === false && !this.#round?.rewatch && !inMenu();
   }
 
   /**
@@ -113,6 +115,8 @@ export class Controller {
     find("#hint").hidden = Boolean(readStored("hinted") || setup.sandbox);
     this.#setMode("play");
     showTitle(game);
+    announceLevel(game);
+    this.#published.refresh();
     this.#withRound((round) => {
       game.catchUp(round.progress.reached);
       this.#controls.aim = game.picture(0).scene.shooter?.angle ?? 0;
@@ -154,17 +158,42 @@ export class Controller {
     const round = this.#round;
     const machine = await loadMachine(this.#module);
     if (!round || round !== this.#round) return;
-    round.rewatch = new Rewatch(machine, round.game, () => this.#renderer.reset());
+    this.#startWatching(round, new Rewatch(machine, round.game, () => this.#renderer.reset()));
+  }
+
+  /**
+   * Plays a leaderboard's entry, while the player's own game waits.
+   * @param {Replay} replay @param {() => void} after It runs when they stop watching.
+   * @throws {Error} as `runEntry` does.
+   */
+  async watchEntry(replay, after) {
+    const round = this.#round;
+    const machine = await loadMachine(this.#module);
+    if (!round || round !== this.#round) return;
+    this.#startWatching(round, new Rewatch(machine, runEntry(machine, replay), () => this.#renderer.reset()), {
+      name: replay.name,
+      after,
+    });
+    showWatched(round.game, replay.seed);
+  }
+
+  /** @param {Round} round @param {Rewatch} rewatch @param {Round["entry"]} [entry] */
+  #startWatching(round, rewatch, entry) {
+    Object.assign(round, { rewatch, entry });
     closeDialogs();
     this.#setMode("rewatch");
   }
 
   stopWatching() {
     this.#withRound((round) => {
-      round.rewatch = undefined;
+      const { entry } = round;
+      round.rewatch = round.entry = undefined;
       this.#setMode("play");
       this.#draw(round, 0);
-      showResult(round.game, round.progress.best);
+      showTitle(round.game);
+      if (round.game.ended) showResult(round.game, round.progress.best);
+      else if (round.game.begun) show("pause");
+      entry?.after();
     });
   }
 
@@ -253,9 +282,9 @@ export class Controller {
   }
 
   /** @param {Round} round @param {ReturnType<Game["picture"]>} picture */
-  #present({ game, progress, stars }, picture) {
+  #present({ game, progress, stars, entry }, picture) {
     this.#renderer.draw({ ...picture, stars });
     this.sound.play(picture.events);
-    showHud(picture, { best: progress.best, beat: game.setup.beat });
+    showHud(picture, { best: progress.best, beat: game.setup.beat, player: entry?.name });
   }
 }

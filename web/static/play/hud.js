@@ -25,18 +25,23 @@ const warning = find("#warning");
 /** @type {Map<string, (gauge: Gauge | undefined) => void>} */
 const gauges = new Map();
 
-const showScore = onChange((/** @type {number} */ points, /** @type {number} */ most, /** @type {number} */ beat) => {
+/** @type {(points: number, most: number, beat: number, player: string) => void} */
+const showScore = onChange((points, most, beat, player) => {
   setText(score, formatNumber(points));
-  if (beat && points <= beat) setText(best, `Beat ${formatNumber(beat)}`);
+  if (player) setText(best, player);
+  else if (beat && points <= beat) setText(best, `Beat ${formatNumber(beat)}`);
   else if (most === 0) setText(best, "No best yet");
   else setText(best, points > most ? "New best!" : `Best ${formatNumber(most)}`);
 });
 
 const warn = onChange((/** @type {boolean} */ on) => setHidden(warning, !on));
 
-/** @param {{scene: Scene, status: Status}} picture @param {{best: number, beat?: number}} goals */
+/**
+ * @param {{scene: Scene, status: Status}} picture
+ * @param {{best: number, beat?: number, player?: string}} goals The name of another player stands in their place.
+ */
 export function showHud({ scene, status }, goals) {
-  showScore(status.score, goals.best, goals.beat ?? 0);
+  showScore(status.score, goals.best, goals.beat ?? 0, goals.player ?? "");
   warn(status.danger >= WARNING_DANGER && !status.outcome);
   for (const { name } of scene.gauges) if (!gauges.has(name)) gauges.set(name, makeGauge(name));
   for (const [name, show] of gauges) show(scene.gauges.find((gauge) => gauge.name === name));

@@ -47,13 +47,22 @@ function duration(ticks) {
 }
 
 /** @param {Game} game */
+const titleOf = (game, seed = game.seed) => [dailyTitle(seed), levelTitle(game)].filter(Boolean).join(" · ");
+
+/** @param {Game} game */
 export function showTitle(game) {
-  const title = [dailyTitle(game.seed), levelTitle(game)].filter(Boolean).join(" · ");
-  for (const element of document.querySelectorAll(".which")) setText(element, title);
+  document.body.toggleAttribute("data-ranked", Boolean(rankedLevel(game)));
+  setText(find("#leaderboard .level"), levelTitle(game));
+  for (const element of document.querySelectorAll(".which")) setText(element, titleOf(game));
   for (const element of document.querySelectorAll(".seed")) setText(element, `Seed ${game.seed}`);
   setText(find("#level-error"), "");
-  banner(title, starAdvice(game, 3));
 }
+
+/** @param {Game} game */
+export const announceLevel = (game) => banner(titleOf(game), starAdvice(game, 3));
+
+/** @param {Game} game @param {string} seed That of another player's game on its level, which is being watched. */
+export const showWatched = (game, seed) => setText(find(".hud .which"), titleOf(game, seed));
 
 /** @param {Game} game */
 function describeStanding({ status, turns }) {

@@ -11,6 +11,7 @@ import { levelIndex } from "../page/storage.js";
 import { captureErrors } from "../recorder.js";
 import { Controller } from "./controller.js";
 import { isForeign, showFault } from "./fault.js";
+import { LeaderboardSheet } from "./leaderboard.js";
 import "./presses.js";
 import { nextLevel } from "./progress.js";
 import { openReport } from "./report.js";
@@ -47,8 +48,11 @@ export async function openPage(module, published) {
   wireSound(controller.sound);
   wireLevelList(controller, published);
   wireLevelFiles(controller);
+  const leaderboard = new LeaderboardSheet(controller);
+  const askedForLeaderboard = location.hash === "#leaderboard";
   try {
     await openFirstGame(controller, withPublished());
+    if (askedForLeaderboard) leaderboard.open();
   } catch (error) {
     if (!(error instanceof EngineRefusal || error instanceof RangeError)) throw error;
     showFault("request", error);

@@ -1,13 +1,16 @@
-// "Watch my replay": reruns the game just played from the inputs that this page holds.
+// A player's replay: reruns the game just played, or a leaderboard's entry, from its inputs.
 
 import { TICKS_PER_SECOND } from "../engine/types.js";
 import { pointsOf, Run } from "../host/run.js";
-import { find, formatNumber, setText } from "../page/page.js";
+import { find, formatNumber, setText, site } from "../page/page.js";
 import { banner } from "./hud.js";
 
 /** @import { Machine } from "../engine/machine.js" */
+/** @import { Replay } from "../host/leaderboards.js" */
+/** @import { TimedInput } from "../host/run.js" */
 /** @import { Frame } from "../page/frames.js" */
-/** @import { Game } from "./game.js" */
+
+/** A game that has been run to its end. @typedef {Run & {inputs: TimedInput[]}} Played */
 
 const LEAD_TICKS = TICKS_PER_SECOND;
 const SPEEDS = [1, 2, 4];
@@ -21,6 +24,22 @@ export function bestShot(run) {
   return best;
 }
 
+/**
+ * Runs an entry's game to its end.
+ * @param {Machine} machine @param {Replay} replay @returns {Played}
+ * @throws {Error} if it goes differently on this page's build.
+ */
+export function runEntry(machine, { seed, level, inputs, ticks, score }) {
+  try {
+    const run = new Run(machine, { game: site.game, seed, level });
+    run.replay(inputs, ticks);
+    if (run.status.score === score) return Object.assign(run, { inputs });
+  } catch {
+    // An older build may not know the level or an input.
+  }
+  throw new Error("that game needs a newer version of this page; reload to watch it");
+}
+
 export class Rewatch {
   #game;
   #onSeek;
@@ -32,7 +51,7 @@ export class Rewatch {
   /** @type {HTMLInputElement} */
   #slider = find("#rewatch-tick");
 
-  /** @param {Machine} machine One of its own. @param {Game} game @param {() => void} onSeek */
+  /** @param {Machine} machine One of its own. @param {Played} game @param {() => void} onSeek */
   constructor(machine, game, onSeek) {
     this.#game = game;
     this.#onSeek = onSeek;
@@ -80,8 +99,8 @@ export class Rewatch {
 
   /** @param {Machine} machine */
   #restart(machine) {
-    const { info, setup } = this.#game;
-    const run = new Run(machine, { ...setup, game: info.name });
+    const { info, seed, level, savedState } = this.#game;
+    const run = new Run(machine, { game: info.name, seed, level, savedState });
     run.loadStage();
     this.#applied = 0;
     return run;

@@ -105,7 +105,9 @@ func TestRetentionSparesTheTop(t *testing.T) {
 func TestAnEntryIsWatchedWithNothingPrivateAndADailyOneOnlyAfterItsDay(t *testing.T) {
 	s := start(t)
 	watch := func(seed uint64) (*replay.Recording, leaderboard.Entry, servertest.Response) {
-		game := s.play(bot.Casual, replay.Start{Seed: seed, User: "private-user", Release: "private-release", Client: replay.Client{Browser: "private-browser"}})
+		// On some days' seeds the bot would play for ever.
+		inputs := inputsOf(s.play(bot.Casual, replay.Start{Seed: seed}), func(int, *replay.Line) {})
+		game := s.replayed(replay.Start{Seed: seed, User: "private-user", Release: "private-release", Client: replay.Client{Browser: "private-browser"}}, inputs[:len(inputs)/2])
 		game.Lines = append(game.Lines, replay.Line{Raw: fmt.Sprintf(`{"type":"report","n":%d,"tick":1,"text":"private words"}`, len(game.Lines)+1)})
 		s.enter(game, "Someone", "")
 		e := s.board(fmt.Sprint(bubbles, "?seed=", seed)).Entries[0]
