@@ -56,6 +56,8 @@ func TestInvariantsNameWhatIsWrong(t *testing.T) {
 			func(g *Game) { play(g); g.board.filled[0] &^= 1 }},
 		{"score", "the score is 91, but the pops, falls and clears come to 90", nil,
 			func(g *Game) { play(g); g.score++ }},
+		{"outcome", "a puzzle must be won when its board is cleared, and only then", nil,
+			func(g *Game) { play(g); g.level.Puzzle, g.tally.clears = true, 1 }},
 		{"ram-loaded", "the shooter holds a Ram", nil,
 			func(g *Game) { g.next = Ram }},
 	} {

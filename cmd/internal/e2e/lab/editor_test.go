@@ -152,6 +152,17 @@ func TestASpiralBecomesPointsAndANewLevelIsFoundAgain(t *testing.T) {
 	waitTitle(colleague, "Whirl 2")
 }
 
+func TestAPuzzleOfAnEndlessGameIsTunedToAWinRate(t *testing.T) {
+	testenv.Slow(t)
+	p := design(t, servertest.Start(t), browsertest.Desktop, "game=bubbletrouble&level=kite")
+	p.WaitText("#goal", "win rate")
+	p.Do(`document.querySelector("#goal [name=field]").value = "shots_per_row"`)
+	fill(p, "#goal [name=goal]", "100")
+	p.Click("#tune")
+	p.WaitText("#tuned", "won")
+	look(t, p, "editor-puzzle")
+}
+
 func TestTwoPeopleEditingOneDraftAreToldAndLoseNothing(t *testing.T) {
 	s := servertest.Start(t)
 	const query = "game=chimpchain&level=heart"
