@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"net/url"
-	"strings"
 	"testing"
 	"time"
 
@@ -204,6 +203,6 @@ func TestATrackOnItsSideTakesTapsAndReportsWhereTheyAreShown(t *testing.T) {
 	}
 	report := linesOf(recording, replay.ReportLine)[0]
 	if spot := report.Report().Spot; spot == nil || spot.X < 200*engine.Pixel || spot.Y > 200*engine.Pixel {
-		t.Errorf("the picture's top left is the level's top right, but the report has %s", report.Raw[:strings.Index(report.Raw, "capture")])
+		t.Errorf("the picture's top left is the level's top right, but the report has %+v", spot)
 	}
 }
