@@ -166,13 +166,15 @@ func TestOwnPageEntersAnAddedGame(t *testing.T) {
 	if got := s.Do(http.MethodPost, "/api/v1/builds", s.Token, string(module)); got.Status >= 300 {
 		t.Fatal(got.Body)
 	}
-	studio := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!doctype html>") }))
+	studio := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = w.Write(map[string][]byte{"/": []byte("<!doctype html>"), "/merge.wasm": module}[r.URL.Path])
+	}))
 	defer studio.Close()
 	p := browsertest.Open(t, browsertest.Phone)
 	p.AllowErrors(failedRequest)
 	p.Go(studio.URL)
 	got := browsertest.Eval[string](p, `import(%s).then(async ({loadGame}) => {
-		const game = await loadGame(%s, {seed: "4", environment: "staging"});
+		const game = await loadGame("/merge.wasm", {seed: "4", environment: "staging"});
 		game.identify("studio-user");
 		const early = await game.enter("Early");
 		for (let i = 0; !game.over; i++) game.input("slide", i %% 4), game.advance(0.25);
@@ -180,7 +182,7 @@ func TestOwnPageEntersAnAddedGame(t *testing.T) {
 		const { entries: [first] } = await game.leaderboard();
 		const unknown = await game.leaderboard({level: "none"}).catch(String);
 		return [early.cause, status, first.name, first.own, first.score === game.status.score, unknown].join("; ");
-	})`, s.URL+"/host/game.js", s.URL+"/engine/"+replay.BuildID(module)+".wasm")
+	})`, s.URL+"/host/game.js")
 	if want := `the game has not ended; entered; Slider; true; true; Error: the game has no level "none"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
