@@ -101,11 +101,12 @@ func (l *Lab) findOriginal(ctx context.Context, s *subject, build string, query 
 		}
 		// Analytics also names the levels that players brought themselves.
 		played, err := l.store.List(ctx, store.Filter{Game: s.info.Name, Level: name}, "", 1)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if len(played.Recordings) > 0 {
+		case len(played.Recordings) > 0:
 			return l.fromRecording(ctx, s, played.Recordings[0].ID, build, query)
-		} else if draft.Text != "" {
+		case draft.Text != "":
 			return l.beginLevel(ctx, s, nameOf(draft), first)
 		}
 		s.notice = s.info.Title + " has no level “" + ui.Clip(name, 64) + "” on this build, so this is its first."

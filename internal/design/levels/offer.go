@@ -50,7 +50,8 @@ func (p *Publisher) Offers(ctx context.Context, game, player, build string) (off
 				return nil, err
 			} else if errors.Is(c.refused, errNoSuchGame) {
 				return nil, nil
-			} else if c.refused == nil {
+			}
+			if c.refused == nil {
 				offer.Level = c.level
 				offers = append(offers, offer)
 				break

@@ -28,7 +28,9 @@ func radius(n, alpha float64) float64 {
 
 // sizeNeeded returns the [comparison.size] at which the smallest effect is likely to be found.
 func sizeNeeded(alpha float64) (n float64) {
-	for n = minSide; radius(n, alpha)+zPower/math.Sqrt(n) > smallestEffect; n++ {
+	n = minSide
+	for radius(n, alpha)+zPower/math.Sqrt(n) > smallestEffect {
+		n++
 	}
 	return n
 }

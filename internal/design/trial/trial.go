@@ -29,8 +29,9 @@ const (
 	Window = 24 * time.Hour
 	// RecentTime is about as long as a first sitting lasts.
 	RecentTime = time.Hour
-	// MaxGames and MaxLength cap one player's figures, so that no one of them decides a mean.
-	MaxGames  = 20
+	// MaxGames caps one player's games, so that no one player decides a mean.
+	MaxGames = 20
+	// MaxLength caps a game's length for the same reason.
 	MaxLength = 30 * time.Minute
 )
 

@@ -119,7 +119,7 @@ func teams(body []byte) (s Shown, _ error) {
 		}
 	}
 	if len(body) > 28<<10 {
-		return s, errors.New("Request Entity too large")
+		return s, errors.New("request entity too large")
 	} else if json.Unmarshal(body, &m) != nil || m.Type != "message" || m.Attachments == nil {
 		return s, errors.New("'attachments' is of type 'Null'. The result must be a valid array")
 	}

@@ -80,14 +80,14 @@ func TestWideningATrialKeepsItsPlayersAndEachRollbackGoesOneStep(t *testing.T) {
 	if publish(t, s, bubbles, withKinds(3), 60); dealt(t, s) != wide {
 		t.Error("a live revision that goes back on trial has other players")
 	}
-	rollBack(t, s, bubbles, " ENDLESS")
+	rollBack(t, s, " ENDLESS")
 	everyoneGets("3")
-	rollBack(t, s, bubbles, "endless")
+	rollBack(t, s, "endless")
 	everyoneGets("2")
 	publish(t, s, bubbles, withKinds(4), 100)
-	rollBack(t, s, bubbles, "endless")
+	rollBack(t, s, "endless")
 	everyoneGets("2")
-	rollBack(t, s, bubbles, "endless")
+	rollBack(t, s, "endless")
 	everyoneGets("0")
 }
 
@@ -197,7 +197,7 @@ func TestATrialsPageComparesLengthsInAnEndlessGameAndWarnsOfAnUnevenSplit(t *tes
 	publish(t, s, bubbles, `{"name":"extra"}`, 50)
 	playAsPeople(t, s, bot.Random, bubbles, "endless", 400, 410)
 	wantPage(t, s, "/dashboard/levels/trial?level=extra&game="+bubbles, "Without the level", "Games played")
-	rollBack(t, s, bubbles, "extra")
+	rollBack(t, s, "extra")
 	wantPage(t, s, "/dashboard/levels/trial?level=extra&game="+bubbles, "It ended too early", `!id="promote"`)
 }
 
@@ -280,7 +280,7 @@ func TestLevelsSurviveARestartABackupAndAMoveAndServersAgree(t *testing.T) {
 	if dealt(t, other) != want {
 		t.Error("a second server deals other sides")
 	}
-	if rollBack(t, s, bubbles, "endless"); dealt(t, other) != strings.Repeat("2", 200) {
+	if rollBack(t, s, "endless"); dealt(t, other) != strings.Repeat("2", 200) {
 		t.Error("the second server missed a rollback")
 	}
 	s.Stop()

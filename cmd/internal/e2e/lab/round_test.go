@@ -179,7 +179,7 @@ func TestAGameKeepsItsPublishedLevelAndTheNextGetsTheNewest(t *testing.T) {
 	// With the route out of reach, the last copy is played.
 	v.AllowErrors("Failed to")
 	v.Inject(`window.fetch = ((real) => (url, ...rest) => String(url).includes("/levels/") ? Promise.reject(new TypeError()) : real(url, ...rest))(fetch)`)
-	rollBack(t, s, "bubbletrouble", "<b>mine")
+	rollBack(t, s, "<b>mine")
 	if got := v.play("bubbletrouble?level=%3Cb%3Emine&seed=3").Level; got.String() != second {
 		t.Errorf("offline it has %s", got)
 	}
@@ -201,8 +201,8 @@ func TestAnAddedGamesHostPlaysPublishedLevels(t *testing.T) {
 	p.Wait(kinds + ` === 3 && game.levels.filter(({goal}) => !goal).map(({name}) => name).join() === "endless,extra"`)
 	p.Do(`window.save = game.save()`)
 
-	rollBack(t, s, "bubbletrouble", "endless")
-	rollBack(t, s, "bubbletrouble", "extra")
+	rollBack(t, s, "endless")
+	rollBack(t, s, "extra")
 	p.Wait(`(game.start({game: "bubbletrouble", level: "extra"}), ` + kinds + `) === undefined && game.levels.length === 21`)
 	p.Wait(`(game.start(save), ` + kinds + `) === 3`)
 }

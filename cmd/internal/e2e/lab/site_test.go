@@ -53,9 +53,9 @@ func publish(t *testing.T, s *servertest.Server, game, level string, share int) 
 	}
 }
 
-func rollBack(t *testing.T, s *servertest.Server, game, name string) {
+func rollBack(t *testing.T, s *servertest.Server, name string) {
 	t.Helper()
-	if got := s.Do(http.MethodPost, "/dashboard/levels/rollback", s.Token, form("game", game, "name", name)); got.Status != http.StatusSeeOther {
+	if got := s.Do(http.MethodPost, "/dashboard/levels/rollback", s.Token, form("game", bubbles, "name", name)); got.Status != http.StatusSeeOther {
 		t.Fatalf("rolling back gave %d: %s", got.Status, got.Body)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
@@ -162,7 +163,7 @@ func TestWatchingOnAPublishedLevelLeavesThePlayersGameAsItWas(t *testing.T) {
 
 func TestOwnPageEntersAnAddedGame(t *testing.T) {
 	t.Parallel()
-	s, module := start(t), exampletest.C(t)
+	s, module := start(t, func(c *server.Config) { c.AllowOrigins = []string{"*"} }), exampletest.C(t)
 	if got := s.Do(http.MethodPost, "/api/v1/builds", s.Token, string(module)); got.Status >= 300 {
 		t.Fatal(got.Body)
 	}
