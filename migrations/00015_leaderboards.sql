@@ -24,7 +24,9 @@ CREATE TABLE entries (
 );
 CREATE INDEX entries_player ON entries (game, player);
 CREATE INDEX entries_checked ON entries (game, checked);
-CREATE INDEX entries_moves ON entries (board, moves);
+CREATE INDEX entries_moves ON entries (game, level, moves);
+CREATE INDEX entries_seed ON entries (game, level, seed, score);
+CREATE INDEX entries_lapsed ON entries (board, score) WHERE holds = 0;
 CREATE INDEX entries_hidden ON entries (game, id) WHERE hidden = 1;
 
 -- Each player's best entry on a board. Behind is minus its score, so that the best comes first.

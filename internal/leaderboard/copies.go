@@ -2,8 +2,9 @@ package leaderboard
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
+	"slices"
 
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
@@ -26,41 +27,40 @@ func (t trace) runs() map[string]bool {
 	return runs
 }
 
-// copies reports whether a game is an earlier one of the same seed, or has at least half of it. Two
-// people's games soon part, so they do not share that many turns.
+// copies reports whether a game is an earlier one of the same seed, or has much of it. Two people's games soon
+// part, so they do not share that many turns. A very short one is never a copy: a puzzle may have one solution.
 func (t trace) copies(earlier trace) bool {
-	const minSharedRuns = 20
+	// So many runs are ten turns in a row, and twenty-two.
+	const some, many = 8, 20
 	own, theirs, shared := t.runs(), earlier.runs(), 0
 	for run := range theirs {
 		if own[run] {
 			shared++
 		}
 	}
-	return len(t) > 0 && bytes.Equal(t, earlier) || shared >= minSharedRuns && 2*shared >= len(theirs)
+	return len(t) >= (some+2)*turnBytes && bytes.Equal(t, earlier) ||
+		shared >= some && 4*shared >= 3*len(theirs) || shared >= many && 2*shared >= len(theirs)
 }
 
-// checkEntries returns errCopy if a game copies another player's entry: any with the same moves, and of those
-// with the same seed, the best and the nearest in score.
+// checkEntries returns errCopy if a game copies another player's entry on any revision of its level: any with the
+// same moves, and of those with the same seed, the best and the nearest in score.
 func checkEntries(ctx context.Context, tx *store.Tx, e *Entry, p *played) error {
 	const compared = 100
 	// A level that deals the same pieces on every seed is copied by its moves alone.
-	same, err := store.Collect(ctx, tx, store.ScanOne[int], `SELECT 1 FROM entries WHERE board = $1 AND moves = $2 AND moves <> 0 AND player <> $3 LIMIT 1`,
-		e.board, p.moves, e.player)
+	same, err := store.Collect(ctx, tx, store.ScanOne[int], `SELECT 1 FROM entries WHERE moves = $1 AND moves <> 0 AND game = $2 AND level = $3
+		AND player <> $4 LIMIT 1`, p.moves, e.game, e.Level, e.player)
 	if err != nil {
 		return err
 	} else if len(same) > 0 {
 		return errCopy
 	}
-	for _, from := range []int64{-maxScore, -e.Score} {
-		traces, err := store.Collect(ctx, tx, store.ScanOne[[]byte], `SELECT e.trace FROM `+ofStandings+`AND s.behind >= $2 AND s.player <> $3
-			ORDER BY s.behind, s.entry LIMIT $4`, e.seedBoard, from, e.player, compared)
-		for _, earlier := range traces {
-			if p.trace.copies(earlier) {
-				return errCopy
-			}
-		}
+	for _, side := range []string{`<= $5 ORDER BY score DESC`, `> $5 ORDER BY score`, `> $5 ORDER BY score DESC`} {
+		traces, err := store.Collect(ctx, tx, store.ScanOne[[]byte], `SELECT trace FROM entries WHERE game = $1 AND level = $2 AND seed = $3 AND player <> $4
+			AND score `+side+` LIMIT $6`, e.game, e.Level, int64(e.seed), e.player, e.Score, compared)
 		if err != nil {
 			return err
+		} else if slices.ContainsFunc(traces, func(earlier []byte) bool { return p.trace.copies(earlier) }) {
+			return errCopy
 		}
 	}
 	return nil
@@ -71,23 +71,30 @@ func checkEntries(ctx context.Context, tx *store.Tx, e *Entry, p *played) error 
 func (b *Boards) checkRecordings(ctx context.Context, r rules, own *store.Summary, p *played) error {
 	const lookedAt, maxReruns = 2000, 5
 	page, err := b.store.List(ctx, store.Filter{Game: own.Game, Seed: &own.Seed}, "", lookedAt)
-	reruns := 0
-	for i := 0; i < len(page.Recordings) && reruns < maxReruns; i++ {
-		other := &page.Recordings[i]
-		mayBeSame := other.Judged < other.Lines || other.Score == p.Score && other.Turns == p.Turns
-		if other.Seq >= own.Seq || playerOf(other) == playerOf(own) && other.Bot == "" || !other.Ended || !mayBeSame || other.Bytes > maxRecordingBytes {
-			continue
+	if err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(page.Recordings, func(other store.Summary) bool {
+		return other.Seq >= own.Seq || playerOf(&other) == playerOf(own) && other.Bot == "" || !other.Ended || other.Bytes > maxRecordingBytes
+	})
+	// One that awaits its verdict may have any score.
+	distance := func(other *store.Summary) int64 {
+		if other.Judged < other.Lines {
+			return 1
 		}
-		reruns++
-		switch theirs, err := b.rerun(ctx, r, other.Seq); {
-		case errors.Is(err, store.ErrNotFound):
+		return max(other.Score-p.Score, p.Score-other.Score)
+	}
+	slices.SortStableFunc(others, func(a, b store.Summary) int { return cmp.Compare(distance(&a), distance(&b)) })
+	for i := range min(len(others), maxReruns) {
+		switch theirs, err := b.rerun(ctx, r, others[i].Seq, ""); {
+		case cannotRerun(ctx, err):
 		case err != nil:
 			return err
-		case theirs.holds && p.trace.copies(theirs.trace):
+		case theirs.holds && (p.trace.copies(theirs.trace) || p.moves != 0 && p.moves == theirs.moves):
 			return errCopy
 		}
 	}
-	return err
+	return nil
 }
 
 // playerOf takes a recording that names no player for one of its own.

@@ -9,7 +9,8 @@ import (
 )
 
 // Spared returns those of some recordings that retention must keep: the top of each level's board, and of each
-// day's. Any seed has a board, so sparing the top of all those would spare every entry.
+// day's. Any seed has a board, so sparing the top of all those would spare every entry. As many of a level's
+// entries that no longer hold are kept too, since the deploy that took them off may be undone.
 func Spared(ctx context.Context, q store.Querier, seqs []int64) (kept []int64, _ error) {
 	entries, err := selectEntries(ctx, q, `entries AS e WHERE recording IN `+store.InList(seqs))
 	var boards []int64
@@ -25,7 +26,11 @@ func Spared(ctx context.Context, q store.Querier, seqs []int64) (kept []int64, _
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range best {
+		lapsed, err := selectEntries(ctx, q, `entries AS e WHERE board = $1 AND holds = 0 AND hidden = 0 ORDER BY score DESC LIMIT $2`, board, TopPlaces)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range append(best, lapsed...) {
 			kept = append(kept, e.Recording)
 		}
 	}

@@ -3,6 +3,7 @@ package leaderboard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
@@ -13,8 +14,13 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// ErrNotYet says that the server does not have the game's end, which may still be on its way.
-var ErrNotYet = errors.New("the server does not have that game to its end yet")
+// ErrNotYet says that the server lacks something that may still be on its way.
+var ErrNotYet = errors.New("try again later")
+
+var (
+	errNoEndYet   = fmt.Errorf("the server does not have that game to its end yet; %w", ErrNotYet)
+	errNoBuildYet = fmt.Errorf("the server does not have that game's build yet; %w", ErrNotYet)
+)
 
 // Request asks for a recording to be entered.
 type Request struct {
@@ -66,7 +72,7 @@ func (b *Boards) Enter(ctx context.Context, req Request) (_ Standings, err error
 func (b *Boards) ownedBy(ctx context.Context, req Request) (store.Summary, error) {
 	r, err := b.store.Summary(ctx, req.Recording)
 	if errors.Is(err, store.ErrNotFound) {
-		return r, ErrNotYet
+		return r, errNoEndYet
 	} else if err != nil {
 		return r, err
 	} else if req.Key == "" {
@@ -84,7 +90,7 @@ func (b *Boards) ownedBy(ctx context.Context, req Request) (store.Summary, error
 	case r.Bytes > maxRecordingBytes:
 		return r, Refusal("that game is too long to be entered")
 	case !r.Ended:
-		return r, ErrNotYet
+		return r, errNoEndYet
 	}
 	return r, nil
 }
@@ -97,7 +103,7 @@ func (b *Boards) judge(ctx context.Context, r rules, summary *store.Summary) (*E
 	case <-ctx.Done():
 		return nil, nil, context.Cause(ctx)
 	}
-	p, err := b.rerun(ctx, r, summary.Seq)
+	p, err := b.rerun(ctx, r, summary.Seq, "")
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, nil, Refusal("that game takes too long to check")
 	} else if err != nil {
@@ -137,7 +143,9 @@ func (b *Boards) checkStart(ctx context.Context, r *store.Summary, start *replay
 		return err
 	case len(start.SavedState) > 0:
 		return Refusal("a game that began from a saved state does not count, since no rerun can check how it got there")
-	case added == 0 || r.Verdict.Failed():
+	case added == 0:
+		return errNoBuildYet
+	case r.Verdict.Failed():
 		return errUnverified
 	case isDaily && r.Received.Add(skew).Before(began):
 		return Refusal("that daily game was played before its day")
@@ -159,7 +167,7 @@ func (b *Boards) checkStart(ctx context.Context, r *store.Summary, start *replay
 func (b *Boards) levelOf(ctx context.Context, info *engine.Info, level field.Value) (name, revision string, _ error) {
 	name, revision = info.LevelName(level), turntable.Revision(info, level)
 	whole, unknown := info.Level(level)
-	if own, err := info.Level(field.StringValue(name)); unknown == nil && err == nil && turntable.SameLevel(own, whole) {
+	if own, err := info.Level(levelNamed(name)); unknown == nil && err == nil && turntable.SameLevel(own, whole) {
 		return name, revision, nil
 	}
 	published, err := levels.Content(ctx, b.store.Reader(), info.Name, revision)
@@ -172,7 +180,7 @@ func (b *Boards) levelOf(ctx context.Context, info *engine.Info, level field.Val
 // insert adds an entry with no name yet. It does nothing if the same request has just done so.
 func insert(ctx context.Context, tx *store.Tx, e *Entry, p *played, build string) error {
 	if _, err := store.Only(store.Select(ctx, tx, store.Filter{Seqs: []int64{e.Recording}})); errors.Is(err, store.ErrNotFound) {
-		return ErrNotYet // it has been deleted meanwhile
+		return errNoEndYet // it has been deleted meanwhile
 	} else if err != nil {
 		return err
 	} else if err := checkEntries(ctx, tx, e, p); err != nil {

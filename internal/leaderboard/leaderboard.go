@@ -16,6 +16,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/catalog"
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -139,6 +140,9 @@ func (b *Boards) Find(ctx context.Context, board Board, player string) (Board, e
 	if t := l.Trial(); t != nil && player != "" && t.Includes(store.HashPlayer(player), t.Share()) {
 		board.Revision = cmp.Or(board.Revision, t.Revision)
 	}
-	board.Revision = cmp.Or(board.Revision, l.Live(), levels.BuiltInRevision(r.info, board.Level))
+	board.Revision = cmp.Or(board.Revision, l.Live())
+	if own, err := r.info.Level(levelNamed(board.Level)); err == nil && board.Revision == "" {
+		board.Revision = turntable.Revision(r.info, own)
+	}
 	return board, nil
 }

@@ -67,9 +67,10 @@ func (b *Boards) recheckGame(ctx context.Context, game string) error {
 }
 
 func (b *Boards) stillHolds(ctx context.Context, r rules, e *Entry) (bool, error) {
-	p, err := b.rerun(ctx, r, e.Recording)
-	if ctx.Err() == nil && (errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) || errors.Is(err, context.DeadlineExceeded)) {
-		return false, nil
+	p, err := b.rerun(ctx, r, e.Recording, e.Level)
+	if cannotRerun(ctx, err) {
+		// A module that hangs runs out of fuel, so a timeout says only that the server is busy.
+		return e.holds && errors.Is(err, context.DeadlineExceeded), nil
 	}
 	return err == nil && p.holds && p.Score == e.Score, err
 }

@@ -3,10 +3,13 @@ package leaderboard
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -32,8 +35,9 @@ type played struct {
 	trace trace
 }
 
-// rerun plays a recording on a game's rules. Another build than its own may hash the same game differently.
-func (b *Boards) rerun(ctx context.Context, r rules, seq int64) (*played, error) {
+// rerun plays a recording on a game's rules. Another build than its own may hash the same game differently, and
+// may have another first level, so firstLevel names the recording's if that is known.
+func (b *Boards) rerun(ctx context.Context, r rules, seq int64, firstLevel string) (*played, error) {
 	stored, err := b.store.LoadSeq(ctx, seq)
 	if err != nil {
 		return nil, err
@@ -46,6 +50,9 @@ func (b *Boards) rerun(ctx context.Context, r rules, seq int64) (*played, error)
 	if err != nil {
 		return nil, err
 	}
+	if start.Level.IsZero() {
+		start.Level = levelNamed(firstLevel)
+	}
 	p, t := &played{start: start}, &tracer{info: r.info}
 	ctx, stop := context.WithTimeout(ctx, rerunTimeout)
 	defer stop()
@@ -56,6 +63,19 @@ func (b *Boards) rerun(ctx context.Context, r rules, seq int64) (*played, error)
 	p.holds = err == nil && same && (p.Outcome == engine.Won || p.Outcome == engine.Lost)
 	p.moves, p.trace, err = t.finish(stored)
 	return p, err
+}
+
+// cannotRerun reports whether an error is the fault of one recording, and not of the database or the caller.
+func cannotRerun(ctx context.Context, err error) bool {
+	return ctx.Err() == nil && (errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) || errors.Is(err, context.DeadlineExceeded))
+}
+
+// levelNamed returns what stands for a built-in level. A game with no levels has one without a name.
+func levelNamed(name string) field.Value {
+	if name == "" {
+		return field.Value{}
+	}
+	return field.StringValue(name)
 }
 
 // A tracer works out what a game is known by, from its turns and its inputs.
@@ -85,7 +105,9 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 	for line, err := range lines {
 		if err != nil {
 			return 0, nil, err
-		} else if line.Type != replay.InputLine || t.isPose(line.Input.Action) {
+		}
+		action := t.action(line.Input.Action)
+		if line.Type != replay.InputLine || action.Pose {
 			continue
 		}
 		move := fmt.Sprint(line.Input.Action, line.Input.Args)
@@ -94,7 +116,7 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 			turn++
 		}
 		if turn < len(t.turns) && !t.info.Has(engine.MeasureLanded) {
-			t.turns[turn] = append(t.turns[turn], move...)
+			t.turns[turn] = fmt.Append(t.turns[turn], line.Input.Action, roughly(action, line.Input.Args))
 		}
 	}
 	if len(distinct) >= minDistinctMoves {
@@ -106,11 +128,21 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 	return moves, tr, nil
 }
 
-func (t *tracer) isPose(action string) bool {
-	for _, a := range t.info.Actions {
-		if a.Name == action {
-			return a.Pose
+func (t *tracer) action(name string) engine.Action {
+	if i := slices.IndexFunc(t.info.Actions, func(a engine.Action) bool { return a.Name == name }); i >= 0 {
+		return t.info.Actions[i]
+	}
+	return engine.Action{}
+}
+
+// roughly rounds the aims among an action's arguments to about six degrees.
+func roughly(action engine.Action, args []int64) []int64 {
+	const step = 1000
+	args = slices.Clone(args)
+	for i := range min(len(args), len(action.Args)) {
+		if action.Args[i].Angle {
+			args[i] /= step
 		}
 	}
-	return false
+	return args
 }

@@ -49,7 +49,7 @@ func (b *Boards) Watch(ctx context.Context, game string, id int64) (*Replay, err
 	r := &Replay{Name: e.Name, Score: e.Score, Seed: e.seed, Level: start.Level, Inputs: []Input{}}
 	if start.Level.IsZero() {
 		// Another level may have become the first since.
-		r.Level = field.StringValue(e.Level)
+		r.Level = levelNamed(e.Level)
 	}
 	for line, err := range lines {
 		switch {

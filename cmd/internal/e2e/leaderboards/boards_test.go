@@ -160,6 +160,32 @@ func TestEachRevisionHasItsOwnBoard(t *testing.T) {
 	s.want(bubbles, "Built in")
 }
 
+func (s *site) restartWith(builds *replay.Builds) {
+	s.Restart(func(c *server.Config) { c.Builds = builds })
+	must(0, s.Boards.Recheck(s.t.Context()))
+}
+
+// deploy restarts the server on a build in which each game has been changed.
+func (s *site) deploy(change func(*engine.Definition)) {
+	var changed []*engine.Definition
+	for _, game := range games.All() {
+		edited := *game
+		change(&edited)
+		changed = append(changed, &edited)
+	}
+	s.restartWith(&replay.Builds{Module: modulefile.Stamp(slices.Clone(web.Module()), "changed"), Native: replay.Native(changed...)})
+}
+
+func TestAnEntryStaysWhenAnotherLevelBecomesTheFirst(t *testing.T) {
+	s := start(t)
+	s.enter(s.play(bot.Casual, replay.Start{Seed: 1}), "On the default", "")
+	s.deploy(func(game *engine.Definition) {
+		game.Levels = slices.Clone(game.Levels)
+		slices.Reverse(game.Levels)
+	})
+	s.want(bubbles+"?level=endless", "On the default")
+}
+
 // oddDice deals other pieces on odd seeds.
 type oddDice struct{ engine.Level }
 
@@ -170,24 +196,18 @@ func TestAnEntryStaysOnlyWhileTheCurrentBuildPlaysItTheSame(t *testing.T) {
 	late := s.play(bot.Casual, replay.Start{Seed: 3})
 	s.enter(s.play(bot.Casual, replay.Start{Seed: 1}), "Odd", "")
 	s.enter(s.play(bot.Casual, replay.Start{Seed: 2}), "Even", "")
-	deploy := func(builds *replay.Builds) {
-		s.Restart(func(c *server.Config) { c.Builds = builds })
-		must(0, s.Boards.Recheck(t.Context()))
-	}
-	var changed []*engine.Definition
-	for _, game := range games.All() {
-		edited := *game
-		edited.Load = func(value field.Value) (engine.Level, error) {
-			level, err := game.Load(value)
+	s.deploy(func(game *engine.Definition) {
+		load := game.Load
+		game.Load = func(value field.Value) (engine.Level, error) {
+			level, err := load(value)
 			return oddDice{level}, err
 		}
-		changed = append(changed, &edited)
-	}
-	deploy(&replay.Builds{Module: modulefile.Stamp(slices.Clone(web.Module()), "changed"), Native: replay.Native(changed...)})
+	})
+	must(s.Prune(t.Context(), time.Now().Add(time.Hour)))
 	s.want(bubbles, "Even")
 	s.enter(late, "From an old tab", "today's version")
 
-	deploy(builtin.Builds())
+	s.restartWith(builtin.Builds())
 	if players := s.board(bubbles).Players; players != 2 {
 		t.Errorf("after the deploy is undone there are %d players", players)
 	}

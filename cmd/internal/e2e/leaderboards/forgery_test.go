@@ -3,6 +3,7 @@ package leaderboards
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,7 +34,7 @@ func TestEachGameThatDoesNotCountIsRefused(t *testing.T) {
 		{"does not give what was sent", func(r *replay.Recording) { r.Lines[len(r.Lines)-1].Claim.Score += 1000 }},
 		{"does not give what was sent", func(r *replay.Recording) { r.Lines[len(r.Lines)-1].Claim.Outcome = engine.Won }},
 		{"does not give what was sent", func(r *replay.Recording) { r.Start.Seed += 1000 }},
-		{"does not give what was sent", func(r *replay.Recording) { r.Start.Build = strings.Repeat("e", 64) }},
+		{"build yet", func(r *replay.Recording) { r.Start.Build = strings.Repeat("e", 64) }},
 		{"to its end yet", func(r *replay.Recording) { r.Lines = r.Lines[:len(r.Lines)-1] }},
 		{"from the lab", func(r *replay.Recording) { r.Start.Sandbox = "lab" }},
 		{"taken over", func(r *replay.Recording) { r.Start.Sandbox = "takeover" }},
@@ -107,6 +108,7 @@ func TestACopiedGameGetsNowhere(t *testing.T) {
 			}
 			s.Upload(original)
 			s.enter(s.replayed(original.Start, aimed), "before it is entered", "very game")
+			s.enter(s.replayed(original.Start, same[:len(same)*9/10]), "most of it", "very game")
 			s.enter(original, "The original", "")
 
 			for name, inputs := range map[string][]replay.Line{
@@ -129,4 +131,45 @@ func TestACopiedGameGetsNowhere(t *testing.T) {
 			s.enter(s.replayed(original.Start, same[:3]), "A third", "")
 		})
 	}
+}
+
+func TestAShortPuzzleMayBeSolvedAlike(t *testing.T) {
+	s := start(t)
+	first := s.play(bot.Greedy, replay.Start{Seed: 20260101, Level: field.StringValue("bunting")})
+	s.enter(first, "First", "")
+	alike := s.replayed(first.Start, inputsOf(first, func(_ int, line *replay.Line) {
+		if line.Input.Action == "fire" {
+			line.Input.Args[0]++
+		}
+	}))
+	s.enter(alike, "Alike", "")
+	if entries := s.board(bubbles + "?level=bunting").Entries; len(entries) != 2 || entries[1].Place != 1 {
+		t.Errorf("the board is %+v", entries)
+	}
+}
+
+func TestACopyIsFoundAcrossRevisions(t *testing.T) {
+	const level = `{"name":"endless","par":9}`
+	s := start(t)
+	original := s.play(bot.Casual, replay.Start{Seed: 1})
+	s.enter(original, "The original", "")
+	s.Do(http.MethodPost, "/dashboard/levels/publish", s.Token, url.Values{"game": {bubbles}, "level": {level}}.Encode())
+	same := inputsOf(original, func(int, *replay.Line) {})
+	s.enter(s.replayed(replay.Start{Seed: 1, Level: must(field.ParseJSON(level))}, same[:len(same)*9/10]), "A copy", "very game")
+}
+
+func TestAGameWithNoLevelsAndNoLandingsHasABoardThatFindsCopies(t *testing.T) {
+	s := start(t)
+	s.deploy(func(game *engine.Definition) {
+		game.Levels = nil
+		game.Measures = []engine.Measure{{Name: engine.MeasurePopped}}
+	})
+	original := s.play(bot.Casual, replay.Start{Seed: 1})
+	s.enter(original, "The original", "")
+	s.enter(s.replayed(original.Start, inputsOf(original, func(_ int, line *replay.Line) {
+		if line.Input.Action == "fire" {
+			line.Input.Args[0]++
+		}
+	})), "A copy", "very game")
+	s.want(bubbles, "The original")
 }
