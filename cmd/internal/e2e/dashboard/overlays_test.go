@@ -18,7 +18,7 @@ func TestMarksOnAChainAreOnThePiecesThatPop(t *testing.T) {
 	s := start(t)
 	v := signIn(t, s, browsertest.Landscape)
 	for _, game := range []string{"chimpchain", "rail"} {
-		recording := botGame(t, s, bot.Greedy, replay.Start{Game: game, Seed: 3}, 60*second)
+		recording := botGame(t, s, bot.Greedy, replay.Start{Game: game, Seed: 4}, 60*second)
 		s.Upload(recording)
 		most := slices.MaxFunc(recording.Lines, func(a, b replay.Line) int { return a.Claim.Popped - b.Claim.Popped })
 		v.open(pathOf(recording) + "?turn=" + itoa(most.Claim.Turn))
