@@ -34,7 +34,7 @@ func visit(address, encodings string) *httptest.ResponseRecorder {
 }
 
 func TestEveryAddressInThePagesWorksUnderABasePath(t *testing.T) {
-	address := regexp.MustCompile(`(?:href="|src="|data-module="|"(?:src|url|start_url)":")([^"]+)"`)
+	address := regexp.MustCompile(`(?:href="|src="|data-module="|"(?:src|url|start_url)":")([^"#]+)["#]`)
 	for _, page := range []string{"/games/", "/games/play/rail", "/games/play/chess", "/games/manifest.webmanifest"} {
 		matches := address.FindAllStringSubmatch(visit(page, "").Body.String(), -1)
 		if len(matches) < 5 {

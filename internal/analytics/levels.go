@@ -14,7 +14,8 @@ type Levels struct {
 	// Bot is the bot whose games are shown: the selection's, or else the one that
 	// has played most. Bots differ too much in skill to be added up.
 	Bot string `json:"bot"`
-	// Endless says that levels are judged by how long games last, and not by wins.
+	// Endless says that no level here can be won, so they are judged by how long games last. Otherwise
+	// they are judged by wins, and any endless ones among them not at all.
 	Endless bool    `json:"endless"`
 	Levels  []Level `json:"levels"`
 }
@@ -24,6 +25,8 @@ type Level struct {
 	LevelName
 	People Funnel `json:"people"`
 	Bots   Funnel `json:"bots"`
+	// Endless says that it cannot be won.
+	Endless bool `json:"endless"`
 	// Draft says that it is neither in a build nor published, and that it either edits a level that the game has or has
 	// been played only by bots.
 	Draft bool `json:"-"`
@@ -54,6 +57,8 @@ type Funnel struct {
 	// win rate or the turns of the levels around it.
 	Flag     Flag    `json:"flag,omitempty"`
 	Expected float64 `json:"expected,omitempty"`
+
+	unjudged bool
 }
 
 // Flag is a way of breaking the difficulty curve.
@@ -84,8 +89,15 @@ func (v *View) Levels() Levels {
 			Bots:   v.groupsWhere(func(s *series) bool { return name.is(s) && s.bot != "" && s.bot == all.Bot }).funnel()}
 		if level.People.Games+level.Bots.Games > 0 {
 			level.origin, level.Draft = v.originOf(name)
-			all.Levels = append(all.Levels, level)
+			// Only its name says what a level is, or else that someone has won it.
+			level.Endless = v.Info.EndlessOn(field.StringValue(name.Level)) && level.People.Outcomes.Won+level.Bots.Outcomes.Won == 0
+			all.Levels, all.Endless = append(all.Levels, level), all.Endless && level.Endless
 		}
+	}
+	for i := range all.Levels {
+		level := &all.Levels[i]
+		level.People.unjudged = level.Endless && !all.Endless
+		level.Bots.unjudged = level.People.unjudged
 	}
 	all.flag(func(l *Level) *Funnel { return &l.People })
 	all.flag(func(l *Level) *Funnel { return &l.Bots })
@@ -131,7 +143,9 @@ func (g *groups) funnel() Funnel {
 
 // Ease returns the figure by which a level is judged.
 func (l *Levels) Ease(f *Funnel) *Estimate {
-	if l.Endless {
+	if f.unjudged {
+		return &Estimate{}
+	} else if l.Endless {
 		return &f.MeanTurns
 	}
 	return &f.WinRate

@@ -133,7 +133,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	if f.db != nil {
 		const budget = 5 * time.Second
 		games, _ := standInForServer(f.db, f.builds)
-		if output.People, err = tune.AgainstPeople(ctx, f.db, games, e, info.Name, f.plan.Bot, budget); err != nil {
+		if output.People, err = tune.AgainstPeople(ctx, f.db, games, e, &f.plan, budget); err != nil {
 			return err
 		}
 	}
@@ -141,7 +141,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	if f.asJSON {
 		err = printJSON(cmd.OutOrStdout(), output)
 	} else {
-		err = f.print(cmd.OutOrStdout(), &output, info.Endless)
+		err = f.print(cmd.OutOrStdout(), &output, info.EndlessOn(f.plan.Level))
 	}
 	if err == nil && !output.Reached {
 		return errFinding

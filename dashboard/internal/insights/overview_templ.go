@@ -56,8 +56,8 @@ func (p *page) overviewPage(o *analytics.Overview, pins templ.Component, charts 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if o.Info.Endless {
-			templ_7745c5c3_Err = tile("Mean score", chart.Number(t.MeanScore()), "the game cannot be won").Render(ctx, templ_7745c5c3_Buffer)
+		if o.Info.Endless && o.Levels().Endless {
+			templ_7745c5c3_Err = tile("Mean score", chart.Number(t.MeanScore()), "these games cannot be won").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -195,7 +195,7 @@ func (p *page) gameTable(games []analytics.GameTotals) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if slices.ContainsFunc(ui.SiteOf(ctx).Games, func(info engine.Info) bool { return info.Name == g.Game && info.Endless }) {
+				if g.Outcomes.Won == 0 && slices.ContainsFunc(ui.SiteOf(ctx).Games, func(info engine.Info) bool { return info.Name == g.Game && info.Endless }) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "–")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

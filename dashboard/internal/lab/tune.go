@@ -74,7 +74,7 @@ func (l *Lab) tune(w http.ResponseWriter, r *http.Request) error {
 	case err != nil:
 		return err
 	}
-	if t.matches, err = tune.AgainstPeople(ctx, l.store, l.games, game.engine, game.info.Name, t.plan.Bot, peopleBudget); err != nil {
+	if t.matches, err = tune.AgainstPeople(ctx, l.store, l.games, game.engine, &t.plan, peopleBudget); err != nil {
 		return err
 	}
 	return ui.Render(w, r, tuned(t))
@@ -177,7 +177,7 @@ func (t *tuning) againstPeople() *chart.Chart {
 	c := &chart.Chart{Title: "This bot beside people", Note: "On the levels that people have played most. Where the bot does better, people will find the tuned level harder than its goal.",
 		RowTitle: "Level", ValueTitle: "Share of games won", Format: chart.Percent, Top: 1,
 		Series: []chart.Series{{Name: "People", Look: chart.Blue}, {Name: ui.Capital(t.plan.Bot.Name + " bot"), Look: chart.Purple}}}
-	if t.info.Endless {
+	if t.info.EndlessOn(t.plan.Level) {
 		c.ValueTitle, c.Format, c.Top = "Mean turns survived", nil, 0
 	}
 	for _, m := range t.matches {

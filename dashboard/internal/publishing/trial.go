@@ -47,16 +47,22 @@ func (s *Section) trial(ctx context.Context, query url.Values) (templ.Component,
 		return nil, err
 	}
 	r := &report{game: g, players: cmp.Or(query.Get("players"), analytics.People), now: time.Now()}
+	var chosen *levels.Trial
 	for _, l := range g.Levels {
 		for _, t := range l.Trials {
 			if strconv.FormatInt(t.ID(), 10) == query.Get("id") || !query.Has("id") && levels.Key(l.Name) == levels.Key(query.Get("level")) {
-				r.level, r.design = l, trial.DesignOf(t, g.info)
+				r.level, chosen = l, t
 			}
 		}
 	}
 	if r.level == nil {
 		return nil, ui.Refuse(http.StatusNotFound, "%s has had no such trial. Its page of published levels lists them.", g.info.Title)
 	}
+	tried, err := levels.Content(ctx, s.store.Reader(), chosen.Game, chosen.Revision)
+	if err != nil {
+		return nil, err
+	}
+	r.design = trial.DesignOf(chosen, tried, g.info)
 	r.Result, err = trial.Read(ctx, s.store, s.games, r.design, r.players, r.now)
 	return trialPage(r), err
 }

@@ -71,12 +71,15 @@ func (r *hunter) never() []string {
 	}{{engine.Won, "a win"}, {engine.Lost, "a loss"}} {
 		var levels []string
 		for _, level := range r.Levels {
+			if end.outcome == engine.Won && r.info.EndlessOn(level) {
+				continue
+			}
 			if name := r.info.LevelName(level); !r.seen[sighting{ofOutcome, name, string(end.outcome)}] {
 				levels = append(levels, name)
 			}
 		}
 		switch {
-		case levels == nil, end.outcome == engine.Won && r.info.Endless:
+		case levels == nil:
 		case len(levels) == len(r.Levels):
 			never = append(never, end.noun)
 		default:

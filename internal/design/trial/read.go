@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
@@ -14,10 +15,10 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
-// DesignOf describes a trial of a game, whose newest build info is of.
-func DesignOf(t *levels.Trial, info *engine.Info) Design {
+// DesignOf describes a trial of a game, whose newest build info is of. The level is the one on trial.
+func DesignOf(t *levels.Trial, level field.Value, info *engine.Info) Design {
 	began := t.Phases[0].Setting
-	d := Design{Trial: new(*t), NewLevel: t.Control == "" && began.IsNew, Next: began.Next, Endless: info.Endless, Opaque: page.Describes(info)}
+	d := Design{Trial: new(*t), NewLevel: t.Control == "" && began.IsNew, Next: began.Next, Endless: info.EndlessOn(level), Opaque: page.Describes(info)}
 	d.Control = cmp.Or(t.Control, began.BuiltIn)
 	return d
 }

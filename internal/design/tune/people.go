@@ -11,14 +11,13 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/catalog"
-	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// Match is how people and a bot fare on one revision of a level: their win rates, or in an endless game their mean turns.
+// Match is how people and a bot fare on one revision of a level: their win rates, or on an endless level their mean turns.
 type Match struct {
 	Level    string             `json:"level"`
 	Revision string             `json:"revision"`
@@ -27,10 +26,10 @@ type Match struct {
 }
 
 // AgainstPeople has a bot play the built-in and published levels that people have played most, until a budget
-// is spent. The matches say how far a value that was tuned for the bot will suit people.
-func AgainstPeople(ctx context.Context, db *store.Store, games *catalog.Catalog, e replay.Engine, game string, b bot.Bot, budget time.Duration) ([]Match, error) {
+// is spent. They are endless if the plan's level is, and otherwise not. The matches say how far a value that was tuned for the bot will suit people.
+func AgainstPeople(ctx context.Context, db *store.Store, games *catalog.Catalog, e replay.Engine, plan *Plan, budget time.Duration) ([]Match, error) {
 	const mostLevels, botGames = 12, 96
-	selection, err := analytics.ParseSelection(map[string][]string{"game": {game}, "players": {analytics.People}})
+	selection, err := analytics.ParseSelection(map[string][]string{"game": {plan.Game}, "players": {analytics.People}})
 	if err != nil {
 		return nil, err
 	}
@@ -38,8 +37,15 @@ func AgainstPeople(ctx context.Context, db *store.Store, games *catalog.Catalog,
 	if err != nil {
 		return nil, err
 	}
-	all, info := view.Levels(), replay.Describe(e, game)
-	played := slices.DeleteFunc(slices.Clone(all.Levels), func(l analytics.Level) bool { return all.Ease(&l.People).Of < analytics.CurveGames })
+	all, info := view.Levels(), replay.Describe(e, plan.Game)
+	endless := info.EndlessOn(plan.Level)
+	ofPeople := func(l *analytics.Level) analytics.Estimate {
+		if endless {
+			return l.People.MeanTurns
+		}
+		return l.People.WinRate
+	}
+	played := slices.DeleteFunc(slices.Clone(all.Levels), func(l analytics.Level) bool { return l.Endless != endless || ofPeople(&l).Of < analytics.CurveGames })
 	slices.SortStableFunc(played, func(a, b analytics.Level) int { return cmp.Compare(b.People.Games, a.People.Games) })
 
 	playing, stop := context.WithTimeout(ctx, budget)
@@ -53,14 +59,14 @@ func AgainstPeople(ctx context.Context, db *store.Store, games *catalog.Catalog,
 			return nil, err
 		}
 		// A level that this build refuses, or that runs out of time, has no match.
-		if results, err := playGames(playing, e, b, replay.Start{Game: game, Level: level, Seed: 1}, botGames, 0, nil); err == nil {
-			bots[played[i].LevelName] = easeOf(results, info.Endless)
+		if results, err := playGames(playing, e, plan.Bot, replay.Start{Game: plan.Game, Level: level, Seed: 1}, botGames, 0, nil); err == nil {
+			bots[played[i].LevelName] = easeOf(results, endless)
 		}
 	}
 	var matches []Match
 	for _, l := range all.Levels {
 		if ease, ok := bots[l.LevelName]; ok {
-			matches = append(matches, Match{l.Level, l.Revision, *all.Ease(&l.People), ease})
+			matches = append(matches, Match{l.Level, l.Revision, ofPeople(&l), ease})
 		}
 	}
 	return matches, context.Cause(ctx)

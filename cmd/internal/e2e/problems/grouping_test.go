@@ -110,7 +110,7 @@ func TestAHostedReleaseReopensAProblemAndIsListed(t *testing.T) {
 	p.Screenshot("builds-hosted-desktop")
 	p.Click(`a[href$="release=1.0.1"]`)
 	p.Click(".problems .row-link")
-	p.Click(`[name="release"]`)
+	p.Click(`button[name="release"]`)
 	p.WaitText("main", "Fixed in release <b>1.0.2.")
 }
 
