@@ -383,7 +383,7 @@ paths:
         "403": {$ref: "#/components/responses/Refused"}
         "404": {$ref: "#/components/responses/Refused"}
         "409":
-          description: The server does not have the game to its end. Try again once it is uploaded.
+          description: The server does not have the game to its end, or its build. Try again later.
           content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
         "422":
           description: The game does not count, or the name will not do. `error` is fit to show to the player.
@@ -1477,13 +1477,16 @@ components:
       type: object
       properties:
         bot: {type: string, description: The bot whose games are under `bots`.}
-        endless: {type: boolean, description: "Levels are judged by how long games last, and not by wins."}
+        endless: {type: boolean, description: "No level here can be won, so they are judged by how long games last."}
         levels:
           type: array
           items:
             allOf:
               - $ref: "#/components/schemas/LevelName"
-              - properties: {people: {$ref: "#/components/schemas/Funnel"}, bots: {$ref: "#/components/schemas/Funnel"}}
+              - properties:
+                  people: {$ref: "#/components/schemas/Funnel"}
+                  bots: {$ref: "#/components/schemas/Funnel"}
+                  endless: {type: boolean, description: It cannot be won.}
     Funnel:
       allOf:
         - $ref: "#/components/schemas/Totals"

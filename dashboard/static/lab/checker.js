@@ -43,8 +43,10 @@ export const onChecked = (listener) => listeners.push(listener);
 export function check() {
   clearTimeout(timer);
   outdated = true;
+  byId("verdict").ariaBusy = "true";
   running ??= catchUp().finally(() => {
     running = undefined;
+    byId("verdict").ariaBusy = "false";
   });
   return running;
 }

@@ -26,6 +26,8 @@ func (p *Page) Centre(selector string) Point {
 		const top = document.elementFromPoint(x, y);
 		return !element.disabled && (element.contains(top) || top.closest("label")?.control === element) && {x, y};
 	})()`
+	// The lab's answer to an edit may move what lies below it.
+	p.Wait(`!document.querySelector("#verdict[aria-busy=true]")`)
 	p.Wait(find, selector)
 	return Eval[Point](p, find, selector)
 }
