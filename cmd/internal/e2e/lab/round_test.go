@@ -193,8 +193,8 @@ func TestAnAddedGamesHostPlaysPublishedLevels(t *testing.T) {
 	publish(t, s, "bubbletrouble", `{"name":"Endless","kinds":3}`, 100)
 	publish(t, s, "bubbletrouble", `{"name":"extra","kinds":2}`, 100)
 	p := browsertest.Open(t, browsertest.Phone)
+	p.AllowErrors("favicon")
 	p.Go(s.URL + "/healthz")
-	p.AllowErrors("status of 404") // the icon
 	p.Do(`import(%s).then(async ({loadGame}) => { window.game = await loadGame(%s, {game: "bubbletrouble"}); })`,
 		s.URL+"/host/game.js", s.URL+"/engine/"+s.Builds.CurrentID()+".wasm")
 	const kinds = `game.recording.lines()[0].level?.kinds`

@@ -26,15 +26,16 @@ const failedRequest = `Failed to load resource`
 // network gives an address of the site whose API can be cut off. Its pages are no secure context, and so have no service worker.
 func (s *site) network() (address string, cut *atomic.Bool) {
 	cut = new(atomic.Bool)
-	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(s.URL)))
+	behind := must(url.Parse(s.URL))
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: behind.Scheme, Host: behind.Host})
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if cut.Load() && strings.HasPrefix(r.URL.Path, "/api/") {
+		if cut.Load() && strings.HasPrefix(r.URL.Path, behind.Path+"/api/") {
 			panic(http.ErrAbortHandler)
 		}
 		proxy.ServeHTTP(w, r)
 	}))
 	s.t.Cleanup(front.Close)
-	return strings.Replace(front.URL, "127.0.0.1", "laptop.test", 1), cut
+	return strings.Replace(front.URL, "127.0.0.1", "laptop.test", 1) + behind.Path, cut
 }
 
 func enterAs(p *browsertest.Page, name string) {
@@ -93,7 +94,7 @@ func TestPlayerEntersAGameAndWatchesTheLeader(t *testing.T) {
 			p.Click(`[data-do="play-daily"]`)
 			p.Wait(`location.search.includes("seed=20") && !document.querySelector("dialog[open]")`)
 
-			p.Go(address)
+			p.Go(address + "/")
 			p.Screenshot("leaderboard-home-" + name)
 			p.Click(`[data-game="bubbletrouble"] .leaders`)
 			p.WaitText("#places .own", "Ripple")
@@ -123,7 +124,7 @@ func TestOfflineEntryArrivesOnALaterVisit(t *testing.T) {
 
 	cut.Store(false)
 	later := p.NewTab()
-	later.Go(address)
+	later.Go(address + "/")
 	browsertest.Until(t, "the entry", func() bool { return s.board("marshfall").Players > 0 })
 	if e := s.board("marshfall").Entries[0]; e.Name != "On a train" || fmt.Sprint(e.Score) != strings.ReplaceAll(score, ",", "") {
 		t.Errorf("a score of %s came as %+v", score, e)

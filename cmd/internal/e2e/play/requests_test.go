@@ -41,7 +41,7 @@ func TestABadAddressIsExplained(t *testing.T) {
 	} {
 		w.open(address).WaitText("#fault-cause", want)
 	}
-	w.page.Click(`#fault [data-do="anew"]`)
+	w.open("rail?level=none").Click(`#fault [data-do="anew"]`)
 	w.page.WaitText("#banner", "Level 1")
 	w.page.Keys("s")
 	if recording := w.finish(0); len(linesOf(recording, replay.ErrorLine)) > 0 {
