@@ -295,7 +295,7 @@ func TestTheExamplesLookLikeTheirGamesInTheDashboard(t *testing.T) {
 			} {
 				p.Go(s.URL + "/dashboard/" + address)
 				if name == "lab" {
-					p.WaitVisible("#picture .shape")
+					p.Wait(`((canvas) => new Set(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data).size > 8)(document.querySelector("#picture canvas"))`)
 					p.Click("#reference summary")
 				}
 				s.checkWords(address, browsertest.Eval[string](p, shownText))
