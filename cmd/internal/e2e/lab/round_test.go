@@ -115,7 +115,8 @@ func TestADesignerFindsTheHardestLevelMendsItAndSeesThatItHelped(t *testing.T) {
 	gets(true, "1", tuned)
 	gets(false, "1", field.StringValue(hardest))
 
-	playAsPeople(t, s, bot.Casual, game, hardest, 2000, 2160)
+	// The tuned level differs from run to run, so there are far more players than its effect usually needs.
+	playAsPeople(t, s, bot.Casual, game, hardest, 2000, 2800)
 	p.Reload()
 	p.WaitText("#verdict", "Players on the new revision win the level more often")
 	look(t, p, "round-trial")
