@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/access"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
@@ -29,7 +30,13 @@ func (d *Dashboard) withSite(next http.Handler) http.Handler {
 	asset := func(name string) string { return base + "dashboard/static/" + staticTree().Path(name) }
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		site := ui.Site{Base: base, Asset: asset, WebAsset: d.config.WebAsset, Games: d.config.Games}
-		site.AddedGames = sync.OnceValue(func() []ui.Option { return d.addedGames(r.Context()) })
+		site.AddedGames = sync.OnceValue(func() []ui.AddedGame { return d.addedGames(r.Context()) })
+		site.IsEmpty = sync.OnceValue(func() bool {
+			newest, err := d.config.Store.List(r.Context(), store.Filter{}, "", 1)
+			return err == nil && len(newest.Recordings) == 0
+		})
+		query := r.URL.Query()
+		site.Game, site.Environment = query.Get("game"), query.Get("environment")
 		site.Address, site.Visitor = cmp.Or(d.config.PublicURL, access.SiteOf(r, base)), d.visitor(r)
 		next.ServeHTTP(w, r.WithContext(ui.WithSite(team.WithVisitor(r.Context(), site.Visitor), site)))
 	})

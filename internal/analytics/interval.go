@@ -64,11 +64,15 @@ func (s *Sample) Mean() Estimate {
 }
 
 // Share is [Sample.Mean] for values that are all 0 or 1.
-func (s *Sample) Share() Estimate {
+func (s *Sample) Share() Estimate { return s.ShareAmong(0) }
+
+// ShareAmong is [Sample.Share] for a known number of players. Without that, a share of 0 or 1
+// has a wide interval however many players agree.
+func (s *Sample) ShareAmong(players int) Estimate {
 	return s.estimate(func(e *Estimate, variance, t float64, groups int) *Interval {
 		// As many independent trials as would vary this much, or one for each
-		// group if nothing varies.
-		trials := float64(groups)
+		// player or group if nothing varies.
+		trials := float64(max(groups, players))
 		if variance > 1e-12 {
 			trials = min(e.Value*(1-e.Value)/variance, float64(e.Of))
 		}

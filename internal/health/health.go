@@ -46,6 +46,8 @@ type Release struct {
 type Reader struct {
 	Store       *store.Store
 	Environment string
+	// Demo has it read the demo's releases and their bots' games, in place of people's.
+	Demo bool
 }
 
 // Releases returns those of a game that people have played, newest first. It stops after so many that have [MinPlayers].
@@ -70,6 +72,9 @@ func (h Reader) Releases(ctx context.Context, game string, most int) (releases [
 // known lists, newest first, the game's hosted releases and the served ones whose build has it.
 // There are only so many of either, whatever clients invent.
 func (h Reader) known(ctx context.Context, game string) (known []*Release, _ error) {
+	if h.Demo {
+		return []*Release{{Game: game, Name: problem.DemoRelease}, {Game: game, Name: problem.EarlierDemoRelease}}, nil
+	}
 	hosted, err := store.HostedReleases(ctx, h.Store.Reader(), h.Environment, game)
 	if err != nil {
 		return nil, err
@@ -113,6 +118,9 @@ func (h Reader) newest(ctx context.Context, filter store.Filter) (games []store.
 	filter.Environment = h.Environment
 	page, err := h.Store.List(ctx, filter, "", SampleGames)
 	return slices.DeleteFunc(page.Recordings, func(r store.Summary) bool {
+		if h.Demo {
+			return !problem.IsDemo(r.Release)
+		}
 		return r.Bot != "" || r.Sandbox != "" || r.Device == store.Crawler
 	}), page.Older != "", err
 }
@@ -122,23 +130,28 @@ func (h Reader) measure(ctx context.Context, r *Release) error {
 	if len(games) == 0 {
 		return err
 	}
+	if h.Demo {
+		r.Since = games[len(games)-1].Received
+	}
 	seqs := make([]int64, len(games))
 	for i := range games {
 		seqs[i] = games[i].Seq
 	}
 	problems, err := problem.NewInbox(h.Store).OfRecordings(ctx, seqs)
 	var crashFree, verified analytics.Sample
-	players := map[int64]bool{}
+	players, checkedPlayers := map[int64]bool{}, map[int64]bool{}
 	for i := range games {
 		g := &games[i]
 		player := analytics.PlayerHash(g)
 		players[player] = true
 		crashFree.Add(player, float64(store.OneIf(!crashed(g, problems[g.Seq]))), 1)
 		if g.Verdict == replay.Verified || g.Verdict.Failed() {
+			checkedPlayers[player] = true
 			verified.Add(player, float64(store.OneIf(g.Verdict == replay.Verified)), 1)
 		}
 	}
-	r.Games, r.Players, r.Sampled, r.CrashFree, r.Verified = len(games), len(players), sampled, crashFree.Share(), verified.Share()
+	r.Games, r.Players, r.Sampled = len(games), len(players), sampled
+	r.CrashFree, r.Verified = crashFree.ShareAmong(len(players)), verified.ShareAmong(len(checkedPlayers))
 	return err
 }
 

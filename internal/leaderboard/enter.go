@@ -42,6 +42,23 @@ func (b *Boards) Enter(ctx context.Context, req Request) (_ Standings, err error
 	if err != nil {
 		return Standings{}, err
 	}
+	return b.enter(ctx, r, &summary, req.Name)
+}
+
+// EnterDemo is [Boards.Enter] for a bot's game in the demo. It needs no key, and makes every other check.
+func (b *Boards) EnterDemo(ctx context.Context, recording, name string) error {
+	summary, err := b.store.Summary(ctx, recording)
+	if err != nil {
+		return err
+	}
+	r, err := b.rulesOf(ctx, summary.Game)
+	if err == nil {
+		_, err = b.enter(ctx, r, &summary, name)
+	}
+	return err
+}
+
+func (b *Boards) enter(ctx context.Context, r rules, summary *store.Summary, name string) (Standings, error) {
 	entries, err := selectEntries(ctx, b.store.Reader(), `entries AS e WHERE recording = $1`, summary.Seq)
 	if err != nil {
 		return Standings{}, err
@@ -50,7 +67,7 @@ func (b *Boards) Enter(ctx context.Context, req Request) (_ Standings, err error
 	var p *played
 	if len(entries) > 0 {
 		e = &entries[0]
-	} else if e, p, err = b.judge(ctx, r, &summary); err != nil {
+	} else if e, p, err = b.judge(ctx, r, summary); err != nil {
 		return Standings{}, err
 	}
 	if err := b.store.Write(ctx, func(tx *store.Tx) error {
@@ -60,7 +77,7 @@ func (b *Boards) Enter(ctx context.Context, req Request) (_ Standings, err error
 			}
 		}
 		_, err := tx.ExecContext(ctx, `UPDATE entries SET name = $3, name_key = $4 WHERE game = $1 AND player = $2 AND name <> $3`,
-			e.game, e.player, req.Name, nameKey(req.Name))
+			e.game, e.player, name, nameKey(name))
 		return err
 	}); err != nil {
 		return Standings{}, err

@@ -74,7 +74,7 @@ func (r *newReport) insert(ctx context.Context, tx *store.Tx, recording *store.S
 	err = tx.QueryRowContext(ctx, `INSERT INTO reports (recording, ordinal, line, received, tick, turn, body, picture_type, picture, state, client, environment)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING id`, recording.Seq, r.ordinal, r.line, recording.Updated.UnixMilli(),
 		r.tick, r.turn, r.text, r.picture.Type, r.picture.Data, string(state), int64(recording.Client), recording.Environment).Scan(&id)
-	if err != nil || state == Excess || recording.Release == DemoRelease {
+	if err != nil || state == Excess || IsDemo(recording.Release) {
 		return err
 	}
 	return news.Add(ctx, tx, news.Item{Event: news.Report, Environment: recording.Environment, Subject: id})

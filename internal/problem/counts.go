@@ -38,7 +38,7 @@ type counts struct {
 }
 
 func countsOf(r *store.Summary) counts {
-	c := counts{Demo: r.Release == DemoRelease, Labels: map[Facet]string{
+	c := counts{Demo: IsDemo(r.Release), Labels: map[Facet]string{
 		ByRelease: r.Release, ByBuild: r.Build, ByBrowser: r.Browser, ByDevice: r.Device, ByGame: r.Game, ByLevel: r.Level,
 		Days.facet: Days.label(r.Received), Hours.facet: Hours.label(r.Received),
 	}}

@@ -32,8 +32,14 @@ const (
 	MaxNoteRunes  = 4000
 )
 
-// DemoRelease is the release of the games that "serve --demo" makes.
-const DemoRelease = "demo"
+// The releases of the games that "serve --demo" makes.
+const (
+	DemoRelease        = "demo"
+	EarlierDemoRelease = "demo (earlier)"
+)
+
+// IsDemo reports whether a release is one of the demo's.
+func IsDemo(release string) bool { return release == DemoRelease || release == EarlierDemoRelease }
 
 // Kind is the way in which a problem shows.
 type Kind string

@@ -30,7 +30,7 @@ type version struct {
 
 // noteReleases keeps the list of hosted releases in step with some recordings.
 func noteReleases(ctx context.Context, tx *store.Tx, recordings ...*store.Summary) error {
-	return store.NoteHostedReleases(ctx, tx, slices.DeleteFunc(recordings, func(r *store.Summary) bool { return r.Release == DemoRelease }))
+	return store.NoteHostedReleases(ctx, tx, slices.DeleteFunc(recordings, func(r *store.Summary) bool { return IsDemo(r.Release) }))
 }
 
 // forgetReleases erases the names of hosted releases that came with some recordings.

@@ -11,14 +11,14 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 )
 
-// demoBudget leaves time for the reruns within a wait of ten seconds.
+// demoBudget leaves time for the reruns within a wait of fifteen seconds.
 const demoBudget = 5 * time.Second
 
 // fillDemo leaves a database that has recordings alone and is no error then, so the
 // same command can start the server again.
 func fillDemo(ctx context.Context, s *server.Server) error {
 	began := time.Now()
-	games, err := demo.Fill(ctx, s.Store, s.Builds, demo.Options{Now: began, Budget: demoBudget})
+	games, err := demo.Fill(ctx, s.Backend, demo.Options{Now: began, Budget: demoBudget})
 	switch {
 	case errors.Is(err, demo.ErrNotEmpty):
 		slog.Warn("--demo added nothing, since it fills only an empty database; name a new one with --db")

@@ -1,6 +1,6 @@
-// Package demo owns the games with which "serve --demo" fills an empty database.
+// Package demo owns all with which "serve --demo" fills an empty database.
 //
-// Bots really play them, so their turns and verdicts are true. Their dates, devices,
+// Bots really play its games, so their turns and verdicts are true. Their dates, devices,
 // frame times, events and problems are made up, and each recording says so by its release.
 package demo
 
@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/internal/parallel"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -28,20 +29,20 @@ type Options struct {
 	Budget time.Duration
 }
 
-// Fill stores the demo's games and questions, and returns how many games there are. It stores all or
-// none, and leaves their reruns to the verifier.
-func Fill(ctx context.Context, db *store.Store, builds *replay.Builds, options Options) (games int, err error) {
+// Fill stores the demo's games, with a trial, leaderboard entries and questions about them, and returns
+// how many games there are. It stores all of the games or none, and leaves their reruns to the verifier.
+func Fill(ctx context.Context, backend *server.Backend, options Options) (games int, err error) {
 	began := time.Now()
-	if page, err := db.List(ctx, store.Filter{}, "", 1); err != nil {
+	if page, err := backend.Store.List(ctx, store.Filter{}, "", 1); err != nil {
 		return 0, err
 	} else if len(page.Recordings) > 0 {
 		return 0, ErrNotEmpty
 	}
-	e, err := builds.Current(ctx)
+	e, err := backend.Builds.Current(ctx)
 	if err != nil {
 		return 0, err
 	}
-	w := world{engine: e, build: builds.CurrentID(), now: options.Now}
+	w := world{Backend: backend, engine: e, now: options.Now}
 
 	type history struct {
 		player     *player
@@ -66,10 +67,15 @@ func Fill(ctx context.Context, db *store.Store, builds *replay.Builds, options O
 			break
 		}
 	}
-	if err := save(ctx, db, uploads); err != nil {
+	pageGames, err := addPageGame(ctx, &w)
+	if err != nil {
 		return 0, err
 	}
-	return len(uploads), saveQuestions(ctx, db)
+	uploads = append(uploads, pageGames...)
+	if err := save(ctx, w.Store, uploads); err != nil {
+		return 0, err
+	}
+	return len(uploads), errors.Join(publishTrial(ctx, &w), enterGames(ctx, &w, uploads), saveQuestions(ctx, w.Store))
 }
 
 // save stores games in the order of their dates, as they would have come.
@@ -84,7 +90,7 @@ func save(ctx context.Context, db *store.Store, uploads []store.Upload) error {
 
 // world is what all the players share.
 type world struct {
+	*server.Backend
 	engine replay.Engine
-	build  string
 	now    time.Time
 }

@@ -10,14 +10,17 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
+	"github.com/tidemark-replay/tidemark/internal/health"
+	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 func fill(t *testing.T, options Options) (*servertest.Server, []store.Summary) {
 	t.Helper()
 	s := servertest.Start(t)
-	games, err := Fill(t.Context(), s.Store, s.Builds, options)
+	games, err := Fill(t.Context(), s.Backend, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,11 +33,29 @@ func fill(t *testing.T, options Options) (*servertest.Server, []store.Summary) {
 }
 
 func TestTheDemoIsMarkedAndVaried(t *testing.T) {
+	testenv.Slow(t)
 	now := time.Now()
-	_, all := fill(t, Options{Now: now})
+	s, all := fill(t, Options{Now: now})
+	for path, texts := range map[string][]string{
+		"/dashboard/releases?game=chimpchain":                 {"clearly worse", "made-up releases", "worse than the last"},
+		"/dashboard/levels/trial?game=chimpchain&level=pyramid": {"A clear difference", "These are bots"},
+		"/dashboard/leaderboards?game=rail":                   {"Demo bot 8"},
+		"/api/v1/leaderboards/marshfall":                      {"Demo bot 8"},
+		"/dashboard/reports":                                  {"my basket"},
+		"/dashboard/explore/saved":                            {"Demo: "},
+	} {
+		for _, text := range texts {
+			if !strings.Contains(s.Get(path), text) {
+				t.Errorf("%s lacks %q", path, text)
+			}
+		}
+	}
+	if worse := must(health.Reader{Store: s.Store, Environment: store.Production}.Worse(t.Context())); len(worse) > 0 {
+		t.Errorf("an alert would tell of %+v", worse[0])
+	}
 	seen, playerDays := map[string]bool{}, map[string]map[string]bool{}
 	for _, r := range all {
-		if r.Bot == "" || r.Release != "demo" || r.Browser != "Demo" {
+		if r.Bot == "" || !problem.IsDemo(r.Release) {
 			t.Fatalf("not marked as a demo bot's: %+v", r)
 		}
 		age := now.Sub(r.Received)
@@ -58,7 +79,7 @@ func TestTheDemoIsMarkedAndVaried(t *testing.T) {
 	for _, days := range playerDays {
 		returning += min(len(days)-1, 1)
 	}
-	if returning*2 < len(playerDays) {
+	if returning*2 < len(playerDays)-trialPlayers {
 		t.Errorf("%d of %d players came back", returning, len(playerDays))
 	}
 }
@@ -84,7 +105,7 @@ func TestTheSlowestMachineStillGetsEveryLevelAndProblem(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if stored.Verdict != replay.Verified {
+		if stored.Verdict.Failed() {
 			found[string(stored.Verdict)]++
 		}
 		recording, err := stored.Recording()
@@ -98,7 +119,7 @@ func TestTheSlowestMachineStillGetsEveryLevelAndProblem(t *testing.T) {
 			}
 		}
 	}
-	if diff := cmp.Diff(map[string]int{"diverged": 2, "report": 2, "error": 4}, found); diff != "" {
+	if diff := cmp.Diff(map[string]int{"diverged": 2, "report": 3, "error": 4}, found); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -106,7 +127,7 @@ func TestTheSlowestMachineStillGetsEveryLevelAndProblem(t *testing.T) {
 func TestADatabaseWithARecordingIsLeftAlone(t *testing.T) {
 	s := servertest.Start(t)
 	s.Upload(s.Play("chimpchain", 1))
-	if _, err := Fill(t.Context(), s.Store, s.Builds, Options{Now: time.Now()}); !errors.Is(err, ErrNotEmpty) {
+	if _, err := Fill(t.Context(), s.Backend, Options{Now: time.Now()}); !errors.Is(err, ErrNotEmpty) {
 		t.Errorf("got %v", err)
 	}
 	if n, err := s.Store.Count(t.Context(), store.Filter{}); n != 1 {

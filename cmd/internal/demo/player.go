@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
-	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/explore"
 	"github.com/tidemark-replay/tidemark/internal/problem"
@@ -21,6 +20,10 @@ const (
 	rounds = 11
 	// visitors is how many players of the first game only drop in.
 	visitors = 90
+	// trialPlayers is how many players begin at the level that is on trial.
+	trialPlayers = 200
+	// releaseDays is the age of the newer of the demo's two releases.
+	releaseDays = 7
 )
 
 // player is a bot that keeps its id and comes back on later days.
@@ -36,6 +39,10 @@ type player struct {
 	tours bool
 	// A visitor plays one short game a day, on few days. Visitors are many, to fill the cohorts.
 	visits bool
+	// inTrial says that it comes once during the trial, for two games. On the newer release, some of those crash.
+	inTrial bool
+	// entersOnly says that it plays one game to its end, for the leaderboard.
+	entersOnly bool
 	// troubles befall its first games, one each.
 	troubles []trouble
 }
@@ -55,6 +62,17 @@ func cast(games []engine.Info) (players []*player) {
 	}
 	for i := range visitors {
 		add(&games[0], []bot.Bot{bot.Casual, bot.Random}[i%2]).visits = true
+	}
+	for i := range games {
+		for range entriesPerGame {
+			add(&games[i], bot.Casual).entersOnly = true
+		}
+		if level := trialIndex(&games[i]); level >= 0 {
+			for range trialPlayers {
+				p := add(&games[i], bot.Casual)
+				p.inTrial, p.level = true, level
+			}
+		}
 	}
 	for round := range rounds {
 		for i := range games {
@@ -77,6 +95,8 @@ func (p *player) live(ctx context.Context, w *world) (recordings []*replay.Recor
 		var befalls trouble
 		if n := len(recordings); n < len(p.troubles) {
 			befalls = p.troubles[n]
+		} else if p.inTrial && releaseAt(w.now.Sub(at)) == problem.DemoRelease && p.chance(15) {
+			befalls = regression
 		}
 		recording, err := p.play(ctx, w, at, befalls)
 		if err != nil {
@@ -100,6 +120,13 @@ func (p *player) dates(now time.Time) (dates []time.Time) {
 	}
 	if p.visits {
 		return p.visitDates(now)
+	}
+	if p.entersOnly {
+		return []time.Time{now.Add(-time.Duration(1+p.dice.IntN(48)) * time.Hour)}
+	}
+	if p.inTrial {
+		first := now.Add(-2*time.Hour - time.Duration(p.dice.Int64N(int64((trialDays-1)*day))))
+		return []time.Time{first, first.Add(apart)}
 	}
 	mostInSitting := 2 + len(p.game.Levels)/3
 	for daysAgo := p.dice.IntN(historyDays); daysAgo >= 0; daysAgo -= 1 + p.dice.IntN(2)*p.dice.IntN(5) {
@@ -129,12 +156,12 @@ func (p *player) visitDates(now time.Time) []time.Time {
 // play plays one game. Some are quit, and some stop as if the tab had been closed.
 func (p *player) play(ctx context.Context, w *world, at time.Time, befalls trouble) (*replay.Recording, error) {
 	patienceTicks := int64(6 * 60 * engine.TicksPerSecond)
-	impatient := !p.tours && p.chance(22) || p.visits && p.bot.Name == bot.Casual.Name
+	impatient := !p.tours && !p.inTrial && !p.entersOnly && p.chance(22) || p.visits && p.bot.Name == bot.Casual.Name
 	if impatient {
 		patienceTicks = (10 + p.dice.Int64N(80)) * engine.TicksPerSecond
 	}
 	start := replay.Start{
-		ID: randomID(p.dice), Player: p.id, Build: w.build, Release: problem.DemoRelease, Client: p.device.client(),
+		ID: randomID(p.dice), Player: p.id, Build: w.Builds.CurrentID(), Release: releaseAt(w.now.Sub(at)), Client: p.device.client(),
 		Game: p.game.Name, Seed: p.dice.Uint64(), Level: p.levelAt(w.now.Sub(at)), Received: at,
 	}
 	recording, result, err := p.bot.Play(ctx, w.engine, start, bot.Options{
@@ -158,16 +185,10 @@ func (p *player) play(ctx context.Context, w *world, at time.Time, befalls troub
 	return recording, err
 }
 
-// levelAt returns the player's level as it was so long ago. One level was made
-// easier lately, so that there are two revisions to compare.
-func (p *player) levelAt(age time.Duration) field.Value {
-	if len(p.game.Levels) == 0 {
-		return field.Value{}
+// releaseAt returns the release that players had so long ago.
+func releaseAt(age time.Duration) string {
+	if age > releaseDays*day {
+		return problem.EarlierDemoRelease
 	}
-	level := p.game.Levels[p.level%len(p.game.Levels)]
-	name := level.Get("name")
-	if speed, ok := level.Get("speed").Int(); ok && name.Text() == "heart" && age < historyDays/3*day {
-		return level.With("speed", field.IntValue(speed*4/5))
-	}
-	return name
+	return problem.DemoRelease
 }

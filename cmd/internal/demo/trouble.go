@@ -67,6 +67,16 @@ func scriptError(_ context.Context, _ *world, recording *replay.Recording) error
 	return err
 }
 
+// regression is the error that makes the newer release worse than the one before.
+func regression(_ context.Context, _ *world, recording *replay.Recording) error {
+	addNote(recording, replay.ErrorLine, recording.Lines[len(recording.Lines)/2].Tick, replay.ClientError{
+		Kind:    "script",
+		Message: "RangeError: demo error, made up to show a release that is worse than the last",
+		Stack:   "at playChime (demo/sound.js:17:9)\nat drawFrame (demo/frame.js:91:5)",
+	})
+	return nil
+}
+
 func report(text string) trouble {
 	return func(ctx context.Context, w *world, recording *replay.Recording) error {
 		turn, err := goodTurn(recording)

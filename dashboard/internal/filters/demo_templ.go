@@ -19,7 +19,7 @@ import (
 
 // HasDemo reports whether a view of one game holds any of the demo's.
 func HasDemo(v *analytics.View) bool {
-	return slices.ContainsFunc(v.FrameTimes(), func(t analytics.FrameTimes) bool { return t.Release == problem.DemoRelease })
+	return slices.ContainsFunc(v.FrameTimes(), func(t analytics.FrameTimes) bool { return problem.IsDemo(t.Release) })
 }
 
 // DemoNote marks figures that rest on the demo's games.

@@ -260,7 +260,7 @@ func originBadge(r *store.Summary) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		switch {
-		case r.Release == problem.DemoRelease:
+		case problem.IsDemo(r.Release):
 			templ_7745c5c3_Err = ui.Badge(ui.Neutral, "demo").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -169,10 +169,6 @@ func (s *subject) buildWith(game string, preferred ...string) string {
 	return s.current
 }
 
-func (s *subject) isPageGame(game string) bool {
-	return slices.ContainsFunc(ui.BuildsWith(s.stored, game), func(b store.Build) bool { return b.Page })
-}
-
 func (l *Lab) rules(ctx context.Context, game, build string) (rules, error) {
 	build = cmp.Or(build, l.builds.CurrentID())
 	if _, err := l.store.PageManifest(ctx, build); err == nil {

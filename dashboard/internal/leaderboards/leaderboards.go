@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	path         = "dashboard/leaderboards"
+	path         = string(ui.Leaderboards)
 	entriesShown = 100
 
 	// The lists that are not a board.

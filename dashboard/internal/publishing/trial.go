@@ -64,6 +64,15 @@ func (s *Section) trial(ctx context.Context, query url.Values) (templ.Component,
 	}
 	r.design = trial.DesignOf(chosen, tried, g.info)
 	r.Result, err = trial.Read(ctx, s.store, s.games, r.design, r.players, r.now)
+	if err != nil || r.total() > 0 || query.Get("players") != "" {
+		return trialPage(r), err
+	}
+	// As on the charts, bots are shown while there are no people.
+	bots := *r
+	bots.players = analytics.Bots
+	if bots.Result, err = trial.Read(ctx, s.store, s.games, r.design, bots.players, r.now); bots.total() > 0 {
+		r = &bots
+	}
 	return trialPage(r), err
 }
 

@@ -43,6 +43,8 @@ type view struct {
 	releases            []*health.Release
 	adoption            health.Adoption
 	newProblems         map[string][]problem.Problem
+	// isDemo says that the releases are the demo's, since people have played none.
+	isDemo bool
 }
 
 func (s *Section) page(ctx context.Context, query url.Values) (_ templ.Component, err error) {
@@ -63,7 +65,11 @@ func (s *Section) page(ctx context.Context, query url.Values) (_ templ.Component
 	} else if !slices.Contains(v.games, v.game) {
 		return nil, ui.NotFound("game", "No release is of a game “%s”.", ui.Clip(v.game, 40))
 	}
-	if v.releases, err = reader.Releases(ctx, v.game, releasesShown+1); err != nil {
+	if v.releases, err = reader.Releases(ctx, v.game, releasesShown+1); err == nil && len(v.releases) == 0 {
+		reader.Demo, v.isDemo = true, true
+		v.releases, err = reader.Releases(ctx, v.game, releasesShown+1)
+	}
+	if err != nil {
 		return nil, err
 	} else if v.adoption, err = reader.Adoption(ctx, v.game); err != nil {
 		return nil, err
@@ -72,7 +78,7 @@ func (s *Section) page(ctx context.Context, query url.Values) (_ templ.Component
 	return page(v), err
 }
 
-// lastPlayed returns the game that people have played last, or else any.
+// lastPlayed returns the game that people have played last, or else the first.
 func (s *Section) lastPlayed(ctx context.Context, v *view) (string, error) {
 	const lookedAt = 100
 	newest, err := s.store.List(ctx, store.Filter{Environment: v.environment}, "", lookedAt)
@@ -80,6 +86,9 @@ func (s *Section) lastPlayed(ctx context.Context, v *view) (string, error) {
 		if r.Bot == "" && r.Release != "" && slices.Contains(v.games, r.Game) {
 			return r.Game, err
 		}
+	}
+	if games := ui.GameOptions(ctx); len(games) > 0 {
+		return games[0].Value, err
 	}
 	return cmp.Or(v.games...), err
 }

@@ -24,8 +24,12 @@ type Site struct {
 	Asset, WebAsset func(name string) string
 	// Games are those of the current build.
 	Games []engine.Info
-	// AddedGames returns the names and titles of the games that only other builds have.
-	AddedGames func() []Option
+	// AddedGames returns the games that only other builds have.
+	AddedGames func() []AddedGame
+	// IsEmpty reports whether the server has no recording at all.
+	IsEmpty func() bool
+	// Game and Environment are what the request's address chooses, unchecked. The navigation keeps them.
+	Game, Environment string
 	// Address is that of the whole site as its visitor sees it, with no final slash.
 	Address string
 	Visitor team.Visitor

@@ -49,6 +49,8 @@ const AnyVersion = -1
 type Publisher struct {
 	Store  *store.Store
 	Builds *replay.Builds
+	// Now dates the changes. Nil means [time.Now].
+	Now func() time.Time
 
 	// logs holds a *cachedLog by game, and offered a *candidate by candidateKey.
 	logs, offered sync.Map
@@ -112,7 +114,11 @@ func (p *Publisher) record(ctx context.Context, game, name string, c Change, see
 		if needed, err := prepare(tx, all); !needed || err != nil {
 			return err
 		}
-		c.Made, c.Author = time.Now().UTC().Truncate(time.Millisecond), team.Author(ctx)
+		now := time.Now
+		if p.Now != nil {
+			now = p.Now
+		}
+		c.Made, c.Author = now().UTC().Truncate(time.Millisecond), team.Author(ctx)
 		if err := tx.QueryRowContext(ctx, `INSERT INTO level_changes (game, name, revision, share, made, author, built_in, is_new, next_level)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id`,
 			game, l.Name, c.Revision, c.Share, c.Made.UnixMilli(), c.Author, c.BuiltIn, store.OneIf(c.IsNew), c.Next).Scan(&c.ID); err != nil {

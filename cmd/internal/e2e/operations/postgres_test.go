@@ -147,7 +147,7 @@ func TestAMovedDemoIsTheSame(t *testing.T) {
 	if testenv.Long() {
 		options.Budget = 0
 	}
-	games := must(demo.Fill(t.Context(), s.Store, s.Builds, options))
+	games := must(demo.Fill(t.Context(), s.Backend, options))
 	s.WaitIdle()
 	check(problem.NewInbox(s.Store).SetStatus(t.Context(), problem.Ignored, 1))
 	first := must(s.Store.LoadSeq(t.Context(), 1))

@@ -98,7 +98,7 @@ func TestBadRequestsSayWhatIsWrong(t *testing.T) {
 	}{
 		{"?status=closed", "", 400, "open, resolved or ignored"},
 		{"?page=0", "", 400, "whole number"},
-		{"?page=99", "", 200, "No open problem matches"},
+		{"?page=99", "", 200, "No open problems match these filters"},
 		{"/problems/x", "", 404, "no such problem"},
 		{"/problems/1?examples=x", "", 400, "not a place"},
 		{"/reports?state=x", "", 400, "unread, read or handled"},
