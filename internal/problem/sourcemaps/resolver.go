@@ -161,7 +161,8 @@ func (r *Resolver) storedName(ctx context.Context, urlPath string) (string, erro
 
 // hostScript matches the scripts that a page imports from Tidemark, whose "host/game.js" is not
 // the build's "game.js".
-var hostScript = regexp.MustCompile(`(?:^|/)(?:host/(?:game|run)|engine/(?:field|machine))\.js$`)
+var hostScript = regexp.MustCompile(`(?:^|/)(?:host/(?:entries|game|leaderboards|levels|recorded-run|run|sha256)|` +
+	`engine/(?:complete|field|flat|machine|saved|types|wasi))\.js$`)
 
 // endsOf returns "a/b.js" and "b.js" for "/a/b.js".
 func endsOf(urlPath string) []string {
