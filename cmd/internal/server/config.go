@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
+	"net/url"
 	"path"
 	"regexp"
 	"strings"
@@ -107,7 +108,11 @@ func (c *Config) site() string {
 	if site == "" {
 		return ""
 	}
-	return strings.TrimSuffix(site, base) + base
+	// Only the path is compared, since the host may have the same name: http://games under /games.
+	if address, err := url.Parse(site); err == nil && strings.HasSuffix(address.Path, base) {
+		return site
+	}
+	return site + base
 }
 
 func proxyRange(text string) (string, error) {
