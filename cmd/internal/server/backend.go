@@ -27,10 +27,9 @@ import (
 // database use it too, so that they derive the same tables.
 type Backend struct {
 	Store *store.Store
-	// Builds has every stored build at hand.
+	// Builds can run every stored build.
 	Builds      *replay.Builds
 	Catalog     *catalog.Catalog
-	Verifier    *verifier.Verifier
 	Maintenance *maintenance.Maintenance
 	Explorer    *explore.Explorer
 	Publisher   *levels.Publisher
@@ -40,11 +39,12 @@ type Backend struct {
 	// NoBrowser says why page games are not rerun, and is nil if they are.
 	NoBrowser error
 
-	config  Config
-	browser *chromium.Browser
-	filer   *problem.Filer
-	watcher saved.Watcher
-	metrics *metrics
+	config   Config
+	browser  *chromium.Browser
+	verifier *verifier.Verifier
+	filer    *problem.Filer
+	watcher  saved.Watcher
+	metrics  *metrics
 }
 
 // OpenBackend opens the database and stores the current build in it.
@@ -86,8 +86,8 @@ func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 	if browser != nil {
 		reruns.Browser = browser
 	}
-	b.Verifier = verifier.New(reruns)
-	b.Maintenance = maintenance.New(db, b.Verifier, derivers...)
+	b.verifier = verifier.New(reruns)
+	b.Maintenance = maintenance.New(db, b.verifier, derivers...)
 	b.filer = &problem.Filer{Store: db, Failed: failed}
 	return b, nil
 }
@@ -95,7 +95,7 @@ func OpenBackend(ctx context.Context, config Config) (*Backend, error) {
 // Drain does all the work that is queued, as a server would: the reruns, the inbox and the watches.
 // If progress is not nil, it is told now and then how many reruns are left.
 func (b *Backend) Drain(ctx context.Context, progress func(left int64)) error {
-	if err := b.Verifier.Drain(ctx, progress); err != nil {
+	if err := b.verifier.Drain(ctx, progress); err != nil {
 		return err
 	}
 	if err := b.filer.Drain(ctx); err != nil {

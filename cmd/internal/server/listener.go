@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// clientListener gives connections that time their writes and close gently.
+// clientListener gives connections with a deadline on each write and a lingering close.
 type clientListener struct {
 	net.Listener
 	limit time.Duration

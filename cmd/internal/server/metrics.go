@@ -110,7 +110,7 @@ func (m *metrics) expectRequests(router chi.Routes) {
 		}
 	}
 	expect(unknownRoute, http.StatusNotFound, http.StatusMethodNotAllowed)
-	_ = chi.Walk(router, func(_, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error { // fails only if this does
+	_ = chi.Walk(router, func(_, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error { // the callback never fails
 		route := (&chi.Context{RoutePatterns: []string{pattern}}).RoutePattern()
 		if strings.HasPrefix(route, "/api/") {
 			expect(route, apiStatuses...)

@@ -12,8 +12,8 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/team"
 )
 
-// Prune deletes the recordings that have had no line since a time, and returns how
-// many they were.
+// Prune deletes the recordings that have had no line since a time, and returns their
+// number. It spares those that the inbox or a leaderboard still needs.
 func (b *Backend) Prune(ctx context.Context, idleSince time.Time) (int, error) {
 	deleted, err := b.Maintenance.Delete(ctx, store.Filter{IdleSince: idleSince}, func(ctx context.Context, q store.Querier, seqs []int64) ([]int64, error) {
 		forInbox, inboxErr := problem.Spared(idleSince)(ctx, q, seqs)
@@ -22,25 +22,6 @@ func (b *Backend) Prune(ctx context.Context, idleSince time.Time) (int, error) {
 	})
 	b.metrics.pruned.Add(float64(deleted))
 	return deleted, errors.Join(err, b.Maintenance.Audit(team.WithVisitor(ctx, team.Visitor{Name: "retention"}), deleted, "that had run out of time"))
-}
-
-// keepReserve watches the room on the database's disk, until ctx ends.
-func (b *Backend) keepReserve(ctx context.Context) {
-	var failing bool
-	for ticks := time.Tick(5 * time.Second); ; {
-		err := b.Store.KeepReserve(ctx)
-		if err != nil && !failing {
-			slog.ErrorContext(ctx, "no space can be reserved for deleting; free some, or delete recordings", "error", err)
-		} else if err == nil && failing {
-			slog.InfoContext(ctx, "the disk has room again")
-		}
-		failing = err != nil
-		select {
-		case <-ticks:
-		case <-ctx.Done():
-			return
-		}
-	}
 }
 
 // keepRetention prunes now and every hour, until ctx ends.

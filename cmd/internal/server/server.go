@@ -1,5 +1,5 @@
-// Package server owns the wiring of a whole Tidemark server: its database, the work
-// that it does unasked, and one router for the games, the API and the dashboard.
+// Package server owns the wiring of a whole Tidemark server: its database, its
+// background work, and one router for the games, the API and the dashboard.
 package server
 
 import (
@@ -67,10 +67,10 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 // BasePath returns the path of the site, with a slash at each end.
 func (s *Server) BasePath() string { return s.config.BasePath }
 
-// background lists the work that a server does unasked, each until its context ends.
+// background lists the server's background loops. Each runs until its context ends.
 func (s *Server) background() []func(context.Context) {
 	return []func(context.Context){
-		s.Verifier.Run,
+		s.verifier.Run,
 		s.filer.Run,
 		s.watcher.Run,
 		s.Boards.Run,
@@ -113,7 +113,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
 	if err := h.Shutdown(drain); err != nil {
-		// Nothing unanswered was acknowledged, so its client sends it again.
+		// No data is lost: a client sends an upload again until it is acknowledged.
 		slog.Warn("requests still under way were cut off", "after", drainTimeout)
 		_ = h.Close() // fails only as Shutdown has
 	}
