@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -184,12 +185,23 @@ func (in *instrumenter) print(cmd *cobra.Command, made *instrument.Folder, pages
 	for _, warning := range warnings {
 		warn(cmd, "%s", warning)
 	}
-	text := fmt.Sprintf("%s has build %s (%s): %s, with the script in %s.\nStore it with \"tidemark engine add %[1]s\", and start the server with --allow-origin for the game's site.\n",
-		in.out, manifest.ID(), made.Game, count(len(made.Digests), "file"), count(len(pages), "page"))
+	text := fmt.Sprintf("%s has build %s (%s): %s, with the script in %s.\nStore it with \"tidemark engine add %s\", and start the server with --allow-origin for the game's site.\n",
+		in.out, manifest.ID(), made.Game, count(len(made.Digests), "file"), count(len(pages), "page"), shellWord(in.out))
 	if len(maps) > 0 {
 		text += fmt.Sprintf("It has %s, which would show your source to anyone. Store the build, and then delete them before you deploy:\n"+
-			"  find %s -name '*.js.map' -delete -o -name '*.[mc]js.map' -delete -o -name '*.css.map' -delete\nThe build's name stays the same.\n", count(len(maps), "source map"), in.out)
+			"  find %s -name '*.js.map' -delete -o -name '*.[mc]js.map' -delete -o -name '*.css.map' -delete\nThe build's name stays the same.\n", count(len(maps), "source map"), shellWord(in.out))
 	}
 	_, err := fmt.Fprint(cmd.OutOrStdout(), terminal.SafeLines(text))
 	return err
+}
+
+// plainPath matches a path that needs no quotes. It allows backslashes for the sake of Windows.
+var plainPath = regexp.MustCompile(`^[\pL\pN_@%+=:,./\\-]+$`)
+
+// shellWord quotes a path, if need be, for a command that the user is told to run.
+func shellWord(path string) string {
+	if plainPath.MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
