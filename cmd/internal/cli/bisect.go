@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,7 +35,7 @@ stored. The exit status is 1 if a build is named.`,
 		Args: needs("one FILE, ID or URL", 1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if engines.dbPath == "" {
-				return errors.New("--db is empty; name the database that has the builds")
+				return errEmptyDatabaseFlag
 			}
 			if err := engines.open(cmd); err != nil {
 				return err
@@ -119,7 +118,7 @@ type trialJSON struct {
 
 func printBisection(cmd *cobra.Command, r *bisect.Result, recording *replay.Recording, asJSON bool) (err error) {
 	out := cmd.OutOrStdout()
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	table := newTable(out)
 	for _, t := range r.Tried {
 		if b := &t.Build; asJSON {
 			err = errors.Join(err, printJSON(out, trialJSON{Type: "build", Build: b.ID, Revision: b.Revision, Committed: b.Committed, Goes: t.Goes()}))

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -88,7 +87,7 @@ func engineListCommand() *cobra.Command {
 				}
 				return err
 			}
-			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			table := newTable(cmd.OutOrStdout())
 			fmt.Fprintln(table, "BUILD\tADDED (UTC)\tSIZE\tREVISION\tGAMES")
 			for _, b := range builds {
 				fmt.Fprintf(table, "%.12s\t%s\t%d KB\t%.12s\t%s\n", terminal.Safe(b.ID), b.Added.Format("2006-01-02 15:04"),

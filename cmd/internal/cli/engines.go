@@ -194,6 +194,19 @@ func (e *engines) forGame(ctx context.Context, game string) (_ replay.Engine, bu
 	return native, build, nil
 }
 
+// forGameFlag is [engines.forGame] for the game that --game names, which the engine must have.
+func (e *engines) forGameFlag(ctx context.Context, game string) (_ replay.Engine, _ *engine.Info, build string, _ error) {
+	rules, build, err := e.forGame(ctx, game)
+	if err != nil {
+		return nil, nil, "", err
+	}
+	info := replay.Describe(rules, game)
+	if info == nil {
+		return nil, nil, "", fmt.Errorf("--game: %w", e.unknownGame(game, rules))
+	}
+	return rules, info, build, nil
+}
+
 // warnIfStale is for commands that run the module where a developer might
 // expect the rules just edited.
 func (e *engines) warnIfStale(cmd *cobra.Command) {

@@ -143,7 +143,7 @@ func (f *exportFlags) export() (e export.Export, err error) {
 		return e, errors.New("say where to write with --out PATH, or --out - for standard output")
 	}
 	if f.engines.dbPath == "" {
-		return e, errors.New("--db is empty; name a database")
+		return e, errEmptyDatabaseFlag
 	}
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		if sameFile(f.out, f.engines.dbPath+suffix) {

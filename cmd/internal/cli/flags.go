@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -25,9 +26,17 @@ func databaseFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "db", defaultDatabase, "the database: a SQLite file, or postgres://USER:PASSWORD@HOST/DATABASE")
 }
 
+var errEmptyDatabaseFlag = errors.New("--db is empty; name a database")
+
 func jsonFlag(cmd *cobra.Command, asJSON *bool) {
 	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON Lines")
 }
+
+// gameName normalizes the value of --game.
+func gameName(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
+
+// maxGames is the limit of --games.
+const maxGames = 1_000_000
 
 func parseSeed(text string) (uint64, error) {
 	seed, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64)

@@ -105,21 +105,19 @@ func (f *huntFlags) run(cmd *cobra.Command) error {
 
 // hunt reads the flags.
 func (f *huntFlags) hunt(cmd *cobra.Command) (h *hunt.Hunt, err error) {
-	h = &hunt.Hunt{Game: strings.ToLower(strings.TrimSpace(f.game)), Seed: f.seed, Steps: f.steps, Time: f.time}
+	h = &hunt.Hunt{Game: gameName(f.game), Seed: f.seed, Steps: f.steps, Time: f.time}
 	if !cmd.Flags().Changed("seed") {
 		h.Seed = rand.Uint64N(1_000_000)
 	}
 	if f.steps > 0 && !cmd.Flags().Changed("time") {
 		h.Time = 0
 	}
-	if h.Engine, _, err = f.engines.forGame(cmd.Context(), h.Game); err != nil {
+	e, info, _, err := f.engines.forGameFlag(cmd.Context(), h.Game)
+	if err != nil {
 		return nil, err
 	}
-	info := replay.Describe(h.Engine, h.Game)
-	if info == nil {
-		return nil, fmt.Errorf("--game: %w", f.engines.unknownGame(h.Game, h.Engine))
-	}
-	levels, err := (&playtestFlags{level: f.level}).levels(cmd, h.Engine, info)
+	h.Engine = e
+	levels, err := loadLevels(cmd, e, info, f.level, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/tidemark-replay/tidemark/internal/debug/impact"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
@@ -70,7 +69,7 @@ func (r *impactReport) end() error {
 	if r.tally.Total.Visible > 0 || r.hidden != nil {
 		fmt.Fprintln(r.out)
 	}
-	table := tabwriter.NewWriter(r.out, 0, 0, 2, ' ', 0)
+	table := newTable(r.out)
 	fmt.Fprintln(table, "game\tlevel\tgames\tsame\thash only\tvisible\tskipped")
 	for _, row := range r.tally.Rows() {
 		fmt.Fprintf(table, "%s\t%s\t%5d\t%4d\t%9d\t%7d\t%7d\n", terminal.Safe(row.Game), terminal.Safe(row.Level), row.Games, row.Same, row.HashOnly, row.Visible, row.Skipped)

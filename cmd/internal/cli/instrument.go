@@ -64,7 +64,7 @@ stands for any text.`,
 
 func (in *instrumenter) check() error {
 	o := &in.options
-	o.Game, o.Button = strings.ToLower(strings.TrimSpace(o.Game)), strings.ToLower(strings.TrimSpace(o.Button))
+	o.Game, o.Button = gameName(o.Game), strings.ToLower(strings.TrimSpace(o.Button))
 	server, err := url.Parse(strings.TrimSpace(o.URL))
 	switch {
 	case o.Game == "" || o.URL == "" || in.out == "":

@@ -2,11 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -43,8 +42,6 @@ func (f *levelFlags) add(cmd *cobra.Command, gameUse string) {
 	jsonFlag(cmd, &f.asJSON)
 }
 
-func (f *levelFlags) gameName() string { return strings.ToLower(strings.TrimSpace(f.game)) }
-
 func levelPublishCommand() *cobra.Command {
 	var f levelFlags
 	var share int
@@ -68,7 +65,7 @@ the share grows. Publishing other content ends a trial of that level.`,
 				warn(cmd, "%s: %s", args[0], warning)
 			}
 			return f.change(cmd, func(p *levels.Publisher) (*levels.Level, error) {
-				l, err := p.Publish(cmd.Context(), f.gameName(), level, share, levels.AnyVersion)
+				l, err := p.Publish(cmd.Context(), gameName(f.game), level, share, levels.AnyVersion)
 				if _, refused := errors.AsType[levels.Refusal](err); refused {
 					err = fmt.Errorf("%s was not published: %w", args[0], err)
 				}
@@ -94,17 +91,16 @@ left out if the game has only one published level.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return f.change(cmd, func(p *levels.Publisher) (*levels.Level, error) {
 				if len(args) == 0 {
-					all, err := levels.Read(cmd.Context(), p.Store.Reader(), f.gameName())
+					given, err := givenLevels(cmd.Context(), p.Store, gameName(f.game))
 					if err != nil {
 						return nil, err
 					}
-					given := slices.DeleteFunc(all.Levels, func(l *levels.Level) bool { return !l.IsGiven() })
 					if len(given) != 1 {
-						return nil, fmt.Errorf(`%q has %s, so name the one to roll back; see "tidemark level list"`, f.gameName(), count(len(given), "published level"))
+						return nil, fmt.Errorf(`%q has %s, so name the one to roll back; see "tidemark level list"`, gameName(f.game), count(len(given), "published level"))
 					}
 					args = []string{given[0].Name}
 				}
-				return p.RollBack(cmd.Context(), f.gameName(), args[0], levels.AnyVersion)
+				return p.RollBack(cmd.Context(), gameName(f.game), args[0], levels.AnyVersion)
 			})
 		},
 	}
@@ -113,7 +109,7 @@ left out if the game has only one published level.`,
 }
 
 func (f *levelFlags) change(cmd *cobra.Command, do func(*levels.Publisher) (*levels.Level, error)) error {
-	if f.gameName() == "" {
+	if gameName(f.game) == "" {
 		return errors.New("say which game the level is of with --game NAME")
 	}
 	backend, err := server.OpenBackend(cmd.Context(), server.Config{DB: f.db, Existing: true})
@@ -146,18 +142,27 @@ func levelListCommand() *cobra.Command {
 				return err
 			}
 			var given []*levels.Level
-			for _, game := range slices.DeleteFunc(games, func(game string) bool { return game != cmp.Or(f.gameName(), game) }) {
-				all, err := levels.Read(cmd.Context(), db.Reader(), game)
+			for _, game := range slices.DeleteFunc(games, func(game string) bool { return game != cmp.Or(gameName(f.game), game) }) {
+				ofGame, err := givenLevels(cmd.Context(), db, game)
 				if err != nil {
 					return err
 				}
-				given = append(given, slices.DeleteFunc(all.Levels, func(l *levels.Level) bool { return !l.IsGiven() })...)
+				given = append(given, ofGame...)
 			}
 			return f.print(cmd, given)
 		},
 	}
 	f.add(cmd, "only this game's")
 	return cmd
+}
+
+// givenLevels returns those of a game's levels that have a live published revision or a trial.
+func givenLevels(ctx context.Context, db *store.Store, game string) ([]*levels.Level, error) {
+	all, err := levels.Read(ctx, db.Reader(), game)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(all.Levels, func(l *levels.Level) bool { return !l.IsGiven() }), nil
 }
 
 type levelRow struct {
@@ -175,7 +180,7 @@ func (f *levelFlags) print(cmd *cobra.Command, list []*levels.Level) error {
 		_, err := fmt.Fprintln(cmd.OutOrStdout(), "no level is published")
 		return err
 	}
-	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	table := newTable(cmd.OutOrStdout())
 	for i, l := range list {
 		row, trial := levelRow{Game: l.Game, Name: l.Name, Live: l.Live(), Changed: l.Changes[len(l.Changes)-1].Made}, "none"
 		if t := l.Trial(); t != nil {

@@ -58,7 +58,7 @@ func personListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the people who have access", Example: "  tidemark person list", Args: needs("only flags", 0, 0)}
 	return teamCommand(cmd, func(t team.Team, _ []string, asJSON bool) error {
 		people, err := t.People(cmd.Context())
-		table := newTable(cmd, asJSON, "email\tname\trole\tlast signed in")
+		table := newList(cmd, asJSON, "email\tname\trole\tlast signed in")
 		for i := 0; i < len(people) && err == nil; i++ {
 			p := &people[i]
 			signedInText, signedIn := lastTime(p.SignedIn)

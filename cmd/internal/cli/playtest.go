@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -67,9 +66,8 @@ too hard. The same seed gives the same result on any machine. The exit status is
 
 // plan checks the flags and returns the plan that the levels share.
 func (f *playtestFlags) plan() (plan playtest.Plan, err error) {
-	const maxGames = 1_000_000
 	plan = playtest.Plan{Games: f.games, LimitTicks: f.limit.Milliseconds() * engine.TicksPerSecond / 1000}
-	plan.Start.Game = strings.ToLower(strings.TrimSpace(f.game))
+	plan.Start.Game = gameName(f.game)
 	if plan.Start.Seed, err = parseSeed(f.seed); err != nil {
 		return plan, err
 	}
@@ -96,19 +94,15 @@ func (f *playtestFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	e, build, err := f.forGame(cmd.Context(), plan.Start.Game)
+	e, info, build, err := f.forGameFlag(cmd.Context(), plan.Start.Game)
 	if err != nil {
 		return err
-	}
-	info := replay.Describe(e, plan.Start.Game)
-	if info == nil {
-		return fmt.Errorf("--game: %w", f.unknownGame(f.game, e))
 	}
 	plan.Start.Build = build
 	if build == "" && f.out != "" {
 		warn(cmd, `the rules have changed since the module was built, so these recordings name no build; run "go generate ./..." first`)
 	}
-	levels, err := f.levels(cmd, e, info)
+	levels, err := loadLevels(cmd, e, info, f.level, f.vary)
 	if err != nil {
 		return err
 	}
@@ -169,7 +163,7 @@ func (f *playtestFlags) print(cmd *cobra.Command, info *engine.Info, levels []pl
 		}
 		return nil
 	}
-	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	table := newTable(cmd.OutOrStdout())
 	showDanger := !info.Described() || slices.ContainsFunc(rows, func(r playtestRow) bool { return r.PeakDanger > 0 })
 	printRow := func(figures, danger, reading string) {
 		if showDanger {

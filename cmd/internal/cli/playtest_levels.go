@@ -31,18 +31,18 @@ func (l *playtestLevel) title() string {
 	return strings.Join(words, " ")
 }
 
-// levels returns the levels to play. Each has been loaded, so that a bad one is
-// refused before any game is played.
-func (f *playtestFlags) levels(cmd *cobra.Command, e replay.Engine, info *engine.Info) (levels []playtestLevel, err error) {
+// loadLevels returns the levels that --level and --vary stand for. Each has been loaded, so
+// that a bad one is refused before any game is played.
+func loadLevels(cmd *cobra.Command, e replay.Engine, info *engine.Info, name string, vary []string) (levels []playtestLevel, err error) {
 	var variations []playtest.Variation
-	for _, text := range f.vary {
+	for _, text := range vary {
 		variation, err := playtest.ParseVariation(text)
 		if err != nil {
 			return nil, fmt.Errorf("--vary: %w", err)
 		}
 		variations = append(variations, variation)
 	}
-	refs, err := f.levelRefs(info)
+	refs, err := levelRefs(info, name)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func (f *playtestFlags) levels(cmd *cobra.Command, e replay.Engine, info *engine
 			return nil, err
 		}
 		if warning := playtest.NullWarning(ref); warning != "" {
-			warn(cmd, "%s: %s", f.level, warning)
+			warn(cmd, "%s: %s", name, warning)
 		}
 		variants := []playtest.Variant{{Level: ref}}
 		if len(variations) > 0 {
@@ -65,14 +65,14 @@ func (f *playtestFlags) levels(cmd *cobra.Command, e replay.Engine, info *engine
 				return nil, err
 			}
 		}
-		fileName, _, _ := strings.Cut(filepath.Base(f.level), ".")
+		fileName, _, _ := strings.Cut(filepath.Base(name), ".")
 		for _, variant := range variants {
 			level := playtestLevel{variant, cmp.Or(info.LevelName(ref), fileName, "default")}
 			if _, err := machine.Start(info.Name, 0, variant.Level); err != nil {
 				if len(variations) > 0 || ref.Kind() != field.KindObject {
 					return nil, fmt.Errorf("%s: %w", level.title(), err)
 				}
-				return nil, inFile(f.level, err)
+				return nil, inFile(name, err)
 			}
 			levels = append(levels, level)
 		}
@@ -81,8 +81,8 @@ func (f *playtestFlags) levels(cmd *cobra.Command, e replay.Engine, info *engine
 }
 
 // levelRefs returns what --level stands for.
-func (f *playtestFlags) levelRefs(info *engine.Info) (refs []field.Value, err error) {
-	if f.level == "" {
+func levelRefs(info *engine.Info, name string) (refs []field.Value, err error) {
+	if name == "" {
 		for _, level := range info.Levels {
 			refs = append(refs, level.Get("name"))
 		}
@@ -91,7 +91,7 @@ func (f *playtestFlags) levelRefs(info *engine.Info) (refs []field.Value, err er
 		}
 		return refs, nil
 	}
-	level, builtIn, err := findLevel(info, f.level)
+	level, builtIn, err := findLevel(info, name)
 	if builtIn {
 		level = level.Get("name")
 	}

@@ -73,7 +73,7 @@ func runQuery(cmd *cobra.Command, f *queryFlags) error {
 	case q.Selection.Game == "":
 		return errors.New("say which game to ask about with --game NAME")
 	case f.engines.dbPath == "":
-		return errors.New("--db is empty; name a database")
+		return errEmptyDatabaseFlag
 	}
 	if err := f.engines.open(cmd); err != nil {
 		return err

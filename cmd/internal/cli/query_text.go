@@ -29,7 +29,7 @@ func printAnswer(w *bufio.Writer, a *explore.Answer) {
 	for _, gap := range a.Gaps {
 		fmt.Fprintf(w, "--%s is unknown for %s, since %s (%s)\n", flagOf(gap.In), count(gap.Count, unit), terminal.Safe(gap.Cause), describeBuilds(gap.Builds))
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	if len(c.Groups) > 0 || c.Statistic != explore.CountOfRows && c.Total.Figure.Of > 0 {
 		printGroups(table, a)
 	}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +18,6 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/design/tune"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
-	"github.com/tidemark-replay/tidemark/replay"
 )
 
 type tuneFlags struct {
@@ -73,8 +71,7 @@ with people on the levels that they have played.`,
 }
 
 func (f *tuneFlags) check(cmd *cobra.Command) (err error) {
-	const maxGames = 1_000_000
-	f.plan.Game = strings.ToLower(strings.TrimSpace(f.plan.Game))
+	f.plan.Game = gameName(f.plan.Game)
 	f.plan.LengthTicks = f.length.Milliseconds() * engine.TicksPerSecond / 1000
 	switch byLength := cmd.Flag("length").Changed; {
 	case byLength == cmd.Flag("win-rate").Changed:
@@ -104,13 +101,9 @@ type tuneOutput struct {
 
 func (f *tuneFlags) run(cmd *cobra.Command) error {
 	ctx := cmd.Context()
-	e, _, err := f.forGame(ctx, f.plan.Game)
+	e, info, _, err := f.forGameFlag(ctx, f.plan.Game)
 	if err != nil {
 		return err
-	}
-	info := replay.Describe(e, f.plan.Game)
-	if info == nil {
-		return fmt.Errorf("--game: %w", f.unknownGame(f.plan.Game, e))
 	}
 	if f.plan.Level, err = f.readLevel(ctx, info); err != nil {
 		return err
@@ -181,7 +174,7 @@ func (f *tuneFlags) print(w io.Writer, o *tuneOutput, endless bool) error {
 	if f.plan.LengthTicks > 0 {
 		did = "lasted " + f.length.String()
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	fmt.Fprintf(table, "%s\tgames\t%s (95%% interval)\n", path, did)
 	for _, p := range o.Curve {
 		fmt.Fprintf(table, "%s\t%5d\t%s\t%s\n", tune.Format(p.Value), p.Games, shareWithin(p.Share, p.Interval), strings.Repeat("█", int(math.Round(p.Share*barWidth))))
