@@ -23,10 +23,10 @@ func bisectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bisect FILE|ID|URL",
 		Short: "Name the first stored build on which a game goes differently",
-		Long: `Bisect runs one game's inputs on the stored builds round its own. If the game breaks,
-it names the build with which that began. Otherwise it names the first later build
-on which the game goes differently, or else the first on which it goes as it was
-played. A field that one build's state lacks is no difference.
+		Long: `Bisect runs one game's inputs on the stored builds before and after its own. If the
+game breaks, it names the build that introduced the fault. Otherwise it names the
+first later build on which the game goes differently, or else the first on which it
+goes as it was played. A field that only one build's state has is ignored.
 
 Builds are in the order of their commits if all have one, and otherwise as they were
 stored. The exit status is 1 if a build is named.`,

@@ -32,9 +32,9 @@ func (f *caseFlags) flags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.right, "right", "recording", `which is right when the two builds disagree: "recording" or "engine"`)
 	flags.IntVar(&f.turn, "turn", 0, "a turn that is wrong though no check fails; goes with --landed, --popped or --fallen")
-	flags.StringVar(&f.landed, "landed", "", `the place that --turn should have: "6,3", "14", or "none" or "miss"`)
+	flags.StringVar(&f.landed, "landed", "", `where the piece of --turn should land: "6,3", "14", or "none" or "miss"`)
 	flags.IntVar(&f.popped, "popped", 0, "how many pieces --turn should remove")
-	flags.IntVar(&f.fallen, "fallen", 0, "how many pieces should go as a result of --turn")
+	flags.IntVar(&f.fallen, "fallen", 0, "how many more pieces should fall as a result of --turn")
 }
 
 // withRecording checks the flags, and gives work the recording that an argument names.

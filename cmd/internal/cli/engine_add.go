@@ -76,11 +76,11 @@ Given a folder that "tidemark instrument" wrote, it stores that as a page build.
 	}
 	a.home.flags(cmd)
 	a.chromium = chromiumFlags(cmd)
-	cmd.Flags().StringVar(&a.revision, "revision", "", "the commit that the module was built from")
+	cmd.Flags().StringVar(&a.revision, "revision", "", "the commit that the build was made from")
 	cmd.Flags().StringVar(&a.committed, "committed", "", "that commit's time, in RFC 3339")
 	cmd.Flags().StringVar(&a.dir, "files", "", "the folder that is deployed with the module, with its source maps and drawing module")
-	cmd.Flags().StringVar(&a.files.Release, "release", "", "the release that those files are for, as the page names it; by default any")
-	cmd.Flags().BoolVar(&a.files.Replace, "replace", false, "remove the files that the build had for that release")
+	cmd.Flags().StringVar(&a.files.Release, "release", "", "the release that those files are for, as the page names it (default: every release)")
+	cmd.Flags().BoolVar(&a.files.Replace, "replace", false, "replace the files that the build has for that release, and do not add to them")
 	return cmd
 }
 

@@ -69,7 +69,7 @@ under other timing, and says what is not repeatable.`,
 		},
 	}
 	cmd.Flags().StringVar(&game, "game", "", "the one game to check (default all)")
-	cmd.Flags().DurationVar(&options.Patience, "patience", conform.DefaultPatience, "how long one check of one level may take")
+	cmd.Flags().DurationVar(&options.Patience, "patience", conform.DefaultPatience, "the time limit for one check of one level")
 	cmd.Flags().DurationVar(&playTime, "play-time", 6*time.Second, "how long each of a page game's two plays lasts")
 	browser = chromiumFlags(cmd)
 	jsonFlag(cmd, &report.asJSON)

@@ -41,9 +41,16 @@ type engines struct {
 }
 
 func (e *engines) flags(cmd *cobra.Command, engineUse string) {
-	cmd.Flags().StringVar(&e.dbPath, "db", "", "a database, which puts its recordings and stored builds at hand")
+	cmd.Flags().StringVar(&e.dbPath, "db", "", "a database in which to look up recordings and stored builds")
 	cmd.Flags().StringVar(&e.enginePath, "engine", "", engineUse+`: a .wasm file, a page game's folder, a stored build, or "native" for the rules in this program`)
 	e.chromium = chromiumFlags(cmd)
+}
+
+// moduleFlags is [engines.flags] for a command that plays new games, and so takes no page game.
+func (e *engines) moduleFlags(cmd *cobra.Command, engineUse string) {
+	cmd.Flags().StringVar(&e.dbPath, "db", "", "a database in which to look up stored builds")
+	cmd.Flags().StringVar(&e.enginePath, "engine", "", engineUse+
+		`: a .wasm file, a stored build, or "native" (default: the rules in this program, or an added game's newest build)`)
 }
 
 // open must be called before the other methods, and close after them unless it

@@ -36,7 +36,7 @@ var filterUses = map[string]string{
 	"game":     "only this game",
 	"level":    "only the level of this name",
 	"revision": "only this revision of a level",
-	"build":    "only the build whose name begins so",
+	"build":    "only the build whose SHA-256 begins with these digits",
 	"from":     "the first day, such as 2026-03-01",
 	"to":       "the last day",
 	"tz":       "the time zone of the days, such as Europe/London (default UTC)",

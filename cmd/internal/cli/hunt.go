@@ -35,13 +35,13 @@ func huntCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hunt --game GAME --out DIR",
 		Short: "Search a game for broken invariants and panics",
-		Long: `Hunt plays a game with no bot written for it. It keeps each state that shows something
-new, goes back to it and tries on from there, with odd timings and extreme arguments.
+		Long: `Hunt fuzzes a game, and needs no bot written for it. It keeps each state that shows
+something new, and explores from there with odd timings and extreme arguments.
 It writes a shrunk script for each fault, and says what it never reached.
 
 It uses every core. The same --seed and --steps give the same hunt on any machine.
-The exit status is 1 if it found a fault, reached a condition, or was kept from some
-of its search.`,
+The exit status is 1 if it found a fault, met a condition of --reach, or could not
+make part of its search.`,
 		Example: `  tidemark hunt --game marshfall --out faults
   tidemark hunt --game sweep --engine sweep.wasm --against old.wasm --time 5m --out faults
   tidemark hunt --game rail --from games --reach 'facts.combo >= 4' --out found`,
@@ -49,18 +49,17 @@ of its search.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.engines.dbPath, "db", "", "a database, which puts its stored builds at hand")
-	flags.StringVar(&f.engines.enginePath, "engine", "", `the rules to search: a .wasm file, a stored build, or "native" (default: those in this program, or an added game's newest build)`)
-	flags.StringVar(&f.against, "against", "", "a build, named as for --engine, on which every game must go the same")
+	f.engines.moduleFlags(cmd, "the rules to search")
+	flags.StringVar(&f.against, "against", "", "a second build, named as for --engine; a game that goes differently on it is a fault")
 	flags.StringVar(&f.game, "game", "", "the game to search")
 	flags.StringVar(&f.level, "level", "", "a built-in level's name, or a level's file (default: all the built-in ones)")
 	flags.StringVar(&f.out, "out", "", "the folder for the scripts")
 	flags.DurationVar(&f.time, "time", time.Minute, "how long to search")
-	flags.Int64Var(&f.steps, "steps", 0, "how many inputs and waits to try, in place of the default time")
+	flags.Int64Var(&f.steps, "steps", 0, "stop after this many inputs and waits; there is then no time limit unless --time is given")
 	flags.Uint64Var(&f.seed, "seed", 0, "the seed of the search (default: a random one)")
-	flags.StringArrayVar(&f.from, "from", nil, "a file or folder of recordings whose positions to start from too; may be repeated")
-	flags.StringArrayVar(&f.reach, "reach", nil, `a condition to make hold at some turn, as for "tidemark query"; may be repeated`)
-	flags.StringArrayVar(&f.avoid, "avoid", nil, "a condition on a turn past which not to search; may be repeated")
+	flags.StringArrayVar(&f.from, "from", nil, "a file or folder of recordings whose positions are further starting points; may be repeated")
+	flags.StringArrayVar(&f.reach, "reach", nil, `search for a turn that meets this condition, written as for "tidemark query"; may be repeated`)
+	flags.StringArrayVar(&f.avoid, "avoid", nil, "do not search past a turn that meets this condition; may be repeated")
 	jsonFlag(cmd, &f.asJSON)
 	return cmd
 }
@@ -103,7 +102,7 @@ func (f *huntFlags) run(cmd *cobra.Command) error {
 	return errFinding
 }
 
-// hunt reads the flags.
+// hunt makes the search that the flags describe.
 func (f *huntFlags) hunt(cmd *cobra.Command) (h *hunt.Hunt, err error) {
 	h = &hunt.Hunt{Game: gameName(f.game), Seed: f.seed, Steps: f.steps, Time: f.time}
 	if !cmd.Flags().Changed("seed") {

@@ -24,7 +24,7 @@ type impactFlags struct {
 func impactCommand() *cobra.Command {
 	var f impactFlags
 	cmd := &cobra.Command{
-		Use:   "impact [DIR]",
+		Use:   "impact [DIR|FILE...]",
 		Short: "Say what a change to the rules does to recorded games",
 		Long: `Impact reruns a folder of recordings, or the verified games in a database, on the
 rules in this program. It prints the first changed turn of each game that a player
@@ -32,7 +32,7 @@ would see change, then counts for each game and level.
 
 The exit status is 1 if a player would see a change, so it can gate a merge. A
 change of the hash alone, as when the state gains a field, is counted and passes. If
-the games' own build is at hand, its fields are named.
+the games' own build is available, the fields that differ are named.
 
 A database's broken games are rerun too, to say how many of them a fix mends. They
 have no part in the exit status.
@@ -60,7 +60,7 @@ newest stored build.`,
 		},
 	}
 	f.engines.flags(cmd, "the changed rules")
-	cmd.Flags().BoolVar(&f.accept, "accept", false, "write the games that change anew, as the changed rules play their inputs")
+	cmd.Flags().BoolVar(&f.accept, "accept", false, "rewrite the files of the games that change, with the results that the changed rules give")
 	cmd.Flags().BoolVar(&f.asMarkdown, "markdown", false, "print Markdown, for a pull request")
 	jsonFlag(cmd, &f.asJSON)
 	return cmd
@@ -85,7 +85,7 @@ func (f *impactFlags) measure(cmd *cobra.Command, paths []string) error {
 		}
 		e, _, err := engines.forGame(ctx, recording.Start.Game)
 		if errors.Is(err, errNotPageGame) {
-			e = replay.Native()
+			e = replay.Native() // it has no games, so the recording is skipped
 		} else if err != nil {
 			return impact.Change{}, err
 		}

@@ -37,7 +37,7 @@ func instrumentCommand() *cobra.Command {
 		Long: `Instrument copies the folder that you deploy, and puts Tidemark's script first in
 each of its pages. Deploy the copy, and store it with "tidemark engine add".
 
-Secrets in storage, cookies, the address's query and the answers of servers are not
+Secrets in storage, cookies, the URL's query and responses from servers are not
 recorded. If the game depends on one, list it with a --record flag; in those, *
 stands for any text.`,
 		Example: `  tidemark instrument dist --game dodge --url https://tidemark.example --out out
@@ -54,7 +54,7 @@ stands for any text.`,
 	flags.StringVar(&o.Button, "button", buttonPlaces[0], "where the report button goes: "+strings.Join(buttonPlaces, ", "))
 	for kind, what := range map[string]string{
 		"storage": "a storage key to record though it looks like a secret", "cookie": "a cookie to record",
-		"query": "a parameter of the page's address to record, or # for its fragment", "url": "a path or a whole address whose answers to record",
+		"query": "a parameter of the page's URL to record, or # for its fragment", "url": "a path or a URL whose responses to record",
 	} {
 		in.record[kind] = flags.StringArray("record-"+kind, nil, what+"; may be repeated")
 	}

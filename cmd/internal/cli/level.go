@@ -84,8 +84,8 @@ func levelRollbackCommand() *cobra.Command {
 		Use:   "rollback [NAME] --game GAME",
 		Short: "End a level's trial, or go back to the revision before",
 		Long: `Rollback ends a level's trial if it has one. Otherwise players get the revision that
-was live before, and in the end their build's own level, or none. The name may be
-left out if the game has only one published level.`,
+was live before. If there was none, they get their build's own level, if it has one.
+The name may be left out if the game has only one published level.`,
 		Example: "  tidemark level rollback labyrinth --game chimpchain",
 		Args:    needs("one NAME", 0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -104,7 +104,7 @@ left out if the game has only one published level.`,
 			})
 		},
 	}
-	f.add(cmd, "the game that the level is of")
+	f.add(cmd, "the game that the level is for")
 	return cmd
 }
 
@@ -152,7 +152,7 @@ func levelListCommand() *cobra.Command {
 			return f.print(cmd, given)
 		},
 	}
-	f.add(cmd, "only this game's")
+	f.add(cmd, "list only this game's levels")
 	return cmd
 }
 

@@ -14,9 +14,10 @@ import (
 
 func personCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "person",
-		Short:   "Invite, list and remove the people who use the dashboard",
-		Long:    "A server may be running, and needs no restart. The dashboard's settings do the same.",
+		Use:   "person",
+		Short: "Invite, list and remove the people who use the dashboard",
+		Long: `Person manages who may use the dashboard, as the dashboard's settings do. A server
+may be running, and needs no restart.`,
 		Example: "  tidemark person list",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -36,7 +37,7 @@ func personInviteCommand() *cobra.Command {
 		Args:    needs("one EMAIL", 1, 1),
 	}
 	roleName := cmd.Flags().String("role", "", roleUse)
-	name := cmd.Flags().String("name", "", "the name on their notes and levels (default: their address)")
+	name := cmd.Flags().String("name", "", "the name on their notes and levels (default: their email address)")
 	site := cmd.Flags().String("public-url", "http://127.0.0.1:8080", "the games' address as their browser reaches it, with any base path")
 	return teamCommand(cmd, func(t team.Team, args []string, asJSON bool) error {
 		role, err := team.ParseRole(*roleName)

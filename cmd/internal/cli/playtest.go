@@ -59,7 +59,8 @@ too hard. The same seed gives the same result on any machine. The exit status is
 	flags.StringVar(&f.out, "out", "", "a folder to write each game's recording in")
 	flags.StringArrayVar(&f.vary, "vary", nil, "compare values of a level field on the same seeds, as in speed=30,40")
 	flags.DurationVar(&f.limit, "limit", bot.DefaultLimitTicks/engine.TicksPerSecond*time.Second, "the playing time after which a bot quits")
-	f.flags(cmd, "play on this")
+	f.moduleFlags(cmd, "the rules to play")
+	f.chromium = chromiumFlags(cmd)
 	jsonFlag(cmd, &f.asJSON)
 	return cmd
 }

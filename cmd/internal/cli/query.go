@@ -28,10 +28,10 @@ type queryFlags struct {
 func queryCommand() *cobra.Command {
 	f := queryFlags{params: map[string]*string{}}
 	cmd := &cobra.Command{
-		Use:   "query --game GAME --where EXPRESSION",
+		Use:   "query --game GAME [--where EXPRESSION]",
 		Short: "Find the turns or games that meet a condition, and chart them",
-		Long: `Query tests a condition on every verified turn of a game. An expression sees turn,
-facts and game, and the state before the turn and after it, as before and state.
+		Long: `Query tests a condition on every verified turn of a game. An expression may use
+turn, facts, game, before (the state before the turn) and state (the state after it).
 A question about the state reruns games, each on its own build. Where a build lacks
 a field the answer is unknown, and those turns are counted apart.
 
@@ -45,11 +45,11 @@ A server may be running meanwhile.`,
 	}
 	databaseFlag(cmd, &f.engines.dbPath)
 	add := func(name, use string) { f.params[name] = cmd.Flags().String(flagOf(name), "", use) }
-	add(explore.WhereParam, "the condition (default: all)")
+	add(explore.WhereParam, "the condition to meet (default: none, so everything matches)")
 	add(explore.GroupByParam, "an expression whose values make the groups")
 	add(explore.MeasureParam, "count, share, players, or mean, sum, min, max, median, p90 or share of an expression, as in mean(turn.points) (default count)")
 	add(explore.CountParam, "turns, games or events (default: events if an expression is about them, and otherwise turns)")
-	add("checked", "yes, no or all: whether a rerun has checked the page games that count (default yes)")
+	add("checked", "which page games count: yes for those that a rerun has checked, no for the others, or all (default yes)")
 	add("environment", "the environment to ask about, or all (default production)")
 	for name, use := range filterUses {
 		add(name, use)

@@ -13,7 +13,7 @@ import (
 
 // What the person and token commands share.
 
-const roleUse = "admin, developer, designer or viewer"
+const roleUse = "the role to give: admin, developer, designer or viewer"
 
 // teamCommand gives a command --db and --json, and runs it on that database's team.
 func teamCommand(cmd *cobra.Command, run func(t team.Team, args []string, asJSON bool) error) *cobra.Command {

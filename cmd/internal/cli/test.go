@@ -63,7 +63,7 @@ It asks that no invariant fails and nothing is thrown, and for what --expect say
 	cmd.Flags().StringVar(&f.out, "out", "", "the file to write, or a folder to write it in (default standard output)")
 	cmd.Flags().StringVar(&options.Package, "package", "", "the test's package (default the game's name and _test)")
 	cmd.Flags().StringArrayVar(&forPage.expect, "expect", nil, "for a page game, a field of its state and the right value, as FIELD=VALUE; may be repeated")
-	cmd.Flags().Int64Var(&forPage.tick, "tick", 0, "for a page game, the tick at which the test stops (default the fault's, the report's or the last)")
+	cmd.Flags().Int64Var(&forPage.tick, "tick", 0, "for a page game, the tick at which the test stops (default: that of the fault, or with --expect the report, or else the last)")
 	return cmd
 }
 

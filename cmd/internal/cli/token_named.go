@@ -13,7 +13,7 @@ import (
 func tokenCreateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "create NAME --role ROLE",
-		Short:   "Make a named token and print it, this once",
+		Short:   "Make a named token and print it; it is not shown again",
 		Example: "  tidemark token create ci --role developer",
 		Args:    needs("one NAME", 1, 1),
 	}

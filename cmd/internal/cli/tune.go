@@ -31,12 +31,12 @@ type tuneFlags struct {
 func tuneCommand() *cobra.Command {
 	var f tuneFlags
 	cmd := &cobra.Command{
-		Use:   "tune --game GAME --level NAME|FILE --field FIELD --win-rate RATE --out FILE",
+		Use:   "tune --game GAME --field FIELD (--win-rate RATE | --length TIME)",
 		Short: "Have bots find the value of a level's field that gives a win rate",
 		Long: `Tune has a bot play a level at different values of one number, until it finds the
 value at which the bot wins a given share of its games, or with --length lasts a
 given time in half of them. It then checks that value on fresh seeds. If the check
-is more than 5 points off, the goal is out of reach: nothing is written, and the
+is more than 5 percentage points off, the goal is out of reach: nothing is written, and the
 exit status is 1. The same seed gives the same result.
 
 With --db, a level's name stands for its live revision, and the bot is compared
@@ -58,14 +58,16 @@ with people on the levels that they have played.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.plan.Game, "game", "", "the game to play")
 	flags.StringVar(&f.level, "level", "", "a level's name or a level file (default the game's first level)")
-	flags.StringVar(&f.plan.Field, "field", "", "the number to change, as in speed or tide.first")
+	flags.StringVar(&f.plan.Field, "field", "", "the level's field to change, as in speed or tide.first")
 	flags.Float64Var(&f.plan.WinRate, "win-rate", 0, "the share of games that the bot should win, from 0 to 1")
 	flags.DurationVar(&f.length, "length", 0, "in place of a win rate, the median length of a game, as in 2m30s")
 	flags.StringVar(&f.bot, "bot", bot.Casual.Name, "who plays: "+strings.Join(bot.Names(), ", "))
 	flags.IntVar(&f.plan.Games, "games", tune.DefaultGames, "about how many games to play; fewer are quicker and less exact")
 	flags.StringVar(&f.seed, "seed", "1000000", "the first game's seed; the others count on from it")
 	flags.StringVar(&f.out, "out", "", "the file to write the tuned level to")
-	f.flags(cmd, "play on this")
+	f.moduleFlags(cmd, "the rules to play")
+	f.chromium = chromiumFlags(cmd)
+	cmd.Flag("db").Usage = "a database in which to look up stored builds, published levels and people's results"
 	jsonFlag(cmd, &f.asJSON)
 	return cmd
 }
