@@ -16,14 +16,14 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// caseFlags are the flags with which shrink and test make a case of a recording.
+// caseFlags are the flags that shrink and test share, which turn a recording into a [shrink.Case].
 type caseFlags struct {
 	engines
 	right, landed, out   string
 	turn, popped, fallen int
-	// claim is what --turn and its companions say.
+	// claim is the result that --turn, --landed, --popped and --fallen state.
 	claim replay.Claim
-	// compared is the engine that makeCase set against the recording's own.
+	// compared is the engine that makeCase compared with the recording's own.
 	compared replay.Engine
 }
 
@@ -104,7 +104,7 @@ func measureFlags(info *engine.Info) string {
 	return strings.Join(flags, "")
 }
 
-// stated returns what --turn and its companions say is right.
+// stated parses --turn, --landed, --popped and --fallen.
 func (f *caseFlags) stated(cmd *cobra.Command) (claim replay.Claim, err error) {
 	claim = replay.Claim{Turn: f.turn, Popped: f.popped, Fallen: f.fallen}
 	for name, field := range map[string]replay.ClaimFields{"landed": replay.FieldLanded, "popped": replay.FieldPopped, "fallen": replay.FieldFallen} {

@@ -84,7 +84,7 @@ Backups and exports that were made before still hold the data.`,
 // choosePlayer takes a text as a browser's id, as the studio's own id, or as both. It also returns
 // the id as it is stored.
 func choosePlayer(cmd *cobra.Command, db *store.Store, typed string) (filters []store.Filter, player string, _ error) {
-	// A filter would take a part of a browser's id, or none, as many players.
+	// Only a whole id is accepted: a filter with a prefix or an empty id would match many players.
 	if id, err := hex.DecodeString(strings.TrimSpace(typed)); err == nil && len(id) == 16 {
 		player = hex.EncodeToString(id)
 		filters = append(filters, store.Filter{Player: player})
@@ -131,8 +131,8 @@ func (d *deletion) addFlags(cmd *cobra.Command) {
 	jsonFlag(cmd, &d.asJSON)
 }
 
-// run deletes what a function chooses, and prints the count: before whose, or among the fields of
-// a result. The audit log says which they were.
+// run deletes the recordings that choose selects, and prints their number. As text that is followed
+// by whose, and as JSON it is added to result. which describes the recordings in the audit log.
 func (d *deletion) run(cmd *cobra.Command, which string, result map[string]any, choose func(*store.Store) (_ []store.Filter, whose string, _ error)) error {
 	backend, err := server.OpenBackend(cmd.Context(), server.Config{DB: d.db, Existing: true})
 	if err != nil {

@@ -29,7 +29,7 @@ type buildAdder struct {
 	files                    buildapi.Files
 
 	origin store.Origin
-	// Either wasm or page is the build.
+	// Exactly one of wasm and page is set.
 	wasm []byte
 	page *page.Manifest
 	// folder is nil for a module without --files. sending has its files as they are stored.

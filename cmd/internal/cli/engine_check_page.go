@@ -93,7 +93,8 @@ func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
-// fromNotes returns the checks of what the script saw. Only a source of chance fails one.
+// fromNotes returns the checks that rest on the script's notes. Only an unrecorded source of
+// nondeterminism is a failure; the other findings give advice, and count as skipped.
 func (c *pageCheck) fromNotes(warnings []string) []conform.Result {
 	remark := func(check string, found []string, advice string) conform.Result {
 		if len(found) == 0 {

@@ -79,7 +79,7 @@ func runExport(cmd *cobra.Command, f *exportFlags) error {
 		return err
 	}
 	defer f.engines.close()
-	// A slip in the game's name would otherwise give an empty file and no hint.
+	// A typo in the game's name would otherwise give an empty file and no hint.
 	if game := e.Selection.Game; game != "" && replay.Describe(builtin.Native(), game) == nil {
 		if played, err := f.engines.db.List(cmd.Context(), store.Filter{Game: game}, "", 1); err != nil || len(played.Recordings) == 0 {
 			return cmp.Or(err, fmt.Errorf("--game: the database has no game %q", game))

@@ -45,8 +45,8 @@ func realPath(path string) string {
 	return absolute
 }
 
-// readFolder leaves out what is never deployed: hidden files, node_modules, and some paths, each
-// with the files that a database keeps beside itself.
+// readFolder lists a folder without what is never deployed: hidden files, node_modules, and the
+// leftOut paths. Any of those may be a SQLite database, so its -wal and other files are left out too.
 func readFolder(dir string, leftOut ...string) (*folder, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {

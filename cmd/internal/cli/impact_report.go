@@ -21,8 +21,8 @@ type impactReport struct {
 
 	tally  impact.Tally
 	broken brokenGames
-	// visible has the first changes that a player would see, for Markdown, and hidden one
-	// change of the hash alone for each field that comes first in any.
+	// visible has the first changes that a player would see, for Markdown. hidden has changes of the
+	// hash alone: one example for each first differing field.
 	visible, hidden []namedChange
 }
 

@@ -29,7 +29,7 @@ func chromiumFlags(cmd *cobra.Command) *chromium.Config {
 // pages is the part of [engines] that is for page games.
 type pages struct {
 	chromium *chromium.Config
-	// browser gives the one browser of a command, and closers free what has been opened.
+	// browser finds Chromium on its first call. closers free the browser and any open folder.
 	browser func() (*chromium.Browser, error)
 	closers []func()
 	// chosenPage is the page build that --engine names, if any.
@@ -51,7 +51,7 @@ func (p *pages) open() {
 	})
 }
 
-// see remembers a recording, which may be an earlier game of another's visit.
+// see remembers a page game, since a later game of the same visit needs it for its rerun.
 func (p *pages) see(recording *replay.Recording) {
 	if page.Is(&recording.Start) {
 		p.seen.Store(recording.Start.ID, recording)
@@ -199,11 +199,11 @@ func (e *engines) rerunPage(ctx context.Context, recording *replay.Recording, un
 }
 
 // judgePage is [engines.rerunPage], except that a game which cannot be rerun is unchecked. On a
-// chosen build that stays an error, so that a test of that build cannot pass by it.
+// chosen build that stays an error, so that a test cannot pass without running.
 func (e *engines) judgePage(ctx context.Context, recording *replay.Recording, until int64) (*page.Result, error) {
 	_, result, err := e.rerunPage(ctx, recording, until)
-	excuses := []error{replay.ErrNoBuild, chromium.ErrNone, page.ErrIncomplete, page.ErrUnplayable}
-	if e.enginePath != "" || !slices.ContainsFunc(excuses, func(excuse error) bool { return errors.Is(err, excuse) }) {
+	uncheckable := []error{replay.ErrNoBuild, chromium.ErrNone, page.ErrIncomplete, page.ErrUnplayable}
+	if e.enginePath != "" || !slices.ContainsFunc(uncheckable, func(cause error) bool { return errors.Is(err, cause) }) {
 		return result, err
 	}
 	game := page.Claimed(recording)

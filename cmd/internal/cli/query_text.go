@@ -14,7 +14,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 )
 
-// printAnswer prints a chart's figures and its newest rows. A failure stays with w.
+// printAnswer prints a chart's figures and its newest rows. w keeps any write error for its Flush.
 func printAnswer(w *bufio.Writer, a *explore.Answer) {
 	c, unit := a.Chart, strings.TrimSuffix(string(a.Question.Count), "s")
 	matches, players := count(c.Matches.Count, unit), count(int64(c.Players.Value), "player")

@@ -14,7 +14,7 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// pageResultJSON is a page game's result. Its further fields are given whatever the verdict is.
+// pageResultJSON is a page game's result. Its own fields are filled in for every verdict.
 type pageResultJSON struct {
 	resultJSON
 	Note string `json:"note,omitempty"`
@@ -44,7 +44,7 @@ func newPageResultJSON(r *page.Result) pageResultJSON {
 	return out
 }
 
-// noteOf returns what a page game's verdict needs beside its summary.
+// noteOf returns the explanation of a verdict that is no failure, such as why a game is unchecked.
 func noteOf(r *page.Result) string {
 	if r.Verdict.Failed() {
 		return ""

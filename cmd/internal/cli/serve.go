@@ -79,7 +79,7 @@ prints a line for each turn that is played.`,
 }
 
 func serve(cmd *cobra.Command, f *serveFlags) error {
-	coverForCommits()
+	addSpareThread()
 	ctx := cmd.Context()
 	if err := f.logs.install(cmd); err != nil {
 		return err

@@ -17,10 +17,10 @@ func raiseHeapFloor() {
 	}
 }
 
-// coverForCommits runs Go code on one more thread than there are cores. A goroutine
-// that waits for the disk keeps its place for up to 10 ms, which would leave a core idle
+// addSpareThread runs Go code on one more thread than there are cores. A goroutine
+// that waits for the disk holds its processor for up to 10 ms, which would leave a core idle
 // during most commits. A number that the user or a container's quota has set is kept.
-func coverForCommits() {
+func addSpareThread() {
 	if cores := runtime.NumCPU(); os.Getenv("GOMAXPROCS") == "" && runtime.GOMAXPROCS(0) == cores {
 		runtime.GOMAXPROCS(cores + 1)
 	}
