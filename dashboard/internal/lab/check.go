@@ -54,7 +54,7 @@ type checked struct {
 	Figures string      `json:"figures,omitempty"`
 	// State has its pose, for a drawing module. It is given if the query has "state".
 	State field.Value `json:"state,omitzero"`
-	// Published is how the level of this name stands.
+	// Published says what publishing this level would replace.
 	Published *standing `json:"published,omitempty"`
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
-	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -33,7 +32,7 @@ func (s *subject) draftKey() string {
 	return positionPrefix + s.recording + "." + s.tick + "." + s.inputs
 }
 
-// positionPrefix is no start of a level's key, which has no outer space.
+// positionPrefix begins with a space, which no level's key does, so the two cannot collide.
 const positionPrefix = " recording."
 
 // localName is the name under which a browser keeps the edits that the server does not have.
@@ -70,7 +69,7 @@ func (s *subject) levelOptions(drafts []levels.Version) (options []ui.Option) {
 	return options
 }
 
-// nameOf returns a draft's key as its text spells it.
+// nameOf returns the level's name as the draft's text spells it, or else the draft's key.
 func nameOf(draft levels.Version) string {
 	level, _ := replay.ReadLevel(strings.NewReader(draft.Text)) // text that is no level has no name
 	if name := (*engine.Info)(nil).LevelName(level); levels.Key(name) == draft.Draft {
@@ -82,18 +81,6 @@ func nameOf(draft levels.Version) string {
 // status says who gets the original.
 func (s *subject) status() levels.Status {
 	return s.published.Status(s.info, s.levelName(), turntable.Revision(s.info, s.original))
-}
-
-func botOptions(info *engine.Info) []ui.Option {
-	move, flaw := info.Nouns().Turn.Singular, "at a person's pace"
-	if info.Aims() {
-		flaw = "shaky aim"
-	}
-	return []ui.Option{
-		{Value: bot.Casual.Name, Label: "casual: best " + move + ", " + flaw},
-		{Value: bot.Greedy.Name, Label: "greedy: best " + move},
-		{Value: bot.Random.Name, Label: "random: any " + move},
-	}
 }
 
 // previewFigures is the line under a draft's picture: "62 gems · danger 10%".

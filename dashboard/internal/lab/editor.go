@@ -34,7 +34,7 @@ type editorData struct {
 	Heat    []insights.Overlay `json:"heat"`
 	Scripts map[string]string  `json:"scripts"`
 
-	// heatBasis says which games the heat is of.
+	// heatBasis says which games the heatmaps count.
 	heatBasis string
 	drafts    []levels.Version
 }
@@ -61,7 +61,7 @@ func (l *Lab) editorData(ctx context.Context, s *subject) (d *editorData, err er
 	return d, err
 }
 
-// findHeat takes the maps of the original's revision, or if that has not been played, of the level's most played.
+// findHeat loads the heatmaps of the original's revision. If nobody has played that, it uses the level's most played one.
 func (l *Lab) findHeat(ctx context.Context, s *subject, d *editorData) error {
 	if s.levelName() == "" {
 		return nil

@@ -70,7 +70,7 @@ func fieldFault(text string, refused error) *fault {
 	return f
 }
 
-// normalise drops what games ignore in a field's name, and what they add to an odd one.
+// normalise drops what games ignore in a field's name (case and spaces), and the quotes that they put round an unusual one.
 func normalise(path string) string {
 	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(path, `"`, "")), ""))
 }

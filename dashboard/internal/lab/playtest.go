@@ -1,15 +1,13 @@
 package lab
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
-	"time"
+	"net/url"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine/field"
-	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/design/playtest"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -27,7 +25,7 @@ func (l *Lab) playtest(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	plan, err := readPlan(r, s)
+	plan, err := readPlan(r.URL.Query(), s)
 	if err != nil {
 		return err
 	}
@@ -45,7 +43,7 @@ func (l *Lab) playtest(w http.ResponseWriter, r *http.Request) error {
 
 	draft, _, bad := s.load(ctx, text, plan.Start.Seed, 0)
 	if bad != nil {
-		return ui.Refuse(http.StatusUnprocessableEntity, "The bots cannot play this level until its error is mended: %s.", bad.Message)
+		return refuseFaulty(bad)
 	}
 	rep := &report{subject: s, plan: plan, budget: l.budget, edited: !draft.Equal(s.original)}
 	levels := []field.Value{draft}
@@ -57,7 +55,7 @@ func (l *Lab) playtest(w http.ResponseWriter, r *http.Request) error {
 		return ui.Refuse(http.StatusUnprocessableEntity,
 			"The bot did not finish one game in %s. Download the level and give it to “tidemark playtest”, which has no time limit.", l.budget)
 	case errors.Is(err, errors.ErrUnsupported):
-		return ui.Refuse(http.StatusUnprocessableEntity, "%s offers no moves for the %s bot to choose from.", s.info.Title, plan.Bot.Name)
+		return refuseNoMoves(s.info, plan.Bot.Name)
 	case err != nil:
 		return err
 	}
@@ -67,22 +65,9 @@ func (l *Lab) playtest(w http.ResponseWriter, r *http.Request) error {
 	return ui.Render(w, r, results(rep))
 }
 
-// takeBots waits until no other playtest or tuning is running.
-func (l *Lab) takeBots(ctx context.Context) (release func(), _ error) {
-	select {
-	case l.playing <- struct{}{}:
-		return func() { <-l.playing }, nil
-	case <-time.After(2 * l.budget):
-		return nil, ui.Refuse(http.StatusTooManyRequests, "The bots are busy with another level. Try again in a moment.")
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-}
-
-func readPlan(r *http.Request, s *subject) (plan playtest.Plan, err error) {
-	query := r.URL.Query()
-	if plan.Bot, err = bot.Named(cmp.Or(query.Get("bot"), bot.Casual.Name)); err != nil {
-		return plan, ui.Refuse(http.StatusBadRequest, "%s", ui.Sentence(ui.Clip(err.Error(), 200)))
+func readPlan(query url.Values, s *subject) (plan playtest.Plan, err error) {
+	if plan.Bot, err = readBot(query); err != nil {
+		return plan, err
 	}
 	games, err := readNumber(query, "games", defaultGames, 1, maxGames)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// valueOf gives something in the form in which a module sends it to a page.
+// valueOf encodes fields as a module would, so that the page's scripts get the form that they know.
 func valueOf(fields func(*field.Codec)) field.Value {
 	value, _ := field.Decode(new(field.Codec).Write(fields)) // cannot fail on what was just written
 	return value
@@ -47,7 +47,7 @@ func (g rules) emptyBoard(ctx context.Context, level field.Value, seed uint64) f
 	return field.Value{}
 }
 
-// posedState returns the state of a sound level that is left alone until a tick. Without it, which is null, the page
+// posedState returns the state of a sound level that is left alone until a tick. On failure it returns null, and the page
 // draws the plain picture.
 func (g rules) posedState(ctx context.Context, level field.Value, seed uint64, tick int64) field.Value {
 	machine, err := g.engine.Machine(ctx)
