@@ -28,7 +28,7 @@ type reading struct {
 	marks []engine.Mark
 }
 
-// readAim sets what the player did and saw against what the shot did. lastAim is
+// readAim compares the player's pointer and guide with where the shot went. lastAim is
 // the angle of the shot before.
 func readAim(r *run, t *turn, input *replay.Line, lastAim int64) (read reading) {
 	var sentences []string

@@ -39,7 +39,7 @@ type report struct {
 	tick        int64
 	// id is its number in the inbox, or 0 if it is not there.
 	id int64
-	// compared says that the player's state was set against the rerun's.
+	// compared says that the player's state was compared with the rerun's.
 	compared    bool
 	differences []replay.Difference
 }

@@ -7,16 +7,12 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/debug/shrink"
 	"github.com/tidemark-replay/tidemark/internal/debug/testgen"
 	"github.com/tidemark-replay/tidemark/replay"
 )
-
-// shrinkTimeout is below the 60 s after which proxies usually give up.
-const shrinkTimeout = 50 * time.Second
 
 // goTest sends a recording as a test.
 func (s *Section) goTest(w http.ResponseWriter, r *http.Request, found *subject) error {
@@ -29,7 +25,7 @@ func (s *Section) goTest(w http.ResponseWriter, r *http.Request, found *subject)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), shrinkTimeout)
+	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 	defer cancel()
 	engines, added, err := s.enginesFor(ctx, &found.Start, r.FormValue("build"))
 	if err != nil {
@@ -57,10 +53,15 @@ func (s *Section) goTest(w http.ResponseWriter, r *http.Request, found *subject)
 	if err != nil {
 		return err
 	}
-	ui.Attach(w, test.Name, "text/plain; charset=utf-8")
-	w.Header().Set("X-Test-Result", url.PathEscape(ui.Sentence(ui.Clip(c.Result, 300))))
-	_, _ = w.Write(test.Source) // fails only if the visitor has gone
+	sendTest(w, test, ui.Sentence(ui.Clip(c.Result, 300)))
 	return nil
+}
+
+// sendTest sends a test as a download, with a sentence about it for the dialog to show.
+func sendTest(w http.ResponseWriter, test testgen.File, about string) {
+	ui.Attach(w, test.Name, "text/plain; charset=utf-8")
+	w.Header().Set("X-Test-Result", url.PathEscape(about))
+	_, _ = w.Write(test.Source) // fails only if the visitor has gone
 }
 
 func (s *Section) tryOnCurrent(ctx context.Context, c *shrink.Case) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
@@ -125,8 +124,6 @@ func pageGameTest(w http.ResponseWriter, r *http.Request, found *subject) error 
 	if err != nil {
 		return err
 	}
-	ui.Attach(w, test.Name, "text/plain; charset=utf-8")
-	w.Header().Set("X-Test-Result", url.PathEscape("It asks that "+c.About()+"."))
-	_, _ = w.Write(test.Source) // fails only if the visitor has gone
+	sendTest(w, test, "It asks that "+c.About()+".")
 	return nil
 }

@@ -17,8 +17,8 @@ type cause struct {
 	line, inputsBefore int
 }
 
-// crowded reports whether the tick before a turn cannot show it, since there is none or
-// another turn comes between.
+// crowded reports whether a turn cannot be previewed at the tick before it: it settles at
+// tick 0, or in the same tick as the turn before.
 func (r *run) crowded(t turn) bool {
 	before := r.turn(t.Number - 1)
 	return t.Began == t.Tick && (t.Tick == 0 || before != nil && before.Tick == t.Tick)

@@ -20,7 +20,7 @@ type turn struct {
 	// arrives, when all that it will remove is still there.
 	previewTick int64
 	points      int64
-	// sharesTick says that it is shown at its own tick, before its cause. That may be nil otherwise.
+	// sharesTick says that it is shown at its own tick, just before its cause. Unless it is set, cause may be nil.
 	sharesTick bool
 	cause      *cause
 }

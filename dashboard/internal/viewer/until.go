@@ -29,7 +29,7 @@ func (s *Section) runUntil(w http.ResponseWriter, r *http.Request, found *subjec
 	if wrong, ok := errors.AsType[*expression.Error](err); ok {
 		return ui.Invalid("where", "At character %d: %s", wrong.From+1, wrong.Error())
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), shrinkTimeout)
+	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 	defer cancel()
 	build := cmp.Or(r.FormValue("on"), found.Start.Build)
 	if build != "" && !buildName.MatchString(build) {

@@ -23,6 +23,9 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
+// requestTimeout limits shrinking and searching. It is below the 60 s after which proxies usually give up.
+const requestTimeout = 50 * time.Second
+
 // Section serves the viewer.
 type Section struct {
 	store   *store.Store
@@ -66,7 +69,7 @@ func (s *Section) PublicRoutes(r chi.Router) {
 	r.Method(http.MethodGet, "/share/{token}/{build}.wasm", on(s.shared, s.sharedModule))
 }
 
-// on joins a way of finding the recording to something to do with it.
+// on makes a handler that loads a recording with find, and passes it to do.
 func on(find func(http.ResponseWriter, *http.Request) (*subject, error), do func(http.ResponseWriter, *http.Request, *subject) error) ui.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		found, err := find(w, r)
