@@ -161,7 +161,7 @@ func unitOf(m trial.Measure) string {
 	return map[trial.Measure]string{trial.Length: " s"}[m]
 }
 
-// along places a difference on a finding's scale, which has 0 in its middle.
+// along returns the x position of a value, as a percentage, on a finding's axis. 0 is in the middle.
 func along(f *trial.Finding, value float64) string {
 	reach := 1.15 * max(-f.Interval.Low, f.Interval.High)
 	return strconv.FormatFloat(50+50*value/reach, 'f', 1, 64) + "%"

@@ -7,12 +7,12 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/explore"
 )
 
-// isSaved reports whether the page shows its origin as that was saved.
+// isSaved reports whether the page shows a saved question with no changes.
 func (p *page) isSaved() bool {
 	return p.origin != nil && p.origin.Query().Encode() == p.question.Query().Encode()
 }
 
-// address returns that of a path, for the page's question. The changes are pairs of name and value.
+// address returns a path's URL with the page's question as its query. The changes are pairs of name and value.
 func (p *page) address(path string, changes ...string) string {
 	query := p.question.Query()
 	if p.origin != nil {
@@ -45,7 +45,7 @@ func (p *page) questionURL(q explore.Question) string {
 	return ui.Amend(p.site, askPath, q.Query())
 }
 
-// mendedURL returns the address of the question with its fault's suggestion taken.
+// mendedURL returns the address of the question with the suggested correction applied.
 func (p *page) mendedURL() string {
 	before, _, after := p.fault.Cause.Split(p.fault.Source)
 	mended := *p

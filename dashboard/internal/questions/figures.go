@@ -18,7 +18,7 @@ import (
 // A mark of fewer rows than thinSample is faded.
 const thinSample = 30
 
-// cell makes the mark of a figure that is of some unit, and that lists another.
+// cell makes a chart's mark. Its sample is counted in the unit of, and the rows behind it in the unit lists.
 func (p *page) cell(e analytics.Estimate, of explore.Unit, behind explore.Tally, lists explore.Unit) chart.Cell {
 	c := chart.Cell{Value: e.Value, Missing: e.Of == 0, Sample: countOf(e.Of, of), Thin: e.Of < thinSample,
 		Link: p.markURL(behind.Mark), Lists: countOf(behind.Count, lists)}
@@ -46,8 +46,8 @@ func (p *page) figure(a *explore.Answer, title, note string) templ.Component {
 	return chart.Bars(c)
 }
 
-// alongAxis returns the rows of many numbers or bands with the empty ones between them, or nil
-// if they read better as a list.
+// alongAxis lays numeric groups out as a histogram, with an empty row for each gap. It returns
+// nil if the groups are few, are not numbers or spread too far, and so read better as bars.
 func alongAxis(rows []chart.Row, groups []explore.Group) (all []chart.Row) {
 	const mostBars, mostColumns = 12, 120
 	if len(rows) <= mostBars {

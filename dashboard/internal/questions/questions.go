@@ -142,13 +142,13 @@ func (p *page) defaultGame(ctx context.Context) (string, error) {
 	return "", ui.Refuse(http.StatusNotFound, "No stored build has a game to ask about.")
 }
 
-// number returns 0 for a text that is none.
+// number parses an id, and returns 0 if the text is not a number.
 func number(text string) int64 {
 	n, _ := strconv.ParseInt(text, 10, 64)
 	return n
 }
 
-// isAsked reports whether the query has a question, be it only an empty form.
+// isAsked reports whether the query holds a question. A form that was submitted empty counts as one.
 func (p *page) isAsked() bool {
 	return p.question.Kind == explore.CohortsKind ||
 		slices.ContainsFunc([]string{explore.WhereParam, explore.GroupByParam, explore.MeasureParam, explore.CountParam, explore.StepParam, savedParam, askedParam}, p.query.Has)
@@ -190,7 +190,7 @@ func (s *Section) show(w http.ResponseWriter, r *http.Request, query url.Values)
 	return p.render(w, r, nil)
 }
 
-// render answers with the whole page. Its form for saving has the draft, if that was refused.
+// render answers with the whole page. If a save was refused, the form for saving keeps what was typed.
 func (p *page) render(w http.ResponseWriter, r *http.Request, refused *draft) error {
 	ctx := r.Context()
 	if p.isAsked() || refused != nil {

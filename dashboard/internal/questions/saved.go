@@ -30,7 +30,7 @@ func (p *page) draft() *draft {
 	return &draft{name: ui.Clip(p.describe(), saved.MaxNameRunes)}
 }
 
-// watchStatus is what a question has found as a watch. Its problem is 0 if that is nothing.
+// watchStatus is what a question has found as a watch. problem is 0 if it has found nothing.
 type watchStatus struct{ problem, recordings int64 }
 
 func (s *Section) watchStatus(ctx context.Context, q *saved.Question) (w watchStatus, err error) {

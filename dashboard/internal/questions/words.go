@@ -45,7 +45,7 @@ func countOf(n int64, unit explore.Unit) string {
 
 func (p *page) title(source string) string { return explore.Title(p.view.Info, source) }
 
-// describe names the question for those who have not.
+// describe makes a default name for the question.
 func (p *page) describe() string {
 	q := &p.question
 	switch {
@@ -108,7 +108,7 @@ func playersText(e analytics.Estimate) string {
 	return ui.Plural(int64(e.Value), "player")
 }
 
-// coverage says which games an answer is of.
+// coverage says which games an answer covers.
 func (p *page) coverage(a *explore.Answer) string {
 	c, text := a.Coverage, "The answer covers "
 	if !a.Progress.Complete {

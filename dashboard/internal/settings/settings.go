@@ -51,7 +51,7 @@ func (s *Section) Routes(r chi.Router) {
 	}
 }
 
-// A page lists things, and has the forms that change them, by the rest of their paths.
+// A page lists things, and has forms that change them. changes is keyed by the suffix of each form's path.
 type page struct {
 	path    string
 	load    func(*http.Request, *secret) (templ.Component, error)
@@ -81,7 +81,7 @@ func (p page) handler(c change) ui.Handler {
 		if refused, ok := errors.AsType[*team.Refusal](err); ok {
 			wrong := ui.Invalid(refused.Field, "%s", ui.Sentence(refused.Reason))
 			if r.URL.Path != "/"+p.path {
-				// The fields of those names are in the form that adds one.
+				// The error is from a row's form. The page would mark and refill the same-named field of the form that adds a row.
 				wrong.Field, r.PostForm = "", nil
 			}
 			return p.render(w, r, nil, wrong)
@@ -89,7 +89,7 @@ func (p page) handler(c change) ui.Handler {
 		switch {
 		case made != nil && err == nil:
 			return p.render(w, r, made)
-		case err == nil || errors.Is(err, store.ErrNotFound): // what has gone meanwhile is missing from the list
+		case err == nil || errors.Is(err, store.ErrNotFound): // the list will show that it has been deleted
 			return ui.Redirect(w, r, ui.URL(r.Context(), p.path))
 		}
 		return err
