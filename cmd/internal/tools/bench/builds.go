@@ -33,7 +33,7 @@ func (b *bench) releasedBuild(ctx context.Context) (result, error) {
 }
 
 func (b *bench) againstNative(ctx context.Context, module []byte, target float64) (result, error) {
-	builds, began := b.storing(module), time.Now()
+	builds, began := b.buildsWith(module), time.Now()
 	if _, err := builds.Engine(ctx, replay.BuildID(module)); err != nil {
 		return result{}, err
 	}
@@ -49,13 +49,13 @@ func (b *bench) twelveBuilds(ctx context.Context) (result, error) {
 		module := modulefile.Stamp(slices.Clone(web.Module()), fmt.Sprintf("%064d", i))
 		modules, ids = append(modules, module), append(ids, replay.BuildID(module))
 	}
-	c, err := b.compareReruns(ctx, b.storing(modules...), ids[:1], ids)
+	c, err := b.compareReruns(ctx, b.buildsWith(modules...), ids[:1], ids)
 	return result{holds: c.ratio <= 1.5, figures: c.String()}, err
 }
 
-// storing returns builds in which the modules are stored, and whose current build
+// buildsWith returns builds in which the modules are stored, and whose current build
 // is the compiled-in rules under a name of its own.
-func (b *bench) storing(modules ...[]byte) *replay.Builds {
+func (b *bench) buildsWith(modules ...[]byte) *replay.Builds {
 	return &replay.Builds{
 		Module: []byte("native"), Native: builtin.Native(), CacheDir: filepath.Join(b.dir, "compiled"),
 		Load: func(_ context.Context, build string) ([]byte, error) {
@@ -96,7 +96,7 @@ func (b *bench) compareReruns(ctx context.Context, builds *replay.Builds, base, 
 	}
 	var baseMS, otherMS, ratios []float64
 	for range 15 {
-		took, err := inTurn(1, sides[:]...)
+		took, err := interleave(1, sides[:]...)
 		if err != nil {
 			return comparison{}, err
 		}

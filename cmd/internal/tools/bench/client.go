@@ -52,7 +52,7 @@ func (c *connection) exchange(body io.Writer) error {
 	}
 	defer answer.Body.Close()
 	if answer.StatusCode != http.StatusOK {
-		text, _ := io.ReadAll(answer.Body) // the status is the news
+		text, _ := io.ReadAll(answer.Body) // the status is reported even without a body
 		return fmt.Errorf("%s: %.200s", answer.Status, text)
 	}
 	_, err = io.Copy(body, answer.Body)

@@ -68,7 +68,7 @@ func (f *figures) get(name string) float64 {
 }
 
 func (b *bench) microFlags() []string {
-	return []string{"-count=5", fmt.Sprint("-benchtime=", b.lasting(200*time.Millisecond))}
+	return []string{"-count=5", fmt.Sprint("-benchtime=", b.scaledTime(200*time.Millisecond))}
 }
 
 func (b *bench) hex(ctx context.Context) (result, error) {

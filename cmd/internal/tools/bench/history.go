@@ -34,6 +34,8 @@ type history struct {
 
 func today() time.Time { return time.Now().UTC().Truncate(24 * time.Hour) }
 
+func daysAgo(days int) string { return today().AddDate(0, 0, -days).Format(time.DateOnly) }
+
 // history returns the database of so many turns, which is filled only once.
 func (b *bench) history(ctx context.Context, turns int) (*history, error) {
 	if h := b.histories[turns]; h != nil {

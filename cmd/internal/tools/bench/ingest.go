@@ -54,9 +54,9 @@ func (b *bench) ingest(ctx context.Context) (result, error) {
 	if err := b.withServer(ctx, true, &plain.usage, func(baseline *service) error {
 		return b.withServer(ctx, false, &tuned.usage, func(tidemark *service) (err error) {
 			// They take turns, so that both meet the same changes in the machine's speed.
-			const turns = 4
-			length := b.lasting(6 * time.Second)
-			for i := 0; i < turns && err == nil; i++ {
+			const rounds = 4
+			length := b.scaledTime(6 * time.Second)
+			for i := 0; i < rounds && err == nil; i++ {
 				if err = plain.send(ctx, baseline, games, length, false); err == nil {
 					err = tuned.send(ctx, tidemark, games, length, true)
 				}

@@ -54,7 +54,7 @@ type bench struct {
 }
 
 func main() {
-	if len(os.Args) > 1 && os.Args[1] == childWord {
+	if len(os.Args) > 1 && os.Args[1] == childArg {
 		os.Exit(child(os.Args[2:]))
 	}
 	log.SetFlags(0)
@@ -138,6 +138,6 @@ func (b *bench) report(ctx context.Context, out io.Writer, chosen []row) (held b
 // scaled returns a count at this run's scale.
 func (b *bench) scaled(count int) int { return max(int(float64(count)*b.scale), 1) }
 
-func (b *bench) lasting(length time.Duration) time.Duration {
+func (b *bench) scaledTime(length time.Duration) time.Duration {
 	return time.Duration(b.scaled(int(length)))
 }

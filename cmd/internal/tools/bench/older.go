@@ -31,10 +31,10 @@ func (b *bench) storedIngest(ctx context.Context) (result, error) {
 	var native, stored load
 	if err := b.withServer(ctx, false, &native.usage, func(first *service) error {
 		return b.withServer(ctx, false, &stored.usage, func(second *service) error {
-			const turns = 3
-			length, older := b.lasting(4*time.Second), onBuild(games, module)
+			const rounds = 3
+			length, older := b.scaledTime(4*time.Second), onBuild(games, module)
 			err := second.addBuild(ctx, module)
-			for i := 0; i < turns && err == nil; i++ {
+			for i := 0; i < rounds && err == nil; i++ {
 				if err = native.send(ctx, first, games, length, true); err == nil {
 					err = stored.send(ctx, second, older, length, true)
 				}
@@ -50,15 +50,14 @@ func (b *bench) storedIngest(ctx context.Context) (result, error) {
 
 // olderPaths lists each chart page in three time zones, and the downloads of turns.
 func olderPaths() (paths []string) {
-	day := func(ago int) string { return today().AddDate(0, 0, -ago).Format(time.DateOnly) }
 	for _, zone := range []string{"UTC", "Asia/Kolkata", "America/Los_Angeles"} {
-		query := "?game=" + gameName + "&from=" + day(14) + "&to=" + day(8) + "&tz=" + zone
+		query := "?game=" + gameName + "&from=" + daysAgo(14) + "&to=" + daysAgo(8) + "&tz=" + zone
 		for _, page := range chartPages {
 			paths = append(paths, "/dashboard/analytics"+page+query)
 		}
 	}
 	return append(paths, "/dashboard/analytics/turns?sort=missed&game="+gameName,
-		"/dashboard/export/turns.csv?from="+day(7), "/dashboard/export/turns.parquet?from="+day(7))
+		"/dashboard/export/turns.csv?from="+daysAgo(7), "/dashboard/export/turns.parquet?from="+daysAgo(7))
 }
 
 // older does the same work on two databases that differ only in the build of their games.

@@ -25,8 +25,7 @@ func pagePaths() (paths []string) {
 	for _, page := range chartPages {
 		paths = append(paths, "/dashboard/analytics"+page+"?game="+gameName)
 	}
-	day := func(ago int) string { return today().AddDate(0, 0, -ago).Format(time.DateOnly) }
-	week := paths[0] + "&from=" + day(14) + "&to=" + day(8)
+	week := paths[0] + "&from=" + daysAgo(14) + "&to=" + daysAgo(8)
 	return append(paths, week, week+"&tz=Asia/Kolkata",
 		"/dashboard/recordings", "/dashboard/recordings?game="+gameName+"&outcome=quit", "/dashboard/recordings?verdict=diverged",
 		"/dashboard/recordings?reported=on", "/dashboard/recordings?game="+gameName+"&outcome=crashed", "/dashboard/recordings?game=rail",
@@ -67,7 +66,7 @@ func (b *bench) comparePages(ctx context.Context, first, second *history, paths 
 		clients = append(clients, c)
 	}
 	for _, path := range paths {
-		took, err := inTurn(rounds, func() error { return clients[0].get(path, io.Discard) }, func() error { return clients[1].get(path, io.Discard) })
+		took, err := interleave(rounds, func() error { return clients[0].get(path, io.Discard) }, func() error { return clients[1].get(path, io.Discard) })
 		if err != nil {
 			return nil, nil, err
 		}
@@ -77,9 +76,9 @@ func (b *bench) comparePages(ctx context.Context, first, second *history, paths 
 	return ratios, times, nil
 }
 
-// inTurn runs some functions one after the other, so many times, and returns the
+// interleave runs some functions one after the other, so many times, and returns the
 // median time of each. Taking turns makes them meet the same noise.
-func inTurn(rounds int, each ...func() error) ([]time.Duration, error) {
+func interleave(rounds int, each ...func() error) ([]time.Duration, error) {
 	times := make([][]time.Duration, len(each))
 	for range rounds {
 		for i, f := range each {
@@ -114,7 +113,7 @@ func (b *bench) heatmap(ctx context.Context) (r result, _ error) {
 	err = h.open(ctx, func(backend *server.Backend) error {
 		var want, got []int64
 		rollups := analytics.New(backend.Store, backend.Catalog)
-		took, err := inTurn(5, func() (err error) {
+		took, err := interleave(5, func() (err error) {
 			want, err = store.Collect(ctx, plain.db, func(rows *sql.Rows, n *int64) error { return rows.Scan(new(int), new(int), n) },
 				`SELECT landed_row, landed_column, COUNT(*) FROM turns GROUP BY landed_row, landed_column ORDER BY landed_row, landed_column`)
 			return err

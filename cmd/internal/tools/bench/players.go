@@ -49,7 +49,7 @@ func (b *bench) players(ctx context.Context) (r result, err error) {
 	err = b.withServer(ctx, false, new(usage), func(s *service) error {
 		r.figures = "none"
 		for count := b.scaled(2000); ; count += (count + 1) / 2 {
-			p99, err := c.play(ctx, s, count, max(b.lasting(14*time.Second), uploadInterval))
+			p99, err := c.play(ctx, s, count, max(b.scaledTime(14*time.Second), uploadInterval))
 			if err != nil {
 				return err
 			}
@@ -106,9 +106,9 @@ func (c *crowd) play(ctx context.Context, s *service, count int, length time.Dur
 	return percentile(slices.Concat(lateness...), 99), nil
 }
 
-// hurry has some players upload in turn with no pauses, until the crowd has played
+// uploadUnpaced has some players upload in turn with no pauses, until the crowd has played
 // so many games.
-func (c *crowd) hurry(s *service, count, games int) error {
+func (c *crowd) uploadUnpaced(s *service, count, games int) error {
 	conn, err := dial(s.address)
 	if err != nil {
 		return err

@@ -21,9 +21,9 @@ import (
 )
 
 // What is measured runs in a process of its own, which is this program again. With
-// childWord it is the tidemark command, or the baseline server.
+// childArg it is the tidemark command, or the baseline server.
 const (
-	childWord       = "as"
+	childArg        = "as"
 	profileVariable = "BENCH_PROFILE"
 	peakPrefix      = "peak MB: "
 	token           = "the-benchmark's-token"
@@ -67,7 +67,7 @@ type usage struct {
 
 func (b *bench) command(ctx context.Context, args ...string) *process {
 	self, _ := os.Executable() // Start fails without one
-	p := &process{Cmd: exec.CommandContext(ctx, self, append([]string{childWord}, args...)...), began: time.Now()}
+	p := &process{Cmd: exec.CommandContext(ctx, self, append([]string{childArg}, args...)...), began: time.Now()}
 	p.Stderr, p.Env = &p.log, []string{"TIDEMARK_TOKEN=" + token}
 	for _, variable := range os.Environ() {
 		if !strings.HasPrefix(variable, "TIDEMARK_") && !strings.HasPrefix(variable, "LOG=") {

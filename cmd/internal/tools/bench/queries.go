@@ -60,7 +60,7 @@ func (b *bench) withHistory(ctx context.Context, use func(*service, *history) er
 func (b *bench) againstRerun(ctx context.Context, s *service, h *history, question url.Values) (ratio, millis float64, _ error) {
 	var ratios, times []float64
 	for range 5 {
-		took, err := inTurn(1, func() error {
+		took, err := interleave(1, func() error {
 			_, err := b.command(ctx, "impact", "--db", h.path).run()
 			return err
 		}, func() error {
@@ -128,7 +128,7 @@ func (b *bench) queryMemory(ctx context.Context) (result, error) {
 // queryUploads has players upload at their true pace, in turn with and without a question about state that is asked over and over.
 func (b *bench) queryUploads(ctx context.Context) (r result, _ error) {
 	err := b.withHistory(ctx, func(s *service, h *history) error {
-		c, players, length := &crowd{games: b.games}, b.scaled(1000), max(b.lasting(6*time.Second), uploadInterval)
+		c, players, length := &crowd{games: b.games}, b.scaled(1000), max(b.scaledTime(6*time.Second), uploadInterval)
 		c.begun.Store(int64(h.games))
 		var alone, beside []time.Duration
 		var reruns int64

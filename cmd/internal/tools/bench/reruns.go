@@ -45,7 +45,7 @@ func (b *bench) cores(ctx context.Context) (result, error) {
 		// A shared machine's speed drifts from one minute to the next, so only neighbouring runs are compared.
 		var ratios, rates []float64
 		for range 9 {
-			took, err := inTurn(1, on(1), on(2))
+			took, err := interleave(1, on(1), on(2))
 			if err != nil {
 				return r, err
 			}

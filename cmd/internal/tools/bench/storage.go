@@ -69,7 +69,7 @@ func (b *bench) sizeInParts(ctx context.Context, games int) (added int64, _ erro
 		}
 		var senders errgroup.Group
 		for range connections {
-			senders.Go(func() error { return c.hurry(s, playersEach, games) })
+			senders.Go(func() error { return c.uploadUnpaced(s, playersEach, games) })
 		}
 		err = senders.Wait()
 		for last := before; err == nil; time.Sleep(idleAfter) {

@@ -75,20 +75,20 @@ func run(ctx context.Context, chosen []string, botGames int) error {
 			failures = errors.Join(failures, fmt.Errorf("fault %d: %w", f.number, err))
 		}
 	}
-	trials, chases := make([]*trial, len(faults)), make([]*chase, len(hidden))
+	runs, hiddenRuns := make([]*faultRun, len(faults)), make([]*hiddenRun, len(hidden))
 	for i, f := range faults {
-		trials[i] = &trial{fault: f, dir: filepath.Join(dir, f.name), sound: sound}
-		attempt(f, trials[i].run)
+		runs[i] = &faultRun{fault: f, dir: filepath.Join(dir, f.name), sound: sound}
+		attempt(f, runs[i].run)
 	}
 	for i, f := range hidden {
-		chases[i] = &chase{fault: f, dir: filepath.Join(dir, f.name), sound: sound, botGames: botGames}
-		attempt(f, chases[i].run)
+		hiddenRuns[i] = &hiddenRun{fault: f, dir: filepath.Join(dir, f.name), sound: sound, botGames: botGames}
+		attempt(f, hiddenRuns[i].run)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	failures = errors.Join(failures, printTrials(os.Stdout, trials), printChases(os.Stdout, chases))
-	kept := percentKept(trials)
+	failures = errors.Join(failures, printFaultRuns(os.Stdout, runs), printHiddenRuns(os.Stdout, hiddenRuns))
+	kept := percentKept(runs)
 	fmt.Printf("\nThe median shrunk board keeps %d%% of its pieces.\n", kept)
 	if kept > mostPercentKept && len(chosen) == 0 {
 		failures = errors.Join(failures, fmt.Errorf("the median shrunk board keeps more than %d%% of its pieces", mostPercentKept))
@@ -97,18 +97,18 @@ func run(ctx context.Context, chosen []string, botGames int) error {
 }
 
 // percentKept is the median over all games that were shrunk, rounded up.
-func percentKept(trials []*trial) int {
+func percentKept(runs []*faultRun) int {
 	var shrunk []catch
-	for _, t := range trials {
+	for _, t := range runs {
 		shrunk = append(shrunk, slices.DeleteFunc(slices.Clone(t.caught), func(c catch) bool { return c.playedPieces == 0 })...)
 	}
 	return median(shrunk, func(c catch) int { return (100*c.shrunkPieces + c.playedPieces - 1) / c.playedPieces })
 }
 
-func printTrials(w io.Writer, trials []*trial) error {
+func printFaultRuns(w io.Writer, runs []*faultRun) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nfault\tgames caught\tby\tinputs\tshrunk\tpieces\tshrunk\tfail if faulty\tpass if sound\tdiagnosis of the first")
-	for _, t := range trials {
+	for _, t := range runs {
 		var first catch
 		if len(t.caught) > 0 {
 			first = t.caught[0]

@@ -23,7 +23,7 @@ const gamesPlayed = 5
 
 // play serves the faulty program, has its bots play and upload, and returns the
 // games once the server has judged them all.
-func (t *trial) play(ctx context.Context, faulty program) ([]store.Summary, error) {
+func (t *faultRun) play(ctx context.Context, faulty program) ([]store.Summary, error) {
 	games := filepath.Join(t.dir, "games")
 	if _, err := output(faulty.command(ctx, "playtest", "--game", t.game, "--level", t.level, "--bot", "casual",
 		"--games", strconv.Itoa(gamesPlayed), "--out", games)); err != nil {

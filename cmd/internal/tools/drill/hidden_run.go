@@ -19,8 +19,8 @@ import (
 // huntTime is how long a hunt may take to find a hidden fault.
 const huntTime = time.Minute
 
-// A chase shows that bots do not meet a hidden fault, and that a hunt finds it.
-type chase struct {
+// A hiddenRun shows that bots do not meet a hidden fault, and that a hunt finds it.
+type hiddenRun struct {
 	fault
 	dir   string
 	sound program
@@ -35,7 +35,7 @@ type chase struct {
 	}
 }
 
-func (c *chase) run(ctx context.Context) error {
+func (c *hiddenRun) run(ctx context.Context) error {
 	sources, err := c.plant(".")
 	if err = errors.Join(err, os.Mkdir(c.dir, 0o700)); err != nil {
 		return err
@@ -63,7 +63,7 @@ func (c *chase) run(ctx context.Context) error {
 }
 
 // playBots shares the games among the bots, on one level.
-func (c *chase) playBots(ctx context.Context, faulty program, engine string) error {
+func (c *hiddenRun) playBots(ctx context.Context, faulty program, engine string) error {
 	bots := []string{"random", "greedy", "casual"}
 	each := (c.botGames + len(bots) - 1) / len(bots)
 	c.botGames = 0
@@ -82,7 +82,7 @@ func (c *chase) playBots(ctx context.Context, faulty program, engine string) err
 }
 
 // hunt stops at the first fault. It is told only the game.
-func (c *chase) hunt(ctx context.Context, faulty program, engine string) error {
+func (c *hiddenRun) hunt(ctx context.Context, faulty program, engine string) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	cmd := faulty.command(ctx, "hunt", "--game", c.game, "--engine", engine, "--seed", "1", "--time", huntTime.String(),
@@ -124,10 +124,10 @@ func buildExample(ctx context.Context, game, dir string, faulty overlay) (module
 	return module, err
 }
 
-func printChases(w io.Writer, chases []*chase) error {
+func printHiddenRuns(w io.Writer, hiddenRuns []*hiddenRun) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nhidden fault\tgame\tbots met it in\tfound after\tsteps\tinputs\tdiagnosis")
-	for _, c := range chases {
+	for _, c := range hiddenRuns {
 		fmt.Fprintf(table, "%2d %s\t%s\t%d of %d\t%v\t%d\t%6d\t%s\n", c.number, c.name, c.game, c.botsMet, c.botGames,
 			c.took.Round(time.Second/10), c.found.Steps, c.found.Inputs, c.found.About)
 	}

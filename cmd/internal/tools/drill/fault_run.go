@@ -17,8 +17,8 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// trial takes one fault from its planting to its tests.
-type trial struct {
+// faultRun takes one fault from its planting to its tests.
+type faultRun struct {
 	fault
 	dir   string
 	sound program
@@ -36,9 +36,9 @@ type catch struct {
 	playedPieces, shrunkPieces int
 }
 
-func (t *trial) database() string { return filepath.Join(t.dir, "tidemark.db") }
+func (t *faultRun) database() string { return filepath.Join(t.dir, "tidemark.db") }
 
-func (t *trial) run(ctx context.Context) error {
+func (t *faultRun) run(ctx context.Context) error {
 	sources, err := t.plant(".")
 	if err = errors.Join(err, os.Mkdir(t.dir, 0o700)); err != nil {
 		return err
@@ -80,7 +80,7 @@ func (t *trial) run(ctx context.Context) error {
 
 // debug does what a developer would with one game: read the server's verdict or
 // else compare with the sound rules, shrink, and export a test.
-func (t *trial) debug(ctx context.Context, game *store.Summary) error {
+func (t *faultRun) debug(ctx context.Context, game *store.Summary) error {
 	c := catch{by: "invariant", diagnosis: game.Sentence}
 	turn, recording := game.BadTurn, []string{game.ID, "--db", t.database()}
 	switch game.Verdict {
@@ -136,7 +136,7 @@ var (
 
 // countTests runs the exported tests in the game's own folder, and counts those
 // that end as wanted.
-func (t *trial) countTests(ctx context.Context, sources overlay, wanted string) (n int, err error) {
+func (t *faultRun) countTests(ctx context.Context, sources overlay, wanted string) (n int, err error) {
 	files := maps.Clone(t.tests)
 	maps.Copy(files, sources)
 	events, err := files.goCommand(ctx, "test", "-json", "-vet=off", "-run", "^"+testName.String()+"$", "./engine/"+t.game)
