@@ -50,7 +50,7 @@ function condition(source, onChange) {
   return [...rows, row("choices", adder, ...joining)];
 }
 
-/** Gives a list's length in its place. @param {Field} field */
+/** Gives a field's option. For a list, that is its length. @param {Field} field */
 const asNumber = ({ type, title, name }) =>
   type === "list" ? new Option(`Number of: ${title}`, `len(${name})`) : new Option(title, name);
 

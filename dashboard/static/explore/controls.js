@@ -48,7 +48,7 @@ export function row(className, ...children) {
 }
 
 /**
- * Keeps some controls in step with a typed expression, which is the only truth.
+ * Keeps some controls in step with a typed expression, which is the source of truth.
  * @param {HTMLTextAreaElement} typed
  * @param {(source: string, write: (source: string) => void) => Node[]} draw
  */
@@ -67,7 +67,7 @@ export function keepInStep(typed, draw) {
     if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus();
   };
   typed.addEventListener("input", redraw);
-  // Back puts the text back after the scripts have run.
+  // After the Back button, the browser restores the text only once the scripts have run.
   addEventListener("pageshow", redraw);
   redraw();
 }

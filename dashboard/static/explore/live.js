@@ -1,4 +1,4 @@
-// Fetches again each element that names its address in data-live, for as long as it has a data-pause.
+// Polls for each element that has a URL in data-live, for as long as it has an interval in data-pause.
 
 import { pageOf, Refusal, request } from "../request.js";
 
@@ -48,7 +48,7 @@ async function follow(element) {
   while (element.dataset.pause) {
     const pause = Math.max(Number(element.dataset.pause), alert.isConnected ? RETRY_MS : 0);
     await new Promise((resolve) => setTimeout(resolve, pause));
-    // A tab in the background keeps no pinned answer current, but does see a job through.
+    // A hidden tab skips the slow polls of pinned answers, but still follows a running job.
     if (document.hidden && pause > RETRY_MS) continue;
     try {
       await refresh(element);

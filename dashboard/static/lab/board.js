@@ -24,7 +24,7 @@ class Board {
   #marks = find("#overlay", SVGElement).appendChild(shape("g", {}));
   /** By row and column. There are none unless the picture is of the game's start. @type {Cell[][]} */
   #cells = [];
-  /** Those of the game's own opening, which the first stroke takes over. @type {Piece[]} */
+  /** The pieces that the game dealt, which the first stroke writes into the level. @type {Piece[]} */
   #dealt = [];
   #brush;
   #cursor = [0, 0];

@@ -123,7 +123,7 @@ function kindsControl(field) {
   return { element: make("div", { className: "stack" }, chips, palette), show };
 }
 
-/** Puts points along the track as it is drawn, in place of whatever else in their object made it. @param {LevelField} field */
+/** Sets the field to points along the drawn track, and removes the sibling objects that generated that track. @param {LevelField} field */
 function trace(field) {
   const kept = [track[0] ?? { x: 100, y: 100 }];
   for (const point of track) {
@@ -132,8 +132,8 @@ function trace(field) {
   }
   kept.splice(Math.max(kept.length - 1, 1), 1, track.at(-1) ?? { x: 400, y: 100 });
   const gesture = {};
-  for (const rival of childrenOf(parentOf(field))) {
-    if (rival.type === "object" && parentOf(field)) draft.set(rival.path, undefined, gesture);
+  for (const sibling of childrenOf(parentOf(field))) {
+    if (sibling.type === "object" && parentOf(field)) draft.set(sibling.path, undefined, gesture);
   }
   draft.set(
     field.path,

@@ -117,7 +117,7 @@ function elementOf(handle) {
   element.textContent = adds ? "+" : String(index === undefined ? "" : index + 1);
   const name = `${field.title || field.path}${index === undefined ? "" : `, point ${index + 1}`}`;
   element.ariaLabel = element.title = adds ? `Add a point to ${field.title || field.path}` : `${name}: ${x}, ${y}`;
-  // The keys add a point with "+", so the places between need no stops of their own.
+  // The keys add a point with "+", so the handles that add one are left out of the tab order.
   element.tabIndex = adds ? -1 : 0;
   element.onpointerdown = (event) => beginDrag(event, handle);
   element.onfocus = () => adds || id === chosen || choose(id);

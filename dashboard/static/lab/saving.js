@@ -17,7 +17,7 @@ const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
 let base = data.draft;
 /** The version that somebody else has saved meanwhile. @type {Version | undefined} */
 let theirs;
-/** Whether the next save keeps the last in the history, however recent that is. */
+/** Whether the next save adds a version to the history, and does not merge with a recent one. */
 let newStep = false;
 let timer = 0;
 let queue = Promise.resolve();
@@ -87,7 +87,7 @@ async function saveNow() {
   }
 }
 
-/** Saves at once. It never fails, since the page says how the draft stands. */
+/** Saves at once. It never rejects: a failure is shown on the page. */
 export function save() {
   clearTimeout(timer);
   queue = queue.then(saveNow);

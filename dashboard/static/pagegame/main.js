@@ -1,4 +1,4 @@
-// Brings the viewer's page to life for a page game, whose own code runs in a fenced frame.
+// The viewer's entry point for a page game, whose own code runs in a fenced frame.
 
 import { wireCompare } from "../viewer/actions.js";
 import { all, make, one } from "../viewer/dom.js";
@@ -92,7 +92,7 @@ function showFields(tick) {
   document.getElementById("state-fields")?.replaceChildren(...Object.keys(first ?? {}).map((name) => new Option(name)));
 }
 
-/** A long value has been cut. @param {string} text */
+/** A long value arrives truncated, so it is not JSON and is shown as text. @param {string} text */
 function parse(text) {
   try {
     return JSON.parse(text);

@@ -1,4 +1,4 @@
-// One build's picture of a page game: its frame at the player's size, with the player's hands over it.
+// One build's picture of a page game: its frame at the player's size, overlaid with their pointers and keys.
 
 import { make, one, say } from "../viewer/dom.js";
 import { Frame } from "./frame.js";
@@ -10,14 +10,14 @@ const MAX_MESSAGES = 500;
 const MAX_SIDE_PIXELS = 8192;
 const MAX_POINTERS = 10;
 /** A rerun that is quicker than this shows no progress. */
-const PATIENCE_MS = 150;
+const PROGRESS_DELAY_MS = 150;
 /** A frame that opens sooner after a hung one has closed may be put in the same process, which still hangs. */
 const RESTART_MS = 3000;
 
 export class Pane {
   /** The ticks that stepping by frames stops at. @type {number[]} */
   stops = [];
-  /** The frame's last answer. All of it is the build's word, and is shown only as text. @type {Shown | undefined} */
+  /** The frame's last answer. It comes from untrusted code, so it is shown only as text. @type {Shown | undefined} */
   shown;
   /** The console's messages so far. @type {Message[]} */
   messages = [];
@@ -54,7 +54,7 @@ export class Pane {
   /** Going back takes a new frame, which stays out of sight until it has got there. @param {number} tick @param {boolean} state */
   async show(tick, state) {
     const working = one(".working", this.#element);
-    const timer = setTimeout(() => working.removeAttribute("hidden"), PATIENCE_MS);
+    const timer = setTimeout(() => working.removeAttribute("hidden"), PROGRESS_DELAY_MS);
     await this.#restarting;
     this.#restarting = undefined;
     const old = this.#frame;
@@ -114,9 +114,9 @@ export class Pane {
     const check = divergence ? `differs from tick ${divergence.tick}` : "as recorded so far";
     say(one(".figures", this.#element), `${this.#size.join("×")} · ${check}`);
     const withheld = [...this.#source.withheld, ...notes.withheld];
-    const excuse = isOwn && withheld.length > 0 ? ` The game read what is not recorded: ${withheld.join("; ")}.` : "";
+    const hint = isOwn && withheld.length > 0 ? ` The game read what is not recorded: ${withheld.join("; ")}.` : "";
     if (broken) this.#showTrouble(`At tick ${broken.tick} ${broken.what}.`);
-    else this.#showTrouble(divergence ? `At tick ${divergence.tick} ${divergence.what}.${excuse}` : "");
+    else this.#showTrouble(divergence ? `At tick ${divergence.tick} ${divergence.what}.${hint}` : "");
   }
 
   #fit() {

@@ -1,4 +1,4 @@
-// One run of a build's drawing module. It is somebody's code, so it runs in a fenced frame, and only pixels come back.
+// One run of a build's drawing module. It is untrusted, so it runs in a fenced frame, and only pixels come back.
 // Within the frame it has a worker, because a browser may run a frame on the viewer's own thread.
 
 /** @import { Picture } from "../../../web/static/engine/types.js" */
@@ -71,9 +71,9 @@ export class Art {
     this.#changed();
   }
 
-  /** @param {number} seconds @param {string} lateness @returns {Promise<any>} Null after a failure. */
-  #answer(seconds, lateness) {
-    this.#timer = setTimeout(() => this.#fail(lateness), seconds * 1000);
+  /** @param {number} seconds @param {string} timeoutCause @returns {Promise<any>} Null after a failure. */
+  #answer(seconds, timeoutCause) {
+    this.#timer = setTimeout(() => this.#fail(timeoutCause), seconds * 1000);
     return new Promise((resolve) => {
       this.#resolve = (answer) => {
         clearTimeout(this.#timer);

@@ -1,4 +1,4 @@
-// Brings the viewer's page to life. The server has drawn one frame and put everything into words; from here on the
+// The viewer's entry point. The server has drawn one frame and put everything into words; from here on the
 // frames come from the recording's own build, in a worker.
 
 import { wireCompare, wireTakeOver } from "./actions.js";

@@ -13,7 +13,7 @@ import { TICKS_PER_SECOND } from "./types.js";
 /** @import { Moment } from "./playhead.js" */
 /** @import { Best, Frame, Recording, Wanted } from "./types.js" */
 
-/** How far a machine has come. @typedef {{status: Status, inputs: number, settled: number}} Place */
+/** How far a machine has come. @typedef {{status: Status, inputs: number, settled: number}} Cursor */
 
 const CHECKPOINT_TICKS = 2 * TICKS_PER_SECOND;
 /** Past a little over two hours of play the checkpoints thin out, to bound their memory. */
@@ -36,11 +36,11 @@ export class Rerun {
   #savedScore = 0;
   /** @type {Machine} */
   #machine;
-  /** Null when the machine must start again. @type {Place | null} */
-  #place = null;
+  /** Null when the machine must start again. @type {Cursor | null} */
+  #cursor = null;
   /** Each with how many inputs came before the call that settled it. @type {(Turn & {hash: string, inputsBefore: number})[]} */
   #turns = [];
-  /** @type {{tick: number, state: Uint8Array, place: Place}[]} */
+  /** @type {{tick: number, state: Uint8Array, cursor: Cursor}[]} */
   #checkpoints = [];
   /** @type {Event[]} */
   #events = [];
@@ -56,7 +56,7 @@ export class Rerun {
   /**
    * @param {Machine} machine @param {() => Promise<Machine>} load Makes another, as is needed after a trap.
    * @param {Recording} recording @param {number} end The last tick to run to.
-   * @param {() => void} beat Called as work goes on.
+   * @param {() => void} beat A heartbeat, called after each call of the engine.
    */
   constructor(machine, load, recording, end, beat) {
     this.#machine = machine;
@@ -68,14 +68,14 @@ export class Rerun {
   }
 
   /** Makes the first pass. If the engine panics, it goes over that stretch tick by tick to find the last good one. */
-  async survey() {
+  async firstPass() {
     const end = this.#end;
     let stride = this.#spacing;
-    while (this.last < end && !this.#place?.status.outcome) {
+    while (this.last < end && !this.#cursor?.status.outcome) {
       try {
-        const place = this.#seek(this.last < 0 ? 0 : Math.min(end, this.last + stride));
-        const { tick } = place.status;
-        if (tick % this.#spacing === 0) this.#checkpoints.push({ tick, state: this.#machine.save(), place });
+        const cursor = this.#seek(this.last < 0 ? 0 : Math.min(end, this.last + stride));
+        const { tick } = cursor.status;
+        if (tick % this.#spacing === 0) this.#checkpoints.push({ tick, state: this.#machine.save(), cursor });
         const events = this.#events.splice(0).filter((event) => event.tick > this.last);
         this.#tides.push(...events.filter(({ type }) => type === "tide"));
         this.#pops.push(...events.filter(({ type }) => type === "pop"));
@@ -131,47 +131,47 @@ export class Rerun {
 
   /** @param {unknown} error */
   async #recover(error) {
-    this.#place = null;
+    this.#cursor = null;
     if (/** @type {Error} */ (error).name !== "EnginePanic") throw error;
     this.#machine = await this.#load();
   }
 
   /**
    * Brings the machine to a tick, after that tick's inputs. At -1 it has only started.
-   * @param {number} tick @param {number} [most] How many inputs it may have taken. @returns {Place}
+   * @param {number} tick @param {number} [most] How many inputs it may have taken. @returns {Cursor}
    */
   #seek(tick, most = Infinity) {
     const { inputs } = this.#recording;
-    let place = this.#rewind(tick, most);
+    let cursor = this.#rewind(tick, most);
     try {
-      while (place.inputs < most && inputs[place.inputs]?.tick <= tick) {
-        const input = inputs[place.inputs];
-        place = this.#advance(place, input.tick);
-        if (place.status.outcome) break;
-        place = this.#took(place, this.#machine.input(input.action, input.args, MARKS));
-        place = { ...place, inputs: place.inputs + 1 };
+      while (cursor.inputs < most && inputs[cursor.inputs]?.tick <= tick) {
+        const input = inputs[cursor.inputs];
+        cursor = this.#advance(cursor, input.tick);
+        if (cursor.status.outcome) break;
+        cursor = this.#applyProgress(cursor, this.#machine.input(input.action, input.args, MARKS));
+        cursor = { ...cursor, inputs: cursor.inputs + 1 };
       }
-      this.#place = this.#advance(place, tick);
-      return this.#place;
+      this.#cursor = this.#advance(cursor, tick);
+      return this.#cursor;
     } catch (error) {
       if (!(error instanceof Drift)) throw error;
-      [this.#place, this.#checkpoints] = [null, []];
+      [this.#cursor, this.#checkpoints] = [null, []];
       return this.#seek(tick, most);
     }
   }
 
-  /** Gives the nearest place from which running on reaches a tick. @param {number} tick @param {number} most @returns {Place} */
+  /** Gives the nearest cursor from which running on reaches a tick. @param {number} tick @param {number} most @returns {Cursor} */
   #rewind(tick, most) {
-    const here = this.#place && this.#place.status.tick <= tick && this.#place.inputs <= most ? this.#place : null;
+    const here = this.#cursor && this.#cursor.status.tick <= tick && this.#cursor.inputs <= most ? this.#cursor : null;
     if (here && tick - here.status.tick <= this.#spacing) return here;
     this.#events = [];
-    if (!this.#place) this.#start();
+    if (!this.#cursor) this.#start();
     for (let i = countBefore(this.#checkpoints, tick + 1) - 1; i >= 0; i--) {
       const checkpoint = this.#checkpoints[i];
       if (here && here.status.tick >= checkpoint.tick) break;
-      if (checkpoint.place.inputs > most) continue;
+      if (checkpoint.cursor.inputs > most) continue;
       try {
-        if (this.#machine.restore(checkpoint.state)) return checkpoint.place;
+        if (this.#machine.restore(checkpoint.state)) return checkpoint.cursor;
         this.#checkpoints = [];
         break;
       } catch (error) {
@@ -183,7 +183,7 @@ export class Rerun {
     return here ?? this.#start();
   }
 
-  /** @returns {Place} */
+  /** @returns {Cursor} */
   #start() {
     const { game, seed, level, savedState } = this.#recording;
     const { status } = this.#machine.start(game, seed, level, savedState);
@@ -191,34 +191,34 @@ export class Rerun {
     return { status, inputs: 0, settled: 0 };
   }
 
-  /** @param {Place} from @param {number} tick */
+  /** @param {Cursor} from @param {number} tick */
   #advance(from, tick) {
-    let place = from;
-    while (place.status.tick < tick && !place.status.outcome) {
-      const before = place.status.tick;
-      place = this.#took(place, this.#machine.advance(tick, MARKS));
-      if (place.status.tick <= before && !place.status.outcome)
+    let cursor = from;
+    while (cursor.status.tick < tick && !cursor.status.outcome) {
+      const before = cursor.status.tick;
+      cursor = this.#applyProgress(cursor, this.#machine.advance(tick, MARKS));
+      if (cursor.status.tick <= before && !cursor.status.outcome)
         throw new Error(`it will not go on from tick ${before}`);
     }
-    return place;
+    return cursor;
   }
 
-  /** @param {Place} place @param {Progress} progress @returns {Place} */
-  #took(place, { status, events, turns }) {
+  /** @param {Cursor} cursor @param {Progress} progress @returns {Cursor} */
+  #applyProgress(cursor, { status, events, turns }) {
     this.#beat();
     this.#events.push(...events);
     const hash = turns.length > 0 ? this.#machine.hash() : "";
     for (const [i, turn] of turns.entries()) {
-      const known = this.#turns[place.settled + i];
-      if (!known) this.#turns.push({ ...turn, hash, inputsBefore: place.inputs });
+      const known = this.#turns[cursor.settled + i];
+      if (!known) this.#turns.push({ ...turn, hash, inputsBefore: cursor.inputs });
       else if (known.hash !== hash && this.#checkpoints.length > 0) throw new Drift();
     }
-    return { status, inputs: place.inputs, settled: place.settled + turns.length };
+    return { status, inputs: cursor.inputs, settled: cursor.settled + turns.length };
   }
 
   /** Looks ahead and comes back, so that a game in play goes on with no event lost or repeated. @param {Turn} turn */
   #findAnchors(turn) {
-    const was = this.#place?.status.tick ?? 0;
+    const was = this.#cursor?.status.tick ?? 0;
     const pops = this.#pops.slice(countBefore(this.#pops, turn.began), countBefore(this.#pops, turn.tick + 1));
     let moved = false;
     const anchors = findAnchors(turn, [...new Set(pops.map(({ tick }) => tick))], (tick) => {
@@ -238,7 +238,7 @@ export class Rerun {
     const { began, tick, score, inputsBefore } = this.#turns[number - 1];
     if (began === tick && this.#turns[number - 2]?.tick === tick) this.#seek(began, inputsBefore);
     else this.#advance(this.#seek(began - 1), began);
-    this.#place = null;
+    this.#cursor = null;
     const best = playBest(this.#machine, began);
     return best && { ...best, playerPoints: score - (this.#turns[number - 2]?.score ?? this.#savedScore) };
   }

@@ -12,7 +12,7 @@ const BEAT_MS = 250;
 let rerun;
 let lastBeat = 0;
 
-/** Tells the page that long work is still getting somewhere. */
+/** A heartbeat, which tells the page that a long call has not hung. */
 function beat() {
   if (performance.now() - lastBeat < BEAT_MS) return;
   lastBeat = performance.now();
@@ -29,7 +29,7 @@ export const calls = {
     const { loadMachine } = await import(host);
     const machine = await loadMachine(module);
     rerun = new Rerun(machine, () => loadMachine(module), recording, end, beat);
-    await rerun.survey();
+    await rerun.firstPass();
     return { info: machine.games.find(({ name }) => name === recording.game), last: rerun.last, panic: rerun.panic };
   },
 

@@ -9,7 +9,7 @@ import { drawGuide } from "./guide.js";
 import { enter, fit, stageRound } from "./layout.js";
 import { courseMarks, drawCoordinates, drawMarks } from "./marks.js";
 import { drawPieces, drawShooter, drawStillEffect, hideAboveStage, nextPlace } from "./pieces.js";
-import { suitsSideways, turn, turnBack, turnScene, turnStage } from "./sideways.js";
+import { rotate, rotateBack, rotateScene, rotateStage, suitsSideways } from "./sideways.js";
 import { loadSkin } from "./skins/index.js";
 import { picture, Sprites } from "./sprites.js";
 
@@ -39,7 +39,7 @@ const TOUCH_RADIUS = 24;
  * @param {HTMLCanvasElement} canvas sized by CSS, whose scroll-padding keeps the stage clear of what floats over it
  * @param {Info} info
  * @param {{effects?: boolean, mayTurn?: boolean}} [options] With mayTurn, an upright track lies on its side on a wide
- *   canvas. Marks and paintings do not turn with it.
+ *   canvas. Marks and paintings do not rotate with it.
  */
 export async function createRenderer(canvas, info, { effects = true, mayTurn = false } = {}) {
   return new Renderer(canvas, await loadSkin(info), info.kinds.length, effects, mayTurn);
@@ -51,7 +51,7 @@ export class Renderer {
   #skin;
   #kinds;
   #mayTurn;
-  #turned = false;
+  #rotated = false;
   /** @type {Feel | null} null while effects are off */
   #feel;
   /** @type {{width: number, height: number, ratio: number, layout: Layout, sprites: Sprites, backdrop: ImageBitmap} | null} */
@@ -102,11 +102,11 @@ export class Renderer {
     if (!fitted) return;
     const { layout, sprites, backdrop } = fitted;
     const { stage } = layout;
-    const scene = this.#turned ? turnScene(given.scene) : given.scene;
+    const scene = this.#rotated ? rotateScene(given.scene) : given.scene;
     const ctx = this.#ctx;
     const feel = this.#feel;
     const front = Math.max(stage.min.y, this.#front);
-    feel?.step(scene, this.#turned ? events.map(turn) : events, seconds, layout);
+    feel?.step(scene, this.#rotated ? events.map(rotate) : events, seconds, layout);
 
     ctx.resetTransform();
     ctx.drawImage(backdrop, 0, 0);
@@ -146,7 +146,7 @@ export class Renderer {
   toScene(clientX, clientY) {
     const { x, y, across, down } = this.#mapping();
     const point = { x: (clientX - x) / across, y: (clientY - y) / down };
-    return this.#turned ? turnBack(point) : point;
+    return this.#rotated ? rotateBack(point) : point;
   }
 
   /** @type {(point: Point) => Point} */
@@ -181,7 +181,7 @@ export class Renderer {
 
   /** @template {Point} T @param {T} thing */
   #shown(thing) {
-    return this.#turned ? turn(thing) : thing;
+    return this.#rotated ? rotate(thing) : thing;
   }
 
   /** @param {Frame} frame */
@@ -230,10 +230,10 @@ export class Renderer {
     const height = Math.round(this.#size.y * ratio);
     if (width === 0 || height === 0) return null;
 
-    const turned = this.#mayTurn && suitsSideways(given, this.#size);
-    if (turned !== this.#turned) this.reset();
-    this.#turned = turned;
-    const stage = turned ? turnStage(given) : given;
+    const rotated = this.#mayTurn && suitsSideways(given, this.#size);
+    if (rotated !== this.#rotated) this.reset();
+    this.#rotated = rotated;
+    const stage = rotated ? rotateStage(given) : given;
     const old = this.#fitted;
     if (old?.width === width && old.height === height && old.ratio === ratio && sameBackdrop(old.layout.stage, stage)) {
       old.layout.stage = stage;

@@ -26,11 +26,11 @@ function fill(card, published) {
   const stars = winnable.reduce((sum, level) => sum + level.stars, 0);
   const best = [top.score && `Best ${formatNumber(top.score)}`, stars && `★ ${stars}/${3 * winnable.length}`];
   setText(find(".best", card), best.filter(Boolean).join(" · "));
-  const left = Math.max(
+  const lastPlayed = Math.max(
     0,
     main.findIndex(({ name }) => name === readStored(`level.${game}`)),
   );
-  const next = [...main.slice(left), ...main].find(({ won }) => !won) ?? main[left];
+  const next = [...main.slice(lastPlayed), ...main].find(({ won }) => !won) ?? main[lastPlayed];
   offerGame(card, playLink(game, { level: linkName(next) }));
   find(".leaders", card).setAttribute("href", `${playLink(game, { level: linkName(top) })}#leaderboard`);
   find(".challenge", card).onclick = () => {

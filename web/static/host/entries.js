@@ -12,7 +12,7 @@ const LAST_RETRY_MS = 10 * 60 * 1000;
 /** How long an entry waits for its game's upload before it is first sent. */
 const UPLOAD_WAIT_MS = 4000;
 const REQUEST_MS = 15000;
-/** The server has the last word. This tells a player who is offline while they can still choose another. */
+/** The server checks names too. Checking here tells an offline player at once, while they can still choose another. */
 const NAME = /^(?=.*[\p{L}\p{N}\p{So}])(?:[\p{L}\p{M}\p{N}\p{So}\p{Emoji_Modifier} ._'’!?-]|\u200c|\u200d){1,20}$/u;
 
 /** @param {string} cause @returns {Answer} */
@@ -54,7 +54,7 @@ export class Entries extends EventTarget {
     const entry = { url: url.href, recording: recording.id, key: recording.key, name, made: Date.now() };
     this.#keep(entry);
     await this.#uploaded(recording);
-    if (recording.status === "refused") return this.#settle(entry, refused("the server did not take this game"));
+    if (recording.status === "refused") return this.#finish(entry, refused("the server did not take this game"));
     const answer = await this.#send(entry);
     this.#retryIn(FIRST_RETRY_MS);
     return answer;
@@ -80,7 +80,7 @@ export class Entries extends EventTarget {
   }
 
   /** @param {Waiting} entry @param {Answer} answer */
-  #settle({ recording }, answer) {
+  #finish({ recording }, answer) {
     this.#waiting.delete(recording);
     try {
       localStorage.removeItem(PREFIX + recording);
@@ -93,7 +93,7 @@ export class Entries extends EventTarget {
   /** Sending an entry twice does no harm, so tabs need not take turns. @param {Waiting} entry @returns {Promise<Answer>} */
   async #send(entry) {
     const { url, recording, key, name, made } = entry;
-    if (Date.now() - made > MAX_AGE_MS) return this.#settle(entry, refused("it could not be sent within 30 days"));
+    if (Date.now() - made > MAX_AGE_MS) return this.#finish(entry, refused("it could not be sent within 30 days"));
     try {
       const response = await fetch(url, {
         method: "POST",
@@ -103,8 +103,8 @@ export class Entries extends EventTarget {
       });
       // An answer that is not the server's own, such as a hotel's sign-in page, has neither field.
       const { entries, error } = await response.json();
-      if (response.ok && entries) return this.#settle(entry, { status: "entered" });
-      if (error && [400, 403, 422].includes(response.status)) return this.#settle(entry, refused(error));
+      if (response.ok && entries) return this.#finish(entry, { status: "entered" });
+      if (error && [400, 403, 422].includes(response.status)) return this.#finish(entry, refused(error));
     } catch {
       // The server is out of reach.
     }

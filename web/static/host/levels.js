@@ -67,7 +67,7 @@ export class PublishedLevels {
   }
 
   /**
-   * Gives the published level that a setup's stands for, if there is one. A whole level stands only for itself.
+   * Gives the published revision of a setup's level, if it has one. A level that is given as an object never has.
    * @param {Level | undefined} level @param {Info["levels"]} own The build's levels.
    */
   offerFor(level, own) {
@@ -75,7 +75,7 @@ export class PublishedLevels {
     return typeof name === "string" ? this.#find(name) : undefined;
   }
 
-  /** Whether a level that a page may still list is there no more. @param {Level | undefined} level @param {Info["levels"]} own */
+  /** Whether a level has been rolled back since this page loaded, and the build has none of that name. @param {Level | undefined} level @param {Info["levels"]} own */
   isGone(level, own) {
     const isNamed = (/** @type {{name: string}} */ { name }) => typeof level === "string" && sameName(name, level);
     return this.#withdrawn.some(isNamed) && !this.merge(own).some(isNamed);

@@ -20,7 +20,7 @@ export class RecordedRun extends Run {
   #turnsRecorded = 0;
   #resuming = false;
   #violated = false;
-  /** An id that has yet to be recorded. */
+  /** The user's id, until its identify line is written. */
   #user = "";
 
   /**
@@ -100,7 +100,7 @@ export class RecordedRun extends Run {
     this.recording.report(this.status.tick, { text, state, ...rest });
   }
 
-  /** The line waits until something has happened. @param {string} user */
+  /** Writes an identify line, at once if the game has begun and otherwise when it does. @param {string} user */
   identify(user) {
     this.#user = user;
     if (this.begun) this.#begin();

@@ -31,7 +31,7 @@ function setCookie(off) {
   const cookie = `${COOKIE}; path=${site.base}; max-age=${off ? COOKIE_SECONDS : 0}; samesite=lax`;
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing over plain HTTP.
   unlessBlocked(() => (document.cookie = cookie));
-  // The answer sets it again. Offline that is left to the page's next look for an update.
+  // The response sets the cookie from the server's side. Offline, the page's next check for an update does that.
   if (hasCookie()) fetch(`${site.base}version.json`, { cache: "no-store" }).catch(() => {});
 }
 

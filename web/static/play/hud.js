@@ -38,7 +38,7 @@ const warn = onChange((/** @type {boolean} */ on) => setHidden(warning, !on));
 
 /**
  * @param {{scene: Scene, status: Status}} picture
- * @param {{best: number, beat?: number, player?: string}} goals The name of another player stands in their place.
+ * @param {{best: number, beat?: number, player?: string}} goals While another player's game is watched, their name is shown instead.
  */
 export function showHud({ scene, status }, goals) {
   showScore(status.score, goals.best, goals.beat ?? 0, goals.player ?? "");

@@ -21,7 +21,7 @@ const nickname = find("#nickname");
 const periods = find("#periods");
 const period = /** @type {RadioNodeList} */ (periods.elements.namedItem("period"));
 
-/** Only a cause that the server or this page has worded is a plain Error. @param {unknown} error */
+/** A plain Error has a message for the player. Any other kind is a network failure. @param {unknown} error */
 const explain = (error) => (Object(error).name === "Error" ? sentence(error) : OUT_OF_REACH);
 
 export class LeaderboardSheet {

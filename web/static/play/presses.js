@@ -1,5 +1,5 @@
-// Keeps a press that was meant for one thing from landing on what has just taken its place. While the page is settling,
-// menus.css turns off the dialogs' buttons.
+// Guards against click-through: a press that lands on a button which has only just appeared. While the body has
+// data-settling, menus.css turns off the dialogs' buttons.
 
 import { find } from "../page/page.js";
 
@@ -16,7 +16,7 @@ let timer = 0;
  * Call it when buttons have appeared under the player's finger.
  * @param {"tap" | "play"} [after] What the next press may be left over from: a double tap, or the player's firing.
  */
-export function settle(after = "tap") {
+export function ignorePresses(after = "tap") {
   clearTimeout(timer);
   body.dataset.settling = after;
   timer = setTimeout(
@@ -31,7 +31,7 @@ export function settle(after = "tap") {
 
 const observer = new MutationObserver((changes) => {
   const interrupted = changes.some(({ target }) => target instanceof Element && target.matches(".interrupts[open]"));
-  settle(interrupted ? "play" : "tap");
+  ignorePresses(interrupted ? "play" : "tap");
 });
 for (const dialog of document.querySelectorAll("dialog")) observer.observe(dialog, { attributeFilter: ["open"] });
 
@@ -39,7 +39,7 @@ for (const dialog of document.querySelectorAll("dialog")) observer.observe(dialo
 const isFiring = (event) => !(event instanceof KeyboardEvent) || [" ", "Enter", "ArrowUp"].includes(event.key);
 
 for (const type of ["pointerdown", "pointerup", "keydown"]) {
-  addEventListener(type, (event) => body.dataset.settling === "play" && isFiring(event) && settle("play"), true);
+  addEventListener(type, (event) => body.dataset.settling === "play" && isFiring(event) && ignorePresses("play"), true);
 }
 
 /** The last press of a dialog's button. @type {MouseEvent | undefined} */

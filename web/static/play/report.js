@@ -4,7 +4,7 @@ import { dialog, find, setText, show } from "../page/page.js";
 import { recorder } from "../page/recording.js";
 import { readStored, writeStored } from "../page/storage.js";
 import { capture } from "../recorder.js";
-import { settle } from "./presses.js";
+import { ignorePresses } from "./presses.js";
 
 /** @import { Renderer } from "../draw/renderer.js" */
 /** @import { Point, Turn } from "../engine/types.js" */
@@ -135,7 +135,7 @@ form.addEventListener("submit", (event) => {
     capture: draft.capture,
   });
   writeStored("report", "");
-  settle();
+  ignorePresses();
   form.hidden = true;
   find("#report-done").hidden = false;
   find("#report-done button").focus();
