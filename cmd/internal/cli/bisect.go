@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,10 +23,10 @@ func bisectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bisect FILE|ID|URL",
 		Short: "Name the first stored build on which a game goes differently",
-		Long: `Bisect runs one game's inputs on the stored builds round its own. If the game breaks,
-it names the build with which that began. Otherwise it names the first later build
-on which the game goes differently, or else the first on which it goes as it was
-played. A field that one build's state lacks is no difference.
+		Long: `Bisect runs one game's inputs on the stored builds before and after its own. If the
+game breaks, it names the build that introduced the fault. Otherwise it names the
+first later build on which the game goes differently, or else the first on which it
+goes as it was played. A field that only one build's state has is ignored.
 
 Builds are in the order of their commits if all have one, and otherwise as they were
 stored. The exit status is 1 if a build is named.`,
@@ -36,7 +35,7 @@ stored. The exit status is 1 if a build is named.`,
 		Args: needs("one FILE, ID or URL", 1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if engines.dbPath == "" {
-				return errors.New("--db is empty; name the database that has the builds")
+				return errEmptyDatabaseFlag
 			}
 			if err := engines.open(cmd); err != nil {
 				return err
@@ -119,7 +118,7 @@ type trialJSON struct {
 
 func printBisection(cmd *cobra.Command, r *bisect.Result, recording *replay.Recording, asJSON bool) (err error) {
 	out := cmd.OutOrStdout()
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	table := newTable(out)
 	for _, t := range r.Tried {
 		if b := &t.Build; asJSON {
 			err = errors.Join(err, printJSON(out, trialJSON{Type: "build", Build: b.ID, Revision: b.Revision, Committed: b.Committed, Goes: t.Goes()}))

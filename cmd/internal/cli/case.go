@@ -16,14 +16,14 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// caseFlags are the flags with which shrink and test make a case of a recording.
+// caseFlags are the flags that shrink and test share, which turn a recording into a [shrink.Case].
 type caseFlags struct {
 	engines
 	right, landed, out   string
 	turn, popped, fallen int
-	// claim is what --turn and its companions say.
+	// claim is the result that --turn, --landed, --popped and --fallen state.
 	claim replay.Claim
-	// compared is the engine that makeCase set against the recording's own.
+	// compared is the engine that makeCase compared with the recording's own.
 	compared replay.Engine
 }
 
@@ -32,9 +32,9 @@ func (f *caseFlags) flags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.right, "right", "recording", `which is right when the two builds disagree: "recording" or "engine"`)
 	flags.IntVar(&f.turn, "turn", 0, "a turn that is wrong though no check fails; goes with --landed, --popped or --fallen")
-	flags.StringVar(&f.landed, "landed", "", `the place that --turn should have: "6,3", "14", or "none" or "miss"`)
+	flags.StringVar(&f.landed, "landed", "", `where the piece of --turn should land: "6,3", "14", or "none" or "miss"`)
 	flags.IntVar(&f.popped, "popped", 0, "how many pieces --turn should remove")
-	flags.IntVar(&f.fallen, "fallen", 0, "how many pieces should go as a result of --turn")
+	flags.IntVar(&f.fallen, "fallen", 0, "how many more pieces should fall as a result of --turn")
 }
 
 // withRecording checks the flags, and gives work the recording that an argument names.
@@ -104,7 +104,7 @@ func measureFlags(info *engine.Info) string {
 	return strings.Join(flags, "")
 }
 
-// stated returns what --turn and its companions say is right.
+// stated parses --turn, --landed, --popped and --fallen.
 func (f *caseFlags) stated(cmd *cobra.Command) (claim replay.Claim, err error) {
 	claim = replay.Claim{Turn: f.turn, Popped: f.popped, Fallen: f.fallen}
 	for name, field := range map[string]replay.ClaimFields{"landed": replay.FieldLanded, "popped": replay.FieldPopped, "fallen": replay.FieldFallen} {

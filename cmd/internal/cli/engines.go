@@ -41,9 +41,16 @@ type engines struct {
 }
 
 func (e *engines) flags(cmd *cobra.Command, engineUse string) {
-	cmd.Flags().StringVar(&e.dbPath, "db", "", "a database, which puts its recordings and stored builds at hand")
+	cmd.Flags().StringVar(&e.dbPath, "db", "", "a database in which to look up recordings and stored builds")
 	cmd.Flags().StringVar(&e.enginePath, "engine", "", engineUse+`: a .wasm file, a page game's folder, a stored build, or "native" for the rules in this program`)
 	e.chromium = chromiumFlags(cmd)
+}
+
+// moduleFlags is [engines.flags] for a command that plays new games, and so takes no page game.
+func (e *engines) moduleFlags(cmd *cobra.Command, engineUse string) {
+	cmd.Flags().StringVar(&e.dbPath, "db", "", "a database in which to look up stored builds")
+	cmd.Flags().StringVar(&e.enginePath, "engine", "", engineUse+
+		`: a .wasm file, a stored build, or "native" (default: the rules in this program, or an added game's newest build)`)
 }
 
 // open must be called before the other methods, and close after them unless it
@@ -192,6 +199,19 @@ func (e *engines) forGame(ctx context.Context, game string) (_ replay.Engine, bu
 		}
 	}
 	return native, build, nil
+}
+
+// forGameFlag is [engines.forGame] for the game that --game names, which the engine must have.
+func (e *engines) forGameFlag(ctx context.Context, game string) (_ replay.Engine, _ *engine.Info, build string, _ error) {
+	rules, build, err := e.forGame(ctx, game)
+	if err != nil {
+		return nil, nil, "", err
+	}
+	info := replay.Describe(rules, game)
+	if info == nil {
+		return nil, nil, "", fmt.Errorf("--game: %w", e.unknownGame(game, rules))
+	}
+	return rules, info, build, nil
 }
 
 // warnIfStale is for commands that run the module where a developer might

@@ -36,7 +36,7 @@ var filterUses = map[string]string{
 	"game":     "only this game",
 	"level":    "only the level of this name",
 	"revision": "only this revision of a level",
-	"build":    "only the build whose name begins so",
+	"build":    "only the build whose SHA-256 begins with these digits",
 	"from":     "the first day, such as 2026-03-01",
 	"to":       "the last day",
 	"tz":       "the time zone of the days, such as Europe/London (default UTC)",
@@ -79,7 +79,7 @@ func runExport(cmd *cobra.Command, f *exportFlags) error {
 		return err
 	}
 	defer f.engines.close()
-	// A slip in the game's name would otherwise give an empty file and no hint.
+	// A typo in the game's name would otherwise give an empty file and no hint.
 	if game := e.Selection.Game; game != "" && replay.Describe(builtin.Native(), game) == nil {
 		if played, err := f.engines.db.List(cmd.Context(), store.Filter{Game: game}, "", 1); err != nil || len(played.Recordings) == 0 {
 			return cmp.Or(err, fmt.Errorf("--game: the database has no game %q", game))
@@ -143,7 +143,7 @@ func (f *exportFlags) export() (e export.Export, err error) {
 		return e, errors.New("say where to write with --out PATH, or --out - for standard output")
 	}
 	if f.engines.dbPath == "" {
-		return e, errors.New("--db is empty; name a database")
+		return e, errEmptyDatabaseFlag
 	}
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		if sameFile(f.out, f.engines.dbPath+suffix) {

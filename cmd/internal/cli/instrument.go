@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func instrumentCommand() *cobra.Command {
 		Long: `Instrument copies the folder that you deploy, and puts Tidemark's script first in
 each of its pages. Deploy the copy, and store it with "tidemark engine add".
 
-Secrets in storage, cookies, the address's query and the answers of servers are not
+Secrets in storage, cookies, the URL's query and responses from servers are not
 recorded. If the game depends on one, list it with a --record flag; in those, *
 stands for any text.`,
 		Example: `  tidemark instrument dist --game dodge --url https://tidemark.example --out out
@@ -53,7 +54,7 @@ stands for any text.`,
 	flags.StringVar(&o.Button, "button", buttonPlaces[0], "where the report button goes: "+strings.Join(buttonPlaces, ", "))
 	for kind, what := range map[string]string{
 		"storage": "a storage key to record though it looks like a secret", "cookie": "a cookie to record",
-		"query": "a parameter of the page's address to record, or # for its fragment", "url": "a path or a whole address whose answers to record",
+		"query": "a parameter of the page's URL to record, or # for its fragment", "url": "a path or a URL whose responses to record",
 	} {
 		in.record[kind] = flags.StringArray("record-"+kind, nil, what+"; may be repeated")
 	}
@@ -63,7 +64,7 @@ stands for any text.`,
 
 func (in *instrumenter) check() error {
 	o := &in.options
-	o.Game, o.Button = strings.ToLower(strings.TrimSpace(o.Game)), strings.ToLower(strings.TrimSpace(o.Button))
+	o.Game, o.Button = gameName(o.Game), strings.ToLower(strings.TrimSpace(o.Button))
 	server, err := url.Parse(strings.TrimSpace(o.URL))
 	switch {
 	case o.Game == "" || o.URL == "" || in.out == "":
@@ -184,12 +185,23 @@ func (in *instrumenter) print(cmd *cobra.Command, made *instrument.Folder, pages
 	for _, warning := range warnings {
 		warn(cmd, "%s", warning)
 	}
-	text := fmt.Sprintf("%s has build %s (%s): %s, with the script in %s.\nStore it with \"tidemark engine add %[1]s\", and start the server with --allow-origin for the game's site.\n",
-		in.out, manifest.ID(), made.Game, count(len(made.Digests), "file"), count(len(pages), "page"))
+	text := fmt.Sprintf("%s has build %s (%s): %s, with the script in %s.\nStore it with \"tidemark engine add %s\", and start the server with --allow-origin for the game's site.\n",
+		in.out, manifest.ID(), made.Game, count(len(made.Digests), "file"), count(len(pages), "page"), shellWord(in.out))
 	if len(maps) > 0 {
 		text += fmt.Sprintf("It has %s, which would show your source to anyone. Store the build, and then delete them before you deploy:\n"+
-			"  find %s -name '*.js.map' -delete -o -name '*.[mc]js.map' -delete -o -name '*.css.map' -delete\nThe build's name stays the same.\n", count(len(maps), "source map"), in.out)
+			"  find %s -name '*.js.map' -delete -o -name '*.[mc]js.map' -delete -o -name '*.css.map' -delete\nThe build's name stays the same.\n", count(len(maps), "source map"), shellWord(in.out))
 	}
 	_, err := fmt.Fprint(cmd.OutOrStdout(), terminal.SafeLines(text))
 	return err
+}
+
+// plainPath matches a path that needs no quotes. It allows backslashes for the sake of Windows.
+var plainPath = regexp.MustCompile(`^[\pL\pN_@%+=:,./\\-]+$`)
+
+// shellWord quotes a path, if need be, for a command that the user is told to run.
+func shellWord(path string) string {
+	if plainPath.MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 )
 
-// printAnswer prints a chart's figures and its newest rows. A failure stays with w.
+// printAnswer prints a chart's figures and its newest rows. w keeps any write error for its Flush.
 func printAnswer(w *bufio.Writer, a *explore.Answer) {
 	c, unit := a.Chart, strings.TrimSuffix(string(a.Question.Count), "s")
 	matches, players := count(c.Matches.Count, unit), count(int64(c.Players.Value), "player")
@@ -29,7 +29,7 @@ func printAnswer(w *bufio.Writer, a *explore.Answer) {
 	for _, gap := range a.Gaps {
 		fmt.Fprintf(w, "--%s is unknown for %s, since %s (%s)\n", flagOf(gap.In), count(gap.Count, unit), terminal.Safe(gap.Cause), describeBuilds(gap.Builds))
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	if len(c.Groups) > 0 || c.Statistic != explore.CountOfRows && c.Total.Figure.Of > 0 {
 		printGroups(table, a)
 	}

@@ -63,13 +63,13 @@ prints a line for each turn that is played.`,
 	flags.StringSliceVar(&c.AllowOrigins, "allow-origin", nil, "another site whose pages may upload, such as https://*.example.com, or *; may be repeated")
 	flags.StringSliceVar(&c.AllowFraming, "allow-framing", nil, "another site whose pages may frame the games, in the same form; may be repeated")
 	flags.Var((*period)(&c.Retention), "retention", "delete recordings this long after their last line, such as 90d (default: keep them)")
-	flags.StringVar(&c.Webhook, "webhook", "", "an address to which each new or reopened problem is posted")
+	flags.StringVar(&c.Webhook, "webhook", "", "a URL to which each new or reopened problem is posted")
 	flags.StringVar((*string)(&c.WebhookFormat), "webhook-format", "", "slack, discord, teams, google-chat or json (default: as the address shows, or else json)")
 	flags.StringVar(&c.PublicURL, "public-url", "", "the games' address from outside, for links in messages and for single sign-on")
 	flags.StringVar(&c.OIDC.Issuer, "oidc-issuer", "", "an OpenID Connect provider through which people sign in, such as https://accounts.google.com")
 	flags.StringVar(&c.OIDC.ClientID, "oidc-client-id", "", "this server's client id at that provider")
-	flags.StringSliceVar(&c.OIDC.Domains, "oidc-domain", nil, "a domain whose verified addresses may sign in; may be repeated")
-	flags.StringVar(&c.OIDC.Role, "oidc-role", "viewer", "the role of someone who signs in that way without an invitation")
+	flags.StringSliceVar(&c.OIDC.Domains, "oidc-domain", nil, "a domain whose verified email addresses may sign in; may be repeated")
+	flags.StringVar(&c.OIDC.Role, "oidc-role", "viewer", "the role of someone from an --oidc-domain who has no invitation")
 	flags.StringVar(&f.buildCache, "build-cache", "", `the folder that keeps compiled builds between runs, or "off" (default: tidemark/builds in the user's cache folder)`)
 	flags.Uint32Var(&f.buildMemoryMB, "build-memory", 512, "about how many MB of memory compiled builds may hold")
 	flags.BoolVar(&f.demo, "demo", false, "if the database is empty, fill it with bots' games and a few made-up problems")
@@ -79,7 +79,7 @@ prints a line for each turn that is played.`,
 }
 
 func serve(cmd *cobra.Command, f *serveFlags) error {
-	coverForCommits()
+	addSpareThread()
 	ctx := cmd.Context()
 	if err := f.logs.install(cmd); err != nil {
 		return err

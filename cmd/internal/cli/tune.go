@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +18,6 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/design/tune"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
-	"github.com/tidemark-replay/tidemark/replay"
 )
 
 type tuneFlags struct {
@@ -33,12 +31,12 @@ type tuneFlags struct {
 func tuneCommand() *cobra.Command {
 	var f tuneFlags
 	cmd := &cobra.Command{
-		Use:   "tune --game GAME --level NAME|FILE --field FIELD --win-rate RATE --out FILE",
+		Use:   "tune --game GAME --field FIELD (--win-rate RATE | --length TIME)",
 		Short: "Have bots find the value of a level's field that gives a win rate",
 		Long: `Tune has a bot play a level at different values of one number, until it finds the
 value at which the bot wins a given share of its games, or with --length lasts a
 given time in half of them. It then checks that value on fresh seeds. If the check
-is more than 5 points off, the goal is out of reach: nothing is written, and the
+is more than 5 percentage points off, the goal is out of reach: nothing is written, and the
 exit status is 1. The same seed gives the same result.
 
 With --db, a level's name stands for its live revision, and the bot is compared
@@ -60,21 +58,22 @@ with people on the levels that they have played.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.plan.Game, "game", "", "the game to play")
 	flags.StringVar(&f.level, "level", "", "a level's name or a level file (default the game's first level)")
-	flags.StringVar(&f.plan.Field, "field", "", "the number to change, as in speed or tide.first")
+	flags.StringVar(&f.plan.Field, "field", "", "the level's field to change, as in speed or tide.first")
 	flags.Float64Var(&f.plan.WinRate, "win-rate", 0, "the share of games that the bot should win, from 0 to 1")
 	flags.DurationVar(&f.length, "length", 0, "in place of a win rate, the median length of a game, as in 2m30s")
 	flags.StringVar(&f.bot, "bot", bot.Casual.Name, "who plays: "+strings.Join(bot.Names(), ", "))
 	flags.IntVar(&f.plan.Games, "games", tune.DefaultGames, "about how many games to play; fewer are quicker and less exact")
 	flags.StringVar(&f.seed, "seed", "1000000", "the first game's seed; the others count on from it")
 	flags.StringVar(&f.out, "out", "", "the file to write the tuned level to")
-	f.flags(cmd, "play on this")
+	f.moduleFlags(cmd, "the rules to play")
+	f.chromium = chromiumFlags(cmd)
+	cmd.Flag("db").Usage = "a database in which to look up stored builds, published levels and people's results"
 	jsonFlag(cmd, &f.asJSON)
 	return cmd
 }
 
 func (f *tuneFlags) check(cmd *cobra.Command) (err error) {
-	const maxGames = 1_000_000
-	f.plan.Game = strings.ToLower(strings.TrimSpace(f.plan.Game))
+	f.plan.Game = gameName(f.plan.Game)
 	f.plan.LengthTicks = f.length.Milliseconds() * engine.TicksPerSecond / 1000
 	switch byLength := cmd.Flag("length").Changed; {
 	case byLength == cmd.Flag("win-rate").Changed:
@@ -104,13 +103,9 @@ type tuneOutput struct {
 
 func (f *tuneFlags) run(cmd *cobra.Command) error {
 	ctx := cmd.Context()
-	e, _, err := f.forGame(ctx, f.plan.Game)
+	e, info, _, err := f.forGameFlag(ctx, f.plan.Game)
 	if err != nil {
 		return err
-	}
-	info := replay.Describe(e, f.plan.Game)
-	if info == nil {
-		return fmt.Errorf("--game: %w", f.unknownGame(f.plan.Game, e))
 	}
 	if f.plan.Level, err = f.readLevel(ctx, info); err != nil {
 		return err
@@ -181,7 +176,7 @@ func (f *tuneFlags) print(w io.Writer, o *tuneOutput, endless bool) error {
 	if f.plan.LengthTicks > 0 {
 		did = "lasted " + f.length.String()
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	fmt.Fprintf(table, "%s\tgames\t%s (95%% interval)\n", path, did)
 	for _, p := range o.Curve {
 		fmt.Fprintf(table, "%s\t%5d\t%s\t%s\n", tune.Format(p.Value), p.Games, shareWithin(p.Share, p.Interval), strings.Repeat("█", int(math.Round(p.Share*barWidth))))
