@@ -112,7 +112,7 @@ func TestEveryMarkOfTheDemoLeadsToWhatItCounts(t *testing.T) {
 	if testenv.Long() {
 		options.Budget = 0
 	}
-	games, err := demo.Fill(t.Context(), s.Store, s.Builds, options)
+	games, err := demo.Fill(t.Context(), s.Backend, options)
 	s.check(err)
 	s.WaitIdle()
 	r := &tour{t, s.open(browsertest.Desktop, ""), map[string]string{}}

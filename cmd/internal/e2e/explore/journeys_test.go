@@ -212,7 +212,7 @@ func TestAPinnedAnswerStaysCurrent(t *testing.T) {
 func TestTheDemoHasQuestionsAFunnelAndCohorts(t *testing.T) {
 	testenv.Slow(t)
 	s := start(t)
-	must(demo.Fill(t.Context(), s.Store, s.Builds, demo.Options{Now: time.Now()}))
+	must(demo.Fill(t.Context(), s.Backend, demo.Options{Now: time.Now()}))
 	s.WaitIdle()
 	for name, screen := range screens {
 		p := s.open(screen, s.Token, "/dashboard/analytics?game=marshfall")
