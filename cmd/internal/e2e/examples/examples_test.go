@@ -21,7 +21,11 @@ func pause(p *browsertest.Page, length time.Duration) { p.Advance(length, length
 
 func TestSweepInGo(t *testing.T) {
 	testenv.Slow(t)
-	s := publish(t, "sweep", exampletest.Folder(t, "sweep"), exampletest.Go(t))
+	playSweep(t, exampletest.Folder(t, "sweep"), exampletest.Go(t))
+}
+
+func playSweep(t *testing.T, folder string, module []byte) {
+	s := publish(t, "sweep", folder, module)
 	p := s.open()
 	for _, target := range []string{"#field :nth-child(41)", "#flagging", "#field .covered", "#flagging", "#field .covered"} {
 		p.WaitText("#message", "Dig")
@@ -46,7 +50,11 @@ func TestSweepInGo(t *testing.T) {
 
 func TestMergeInC(t *testing.T) {
 	testenv.Slow(t)
-	s := publish(t, "merge", exampletest.Folder(t, "merge"), exampletest.C(t))
+	playMerge(t, exampletest.Folder(t, "merge"), exampletest.C(t))
+}
+
+func playMerge(t *testing.T, folder string, module []byte) {
+	s := publish(t, "merge", folder, module)
 	p := s.open()
 	p.Wait(`document.querySelector("#level").length`)
 	// Each of these keys cuts the slide before it short.
