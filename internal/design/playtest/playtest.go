@@ -109,7 +109,7 @@ func summarise(results []replay.Result) Summary {
 }
 
 // reading rates a level that can be won by how often it is and how close the
-// loss comes, and an endless one by how long it lasts. docs/playtest.md has the
+// loss comes, and an endless one by how long it lasts. docs/levels.md has the
 // same table.
 func (s *Summary) reading(endless bool) string {
 	tooHard, tense, tooEasy := s.Wins*2 < s.Games, s.Wins*10 < s.Games*9 || s.PeakDanger >= 50, s.PeakDanger < 20
