@@ -1,4 +1,4 @@
-// Reads a game's leaderboards. docs/leaderboards.md is their manual.
+// Reads a game's leaderboards. docs/playing.md is their manual.
 
 import { playerId } from "../recorder.js";
 
