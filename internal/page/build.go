@@ -1,5 +1,5 @@
 // Package page owns page games: games in plain JavaScript, whose build is a folder and whose
-// rerun takes a browser. docs/page-format.md describes their builds and recordings.
+// rerun takes a browser. docs/storage.md describes their builds and recordings.
 package page
 
 import (

@@ -11,7 +11,7 @@ import (
 )
 
 // The queue has a row for each recording that awaits a rerun. A row is scheduled until
-// its due time, and then ready to be claimed. docs/queue.md has its states.
+// its due time, and then ready to be claimed. docs/architecture.md has its states.
 
 // Priority orders queued work. The lowest number goes first.
 type Priority int

@@ -1,6 +1,6 @@
 // Package verifier owns the reruns that a server makes unasked. It takes recordings from
 // the store's queue, gives each its verdict and its turn table, and lets each [Deriver]
-// keep its own tables in step. docs/queue.md describes the whole round.
+// keep its own tables in step. docs/architecture.md describes the whole round.
 package verifier
 
 import (

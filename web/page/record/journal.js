@@ -1,4 +1,4 @@
-// Collects a visit's steps, and cuts them into the payloads of steps lines. docs/page-format.md has their form.
+// Collects a visit's steps, and cuts them into the payloads of steps lines. docs/storage.md has their form.
 
 import { CHECK_DIGITS } from "../common/checks.js";
 import { encodeColumn, guesser } from "../common/columns.js";

@@ -1,5 +1,5 @@
 // Draws scenes on a canvas, for the player's page and the viewer alike. It
-// decides nothing about the game. docs/skins.md describes the layers.
+// decides nothing about the game. docs/architecture.md describes the layers.
 
 import { clamp, prime } from "./brush.js";
 import { restPose } from "./easing.js";

@@ -41,7 +41,7 @@
  */
 
 /**
- * The look of one game. docs/skins.md says how to add one.
+ * The look of one game. docs/architecture.md says how to add one.
  * @typedef {object} Skin
  * @property {(kind: number) => string} colour as "#rrggbb", for sparks and the guide
  * @property {(ctx: Context, kind: number) => void} piece paints one of radius 1 at the origin; cached
