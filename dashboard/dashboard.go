@@ -59,6 +59,8 @@ type Config struct {
 	PublicURL string
 	// SingleSignOn offers the sign-in through an OpenID Connect provider.
 	SingleSignOn bool
+	// RefusedOrigin returns a site whose page has lately not been allowed to upload, or "". It may be nil.
+	RefusedOrigin func() string
 	// Archive has the static files of other releases. It may be nil.
 	Archive *assets.Archive
 }

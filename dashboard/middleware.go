@@ -35,6 +35,9 @@ func (d *Dashboard) withSite(next http.Handler) http.Handler {
 			newest, err := d.config.Store.List(r.Context(), store.Filter{}, "", 1)
 			return err == nil && len(newest.Recordings) == 0
 		})
+		if d.config.RefusedOrigin != nil {
+			site.RefusedOrigin = d.config.RefusedOrigin()
+		}
 		query := r.URL.Query()
 		site.Game, site.Environment = query.Get("game"), query.Get("environment")
 		site.Address, site.Visitor = cmp.Or(d.config.PublicURL, access.SiteOf(r, base)), d.visitor(r)

@@ -16,7 +16,7 @@ tags:
   - {name: recordings}
   - {name: problems}
   - {name: analytics}
-  - {name: leaderboards, description: Open to any origin. leaderboards.md has the rules.}
+  - {name: leaderboards, description: Open to any origin. playing.md has the rules.}
   - {name: builds}
   - {name: downloads, description: "Files that the dashboard offers. A refusal is an HTML page."}
   - {name: access}
@@ -444,7 +444,7 @@ paths:
     post:
       operationId: addBuild
       tags: [builds]
-      summary: Store an engine module, or a page build's manifest (page-format.md)
+      summary: Store an engine module, or a page build's manifest (storage.md)
       description: Needs the role developer. The recordings that were waiting for this build are rerun.
       parameters:
         - {name: revision, in: query, description: The commit that it was built from., schema: {type: string}}
@@ -911,7 +911,7 @@ paths:
     get:
       operationId: getGameAsset
       tags: [assets]
-      summary: The games' scripts, styles and icons, of any recent release (http.md)
+      summary: The games' scripts, styles and icons, of any recent release (architecture.md)
       security: []
       parameters: [{$ref: "#/components/parameters/file"}]
       responses: {"200": {$ref: "#/components/responses/File"}}

@@ -25,6 +25,15 @@ type upgrade struct {
 	token string
 }
 
+// eachBackfilledRelease is [eachRelease] for those that stored no turn tables.
+func eachBackfilledRelease(t *testing.T, test func(*testing.T, *release)) {
+	eachRelease(t, func(t *testing.T, r *release) {
+		if !r.HasTurnTables {
+			test(t, r)
+		}
+	})
+}
+
 func (r *release) upgrade(t *testing.T) *upgrade {
 	s := must(server.Open(t.Context(), server.Config{DB: r.database(t)}))
 	t.Cleanup(func() { s.Close() })
@@ -47,7 +56,7 @@ func (u *upgrade) figures(game string) (report map[string]any) {
 }
 
 func TestAnUpgradeKeepsItsFiguresWhileTheTurnTablesFill(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r *release) {
+	eachBackfilledRelease(t, func(t *testing.T, r *release) {
 		u := r.upgrade(t)
 		const page, notice = "/dashboard/analytics/heatmaps?game=rail", "After an upgrade"
 		if got := u.get(page); !strings.Contains(got, notice) || !strings.Contains(got, "not ready yet") {
@@ -89,7 +98,7 @@ var countedMark = regexp.MustCompile(`href="/dashboard/analytics/(games|turns)(\
 
 // A mark's count comes from the release's rollups, and its rows from the turn tables.
 func TestAfterAnUpgradeEachMarkCountsItsOwnRows(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r *release) {
+	eachBackfilledRelease(t, func(t *testing.T, r *release) {
 		s := r.serve(t)
 		s.WaitIdle()
 		for game := range r.Counts {
@@ -110,7 +119,7 @@ func TestAfterAnUpgradeEachMarkCountsItsOwnRows(t *testing.T) {
 }
 
 func TestAGameCanBeDeletedBeforeTheBackfillReachesIt(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r *release) {
+	eachBackfilledRelease(t, func(t *testing.T, r *release) {
 		u := r.upgrade(t)
 		if deleted := must(u.Maintenance.Delete(t.Context(), store.Filter{Game: "rail"}, nil)); deleted != 2 {
 			t.Errorf("deleted %d", deleted)

@@ -24,6 +24,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/catalog/modulefile"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 	"github.com/tidemark-replay/tidemark/web"
 )
@@ -48,12 +49,17 @@ type release struct {
 	dir string
 
 	Token, ReadToken string
+	// NamedToken is empty for a release that had none.
+	NamedToken    string
+	HasTurnTables bool
 	// Verdicts has an entry for each file in the folder "recordings".
 	Verdicts map[string]replay.Verdict
 	// Unfinished names the one whose later lines the database lacks.
 	Unfinished string
 	// Counts are each game's analytics once those lines have come.
 	Counts map[string]counts
+	// BestScore is that of the game in "scores.json", as a page shows it. Early releases have neither.
+	BestScore string
 	// Pages gives addresses, with text that each must show.
 	Pages map[string][]string
 }
@@ -112,22 +118,26 @@ func changedRules(c *server.Config) {
 }
 
 func TestReleasedDatabasesOpenWholeAfterARuleChange(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r *release) {
-		s := r.serve(t, changedRules)
-		if s.Token != r.Token || s.ReadToken != r.ReadToken {
-			t.Error("the tokens have changed")
-		}
-		rest := string(r.file("recordings", r.Unfinished))
-		if got := s.Post(strings.Repeat("f", 32), rest); got.Status != http.StatusForbidden {
-			t.Errorf("another key got %+v", got)
-		}
-		if got := s.Post(servertest.Key, rest); got.Status != http.StatusOK {
-			t.Errorf("the rest of the unfinished game got %+v", got)
-		}
-		r.checkServer(t, s, "as opened")
-		check(s.Maintenance.Reindex(t.Context()))
-		r.checkServer(t, s, "after a reindex")
-	})
+	eachRelease(t, func(t *testing.T, r *release) { r.checkOpened(t, r.serve(t, changedRules)) })
+}
+
+func (r *release) checkOpened(t *testing.T, s *servertest.Server) {
+	if r.NamedToken != "" && s.Do(http.MethodGet, "/api/v1/builds", r.NamedToken, "").Status != http.StatusOK {
+		t.Error("the named token is refused")
+	}
+	if s.Token != r.Token || s.ReadToken != r.ReadToken {
+		t.Error("the tokens have changed")
+	}
+	rest := string(r.file("recordings", r.Unfinished))
+	if got := s.Post(strings.Repeat("f", 32), rest); got.Status != http.StatusForbidden {
+		t.Errorf("another key got %+v", got)
+	}
+	if got := s.Post(servertest.Key, rest); got.Status != http.StatusOK {
+		t.Errorf("the rest of the unfinished game got %+v", got)
+	}
+	r.checkServer(t, s, "as opened")
+	check(s.Maintenance.Reindex(t.Context()))
+	r.checkServer(t, s, "after a reindex")
 }
 
 func (r *release) checkServer(t *testing.T, s *servertest.Server, when string) {
@@ -213,6 +223,29 @@ func TestReleasedOutboxesAreDelivered(t *testing.T) {
 		})
 		if got := s.Summary(id); got.Verdict != replay.Verified || got.Turns == 0 {
 			t.Errorf("it is %+v", got.Judgement)
+		}
+	})
+}
+
+func TestReleasedScoresAreKeptAndWaitingEntriesSent(t *testing.T) {
+	testenv.Slow(t)
+	eachRelease(t, func(t *testing.T, r *release) {
+		if r.BestScore == "" {
+			t.Skip("this release has no fixture of scores")
+		}
+		s, page := r.serve(t), browsertest.Open(t, browsertest.Phone)
+		// The server refuses the entry once the rules have changed, and that is an answer too.
+		page.AllowErrors(`status of 4\d\d .*/leaderboards/`)
+		leaveTheGames(page, s)
+		page.Do(storageScript)
+		page.Do(`restore(JSON.parse(%s), %s)`, string(r.file("scores.json")), s.URL)
+		const waiting = `Object.keys(localStorage).some((key) => key.startsWith("tidemark.entry."))`
+		page.Wait(waiting)
+		page.Go(s.URL + "/")
+		page.WaitText("main", r.BestScore)
+		page.Wait("!" + waiting)
+		if !strings.Contains(s.Get("/api/v1/recordings?game=bubbletrouble&seed=3"), `"lost"`) {
+			t.Error("the game has not arrived")
 		}
 	})
 }

@@ -15,10 +15,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/dbtest"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -48,7 +52,7 @@ func TestWriteFixtures(t *testing.T) {
 	if *newRelease == "" {
 		t.Skip("this runs only with -write-fixtures NAME")
 	}
-	r := &release{dir: filepath.Join(releases, *newRelease), Verdicts: map[string]replay.Verdict{}, Counts: map[string]counts{}}
+	r := &release{dir: filepath.Join(releases, *newRelease), HasTurnTables: true, Verdicts: map[string]replay.Verdict{}, Counts: map[string]counts{}}
 	if err := os.Mkdir(r.dir, 0o755); err != nil {
 		t.Fatalf("a release's fixtures are never changed: %v", err)
 	}
@@ -56,14 +60,19 @@ func TestWriteFixtures(t *testing.T) {
 	r.Token, r.ReadToken = s.Token, s.ReadToken
 	unfinished := r.addGames(t, s)
 	r.addProblem(t, s)
+	r.addPageGame(t, s)
+	r.addLevels(t.Context(), s)
+	r.addQuestions(t.Context(), s)
+	r.addEntry(t, s)
+	r.addTeam(t.Context(), s)
 	s.WaitIdle()
+	checkEveryTableHasRows(t, s)
 	s.Stop()
 
-	var zipped bytes.Buffer
-	w := must(gzip.NewWriterLevel(&zipped, gzip.BestCompression))
-	must(w.Write(must(os.ReadFile(s.Config.DB))))
-	check(w.Close())
-	r.write(zipped.String(), "tidemark.db.gz")
+	r.write(gzipped(must(os.ReadFile(s.Config.DB))), "tidemark.db.gz")
+	postgres := dbtest.StartPostgreSQL(t)
+	must(store.Move(t.Context(), s.Config.DB, postgres.Address(), func(string, int64, int64) {}))
+	check(os.WriteFile(r.dumpPath(), []byte(gzipped([]byte(postgres.Dump()))), 0o600))
 
 	s.Restart()
 	s.Upload(unfinished)
@@ -72,7 +81,16 @@ func TestWriteFixtures(t *testing.T) {
 		r.Counts[game] = countsOf(s, game)
 	}
 	r.writeOutbox(t, s)
+	r.writeScores(t, s)
 	r.write(string(must(json.MarshalIndent(r, "", "  ")))+"\n", "release.json")
+}
+
+func gzipped(data []byte) string {
+	var zipped bytes.Buffer
+	w := must(gzip.NewWriterLevel(&zipped, gzip.BestCompression))
+	must(w.Write(data))
+	check(w.Close())
+	return zipped.String()
 }
 
 func (r *release) write(text string, name ...string) {
@@ -145,8 +163,7 @@ func (r *release) addProblem(t *testing.T, s *servertest.Server) {
 
 // writeOutbox plays in a browser that cannot upload, and keeps what it has stored.
 func (r *release) writeOutbox(t *testing.T, s *servertest.Server) {
-	page := browsertest.Open(t, browsertest.Phone)
-	page.Inject(`const real = fetch; fetch = (url, o) => o?.method === "POST" ? Promise.reject(new TypeError("offline")) : real(url, o)`)
+	page := withNoUploads(t)
 	page.OpenGame(s.URL + "/play/marshfall?seed=10")
 	page.Shoot(4)
 	page.Do(storageScript)
@@ -155,4 +172,25 @@ func (r *release) writeOutbox(t *testing.T, s *servertest.Server) {
 	page.Do(storageScript)
 	r.write(browsertest.Eval[string](page, `dump(%s).then((d) => JSON.stringify(d, null, 1))`, s.URL)+"\n", "outbox.json")
 	r.write(browsertest.Eval[string](page, `dump(%s).then(linesOf)`, s.URL), "outbox.jsonl")
+}
+
+// writeScores is like writeOutbox, for a finished game: it has a best score, and an entry that waits.
+func (r *release) writeScores(t *testing.T, s *servertest.Server) {
+	page := withNoUploads(t)
+	page.OpenGame(s.URL + "/play/bubbletrouble?seed=3")
+	page.PlayToEnd()
+	r.BestScore = page.Text("#over-score")
+	page.Click(`#over [data-do="leaderboard"]`)
+	page.Type("#nickname", "A bot")
+	page.Keys(kb.Enter)
+	page.WaitText("#entry-status", "saved on this device")
+	leaveTheGames(page, s)
+	page.Do(storageScript)
+	r.write(browsertest.Eval[string](page, `dump(%s).then(JSON.stringify)`, s.URL)+"\n", "scores.json")
+}
+
+func withNoUploads(t *testing.T) *browsertest.Page {
+	page := browsertest.Open(t, browsertest.Phone)
+	page.Inject(`const real = fetch; fetch = (url, o) => o?.method === "POST" ? Promise.reject(new TypeError("offline")) : real(url, o)`)
+	return page
 }

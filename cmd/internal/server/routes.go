@@ -25,15 +25,17 @@ import (
 func (s *Server) routes(site *web.Site, archive *assets.Archive) chi.Router {
 	c := &s.config
 	guard := access.NewGuard(access.Config{Tokens: s.Tokens, BasePath: c.BasePath, Site: c.site(), OIDC: c.OIDC})
+	var refused refusedOrigin
 	pages := dashboard.New(dashboard.Config{
-		BasePath:     c.BasePath,
-		Store:        s.Store,
-		Builds:       s.Builds,
-		Games:        s.Games,
-		WebAsset:     site.AssetURL,
-		PublicURL:    c.site(),
-		SingleSignOn: c.OIDC.Issuer != "",
-		Archive:      archive,
+		BasePath:      c.BasePath,
+		Store:         s.Store,
+		Builds:        s.Builds,
+		Games:         s.Games,
+		WebAsset:      site.AssetURL,
+		PublicURL:     c.site(),
+		SingleSignOn:  c.OIDC.Issuer != "",
+		Archive:       archive,
+		RefusedOrigin: refused.recent,
 	})
 
 	r := chi.NewRouter()
@@ -43,7 +45,7 @@ func (s *Server) routes(site *web.Site, archive *assets.Archive) chi.Router {
 	})
 
 	site.Routes(r)
-	ingest.Routes(r, ingest.Config{Store: s.Store, AllowOrigins: c.AllowOrigins, Prompt: c.TurnLog != nil,
+	ingest.Routes(r.With(refused.watch), ingest.Config{Store: s.Store, AllowOrigins: c.AllowOrigins, Prompt: c.TurnLog != nil,
 		RateLimit: c.RateLimit, Quota: int64(c.QuotaMB) << 20, RefusalCounter: s.metrics.refusalCounter})
 	levelapi.Routes(r, s.Publisher)
 	leaderboardapi.Routes(r, s.Boards, c.RateLimit > 0)

@@ -28,6 +28,8 @@ type Site struct {
 	AddedGames func() []AddedGame
 	// IsEmpty reports whether the server has no recording at all.
 	IsEmpty func() bool
+	// RefusedOrigin is a site whose page has lately not been allowed to upload, or "".
+	RefusedOrigin string
 	// Game and Environment are what the request's address chooses, unchecked. The navigation keeps them.
 	Game, Environment string
 	// Address is that of the whole site as its visitor sees it, with no final slash.

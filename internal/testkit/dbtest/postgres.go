@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"testing"
@@ -105,6 +106,14 @@ func (p *PostgreSQL) Crash() {
 		p.run("pg_ctl", "stop", "--mode=immediate", "--no-wait")
 		<-exited
 	}
+}
+
+// Dump returns the first database as statements that [Exec] can run on any supported version.
+func (p *PostgreSQL) Dump() string {
+	p.t.Helper()
+	dump, err := p.command("pg_dump", "--inserts", "--no-owner", "--no-privileges", p.Address()).Output()
+	check(p.t, err)
+	return regexp.MustCompile(`(?m)^(\\(un)?restrict|SET \w+ =) .*\n`).ReplaceAllString(string(dump), "")
 }
 
 func (p *PostgreSQL) run(program string, args ...string) {

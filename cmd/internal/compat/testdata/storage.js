@@ -1,5 +1,5 @@
 // Copies a site's storage out of one browser and into another, whatever is in it.
-// Names hold the site's address, for which SITE stands.
+// Names and values hold the site's address, for which SITE stands.
 
 function done(request) {
   return new Promise((resolve, reject) => {
@@ -21,11 +21,11 @@ async function dump(site) {
     db.close();
     databases.push({ name: name.replace(site, "SITE"), version, stores });
   }
-  return { local: { ...localStorage }, databases };
+  return { local: JSON.parse(JSON.stringify({ ...localStorage }).replaceAll(site, "SITE")), databases };
 }
 
 async function restore({ local, databases }, site) {
-  Object.assign(localStorage, local);
+  Object.assign(localStorage, JSON.parse(JSON.stringify(local).replaceAll("SITE", site)));
   for (const { name, version, stores } of databases) {
     const request = indexedDB.open(name.replace("SITE", site), version);
     request.onupgradeneeded = () => {
