@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/parallel"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 )
 
 const day = 24 * time.Hour
@@ -93,6 +94,7 @@ func namesAWinner(r Result) bool { return len(r.Clear()) > 0 }
 func even(Side, int) float64 { return 0.4 }
 
 func TestLookingEveryDayRarelyNamesAFalseWinner(t *testing.T) {
+	testenv.Slow(t)
 	w := world{days: 30, playersADay: 100, shares: []int{50}, firstTry: even}
 	if n := w.count(1000, namesAWinner); n > 50 {
 		t.Errorf("%d of 1,000 trials named a winner", n)
