@@ -2,6 +2,7 @@ package analytics
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -89,8 +90,7 @@ func (v *View) Levels() Levels {
 			Bots:   v.groupsWhere(func(s *series) bool { return name.is(s) && s.bot != "" && s.bot == all.Bot }).funnel()}
 		if level.People.Games+level.Bots.Games > 0 {
 			level.origin, level.Draft = v.originOf(name)
-			// Only its name says what a level is, or else that someone has won it.
-			level.Endless = v.Info.EndlessOn(field.StringValue(name.Level)) && level.People.Outcomes.Won+level.Bots.Outcomes.Won == 0
+			level.Endless = v.isEndless(name) && level.People.Outcomes.Won+level.Bots.Outcomes.Won == 0
 			all.Levels, all.Endless = append(all.Levels, level), all.Endless && level.Endless
 		}
 	}
@@ -102,6 +102,34 @@ func (v *View) Levels() Levels {
 	all.flag(func(l *Level) *Funnel { return &l.People })
 	all.flag(func(l *Level) *Funnel { return &l.Bots })
 	return all
+}
+
+// readGoals fills publishedEndless.
+func (v *View) readGoals(ctx context.Context) error {
+	if !v.Info.Endless || v.Info.GoalField == "" {
+		return nil
+	}
+	v.publishedEndless = map[string]bool{}
+	for _, s := range v.series {
+		if _, known := v.publishedEndless[s.revision]; known || !v.published.Level(s.level).HasRevision(s.revision) {
+			continue
+		}
+		content, err := levels.Content(ctx, v.analytics.store.Reader(), v.Selection.Game, s.revision)
+		if err != nil {
+			return err
+		}
+		v.publishedEndless[s.revision] = v.Info.EndlessOn(content)
+	}
+	return nil
+}
+
+// isEndless goes by a published revision's content. The content of a draft is not stored, so any
+// other revision is taken to be like the built-in level of its name.
+func (v *View) isEndless(name LevelName) bool {
+	if endless, published := v.publishedEndless[name.Revision]; published {
+		return endless
+	}
+	return v.Info.EndlessOn(field.StringValue(name.Level))
 }
 
 func (v *View) originOf(name LevelName) (origin levelOrigin, draft bool) {

@@ -5,6 +5,9 @@ import (
 	"testing"
 
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/design/bot"
+	"github.com/tidemark-replay/tidemark/internal/design/levels"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -96,5 +99,28 @@ func TestARevisionIsALevelsContent(t *testing.T) {
 	}
 	if turntable.Revision(info, level.With("speed", field.IntValue(29))) == want {
 		t.Error("an edit gives no new revision")
+	}
+}
+
+func TestAPublishedLevelIsEndlessByItsContent(t *testing.T) {
+	const game = "bubbletrouble"
+	w, info := newWorld(t), replay.Describe(rules, game)
+	_, err := w.store.AddBuild(t.Context(), []byte("rules"), []string{game}, store.Origin{})
+	check(t, err)
+	publisher := levels.Publisher{Store: w.store, Builds: &replay.Builds{Module: []byte("rules"), Native: rules}}
+	puzzle, err := info.Level(field.StringValue("kite"))
+	check(t, err)
+	renamed := func(level field.Value, name string) field.Value { return level.With("name", field.StringValue(name)) }
+	for i, level := range []field.Value{renamed(puzzle, "new puzzle"), renamed(info.Levels[0], "kite")} {
+		_, err := publisher.Publish(t.Context(), game, level, levels.Everyone, levels.AnyVersion)
+		check(t, err)
+		w.upload(play(t, bot.Random, game, level, uint64(i), 2))
+	}
+	got := ""
+	for _, level := range w.view("game=" + game).Levels().Levels {
+		got += fmt.Sprintf("%s: %d won, endless %t; ", level.Level, level.Bots.Outcomes.Won, level.Endless)
+	}
+	if want := "kite: 0 won, endless true; new puzzle: 0 won, endless false; "; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -26,6 +26,9 @@ type View struct {
 	// published and newest say which revisions players get. They are nil if the selection names no game.
 	published *levels.Published
 	newest    *engine.Info
+	// publishedEndless says, by revision, whether each published level that has been played cannot be won.
+	// It is nil unless that depends on the level.
+	publishedEndless map[string]bool
 	// facts are those of Info by which turns are grouped.
 	facts     []engine.FactInfo
 	analytics *Analytics
@@ -75,6 +78,7 @@ func (a *Analytics) view(ctx context.Context, v *View) (*View, error) {
 	}
 	if err == nil && v.Selection.Game != "" {
 		v.facts = factsOf(v.Info)
+		err = v.readGoals(ctx)
 	}
 	return v, err
 }

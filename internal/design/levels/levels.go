@@ -110,6 +110,11 @@ func (l *Level) Trial() *Trial {
 // IsGiven reports whether any player gets a published revision of it.
 func (l *Level) IsGiven() bool { return l.Live() != "" || l.Trial() != nil }
 
+// HasRevision reports whether a revision has ever been published under the level's name.
+func (l *Level) HasRevision(revision string) bool {
+	return revision != "" && slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Revision == revision })
+}
+
 // Version returns the id of the last change, or 0.
 func (l *Level) Version() int64 {
 	if len(l.Changes) == 0 {
@@ -224,7 +229,7 @@ func (p *Published) Status(info *engine.Info, name, revision string) Status {
 		return Live
 	case l.Trial() != nil && l.Trial().Revision == revision:
 		return OnTrial
-	case slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Revision == revision }):
+	case l.HasRevision(revision):
 		return Retired
 	}
 	return ""
