@@ -12,11 +12,11 @@ import (
 
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/httpapi/reply"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
 var (
-	gameName  = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,39}$`)
 	playerID  = regexp.MustCompile(`^([0-9a-f]{32})?$`)
 	buildName = regexp.MustCompile(`^([0-9a-f]{64})?$`)
 )
@@ -36,7 +36,8 @@ func Routes(r chi.Router, publisher *levels.Publisher) {
 			return
 		}
 		offers, err := []levels.Offer(nil), store.ErrNotFound
-		if gameName.MatchString(game) {
+		// Every name that a module's game may have is a valid one for a page game too.
+		if page.CheckGameName(game) == nil {
 			offers, err = publisher.Offers(r.Context(), game, player, build)
 		}
 		switch {
