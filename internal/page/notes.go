@@ -21,8 +21,10 @@ type Notes struct {
 const maxNotes = 20
 
 func addNote(notes *[]string, note string) {
+	const maxRunes = 120
+	note = clip(note, maxRunes)
 	if len(*notes) < maxNotes && !slices.Contains(*notes, note) {
-		*notes = append(*notes, clip(note, 120))
+		*notes = append(*notes, note)
 	}
 }
 

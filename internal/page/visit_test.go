@@ -115,6 +115,17 @@ func TestASharedGameHasOnlyWhatARerunReads(t *testing.T) {
 	}
 }
 
+func TestALongNoteIsListedOnce(t *testing.T) {
+	note := `[0,"withheld","` + strings.Repeat("a", 200) + `"]`
+	v, err := LoadVisit(t.Context(), game(t, 1, steps(0, 4)+`,"notes":[`+note+`,`+note+`]`), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if notes := v.Notes().Withheld; len(notes) != 1 {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
 func FuzzVisit(f *testing.F) {
 	f.Add(steps(0, 4)+`,"notes":[[0,"unowned","Worker"]],"reads":[[0,"cookies",0,"a=b"]]`, `"type":"turn","tick":3,"turn":1,"score":1,"hash":"0000000000000001","facts":{"a":1e300}`)
 	f.Add(`"type":"steps","tick":0,"from":0,"part":"{\"from\":0,","more":true`, `"type":"steps","tick":0,"from":0,"part":"\"count\":2}"`)
