@@ -89,7 +89,7 @@ func (e *ParamError) Error() string {
 // ParseSelection reads a query. Its error is a [*ParamError].
 func ParseSelection(query url.Values) (s Selection, err error) {
 	for i, value := range s.fields() {
-		*value = cleanText(strings.TrimSpace(query.Get(SelectionNames[i])))
+		*value = strings.TrimSpace(cleanText(strings.TrimSpace(query.Get(SelectionNames[i]))))
 	}
 	for _, value := range []*string{&s.Game, &s.Revision, &s.Build, &s.Device, &s.Players, &s.Checked} {
 		*value = strings.ToLower(*value)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/expression"
+	"github.com/tidemark-replay/tidemark/internal/text/fold"
 )
 
 // ExpressionError says which of a question's expressions is wrong.
@@ -204,7 +205,7 @@ func (c *compiler) measure(source string) measure {
 	}
 	m, compile := measure{statistic: Mean, source: source}, compileFunc(expression.CompileNumber)
 	if parts := statisticCall.FindStringSubmatchIndex(source); parts != nil && isOneArgument(source[parts[4]:parts[5]]) {
-		name := strings.ToLower(source[parts[2]:parts[3]])
+		name := fold.Text(source[parts[2]:parts[3]]) // the pattern also takes ſ for s
 		m.source = strings.TrimSpace(source[parts[4]:parts[5]])
 		m.statistic, m.percent = statisticNamed(name)
 		compile = func(_ string, fields *expression.Field) (*expression.Expression, error) {

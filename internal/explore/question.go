@@ -3,6 +3,7 @@ package explore
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -94,8 +95,12 @@ func ParseQuestion(query url.Values) (q Question, err error) {
 	return q, err
 }
 
+var lineEnd = regexp.MustCompile(`\r+\n`)
+
+// tidy makes a parameter fit to store. It changes nothing the second time, so a saved question reads back as it was.
 func tidy(typed string) string {
-	return strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\x00", "\ufffd").Replace(strings.ToValidUTF8(typed, "\ufffd")))
+	valid := strings.ReplaceAll(strings.ToValidUTF8(typed, "\ufffd"), "\x00", "\ufffd")
+	return strings.TrimSpace(lineEnd.ReplaceAllString(valid, "\n"))
 }
 
 // Query is the opposite of [ParseQuestion].
