@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"strings"
 	"testing"
 
@@ -67,4 +68,43 @@ func TestADescriptionsTextIsMadePrintable(t *testing.T) {
 			t.Errorf("a text became %q", text)
 		}
 	}
+}
+
+// A description that passes its check is stored and read again, and must then be the same.
+func FuzzDescription(f *testing.F) {
+	f.Add(`{"name":"toy","words":{"turn":{"singular":" a\u001b "}},"measures":[{"name":"landed","title":"c","empty":"d"}],"levels":[{"name":"a"}]}`)
+	f.Add(`{"name":"toy","facts":[{"name":"a"},{"name":"b","step":2}],"fact_labels":[{"fact":"a","value":"1","text":"high"}],` +
+		`"invitations":[{"fact":"a","title":"t","move_fact":"b","move_texts":["x"],"measure":"a"}],"actions":[{"name":"go","args":[{"name":"n","max":9}]}]}`)
+	f.Add(`{"name":"toy","level_fields":[{"path":"a","type":"object"},{"path":"a.b","type":"number","min":0.5,"max":9,"default":1,"at_most":"c"},` +
+		`{"path":"c","type":"integer","choices":[1,2],"help":"d"}]}`)
+	read := func(value field.Value) (*engine.Info, error) {
+		games, codec := make([]engine.Info, 1), field.Codec{Lenient: true}
+		if err := codec.Read(value, games[0].Fields); err != nil {
+			return nil, err
+		}
+		return &games[0], checkGames(games)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		value, err := field.ParseJSON(text)
+		if err != nil {
+			return
+		}
+		game, err := read(value)
+		if err != nil {
+			return
+		}
+		stored, err := field.Decode(new(field.Codec).Write(game.Fields))
+		if err != nil {
+			t.Fatal(err)
+		}
+		again, err := read(stored)
+		if err != nil {
+			t.Fatalf("%s is refused: %v", stored, err)
+		}
+		// A title that was cut within a character grows, and is cut again.
+		again.Title = game.Title
+		if !bytes.Equal(new(field.Codec).Write(again.Fields), stored.Append(nil)) {
+			t.Errorf("%s reads back as %+v", stored, again)
+		}
+	})
 }

@@ -3,10 +3,13 @@ package leaderboard
 import (
 	"cmp"
 	"fmt"
+	"html"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testkit/dbtest"
@@ -110,6 +113,25 @@ func TestNames(t *testing.T) {
 	if nameKey("B.a-d  Wörd") != nameKey("badword") || nameKey("bad") == nameKey("bat") {
 		t.Error("a hidden name is told by the wrong things")
 	}
+}
+
+func FuzzName(f *testing.F) {
+	for _, typed := range []string{"  Fox \t cub\n", "O'Neil_7", "Zoe\u0308", "＜b＞", "👩🏽\u200d🚀", "a\u00b4", "a\xff"} {
+		f.Add(typed)
+	}
+	f.Fuzz(func(t *testing.T, typed string) {
+		name, err := cleanName(typed)
+		if err != nil {
+			return
+		}
+		if html.EscapeString(name) != name || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name) {
+			t.Errorf("%q is not safe to show unescaped", name)
+		}
+		// A moderator hides a name by sending it back as it is shown.
+		if again, err := cleanName(name); err != nil || again != name || nameKey(name) == "" {
+			t.Errorf("%q is cleaned again as %q, %v", name, again, err)
+		}
+	})
 }
 
 // fill gives a board so many players at once, with scores spread as a game's are.

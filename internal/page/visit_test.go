@@ -3,6 +3,7 @@ package page
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -134,12 +135,27 @@ func FuzzVisit(f *testing.F) {
 		if err != nil {
 			return
 		}
-		Claimed(recording)
-		if v, err := LoadVisit(t.Context(), recording, nil); err == nil {
-			v.Disclosures()
-			if v.Steps() < 0 || v.Steps() > maxSteps || v.Length() < 0 {
-				t.Errorf("it has %d steps and lasts %v", v.Steps(), v.Length())
-			}
+		claimed := Claimed(recording)
+		v, err := LoadVisit(t.Context(), recording, nil)
+		if err != nil {
+			return
+		}
+		v.Disclosures()
+		if v.Steps() < 0 || v.Steps() > maxSteps || v.Length() < 0 {
+			t.Errorf("it has %d steps and lasts %v", v.Steps(), v.Length())
+		}
+		// The shared form, written to a file and read again, is the same game.
+		var text strings.Builder
+		if _, err := Public(recording).WriteTo(&text); err != nil {
+			t.Fatal(err)
+		}
+		shared, err := replay.NewReader(strings.NewReader(text.String())).Recording()
+		if err != nil {
+			t.Fatalf("%v\n%s", err, &text)
+		}
+		again, err := LoadVisit(t.Context(), shared, nil)
+		if err != nil || !reflect.DeepEqual(again.payloads, v.payloads) || !reflect.DeepEqual(Claimed(shared).Turns, claimed.Turns) {
+			t.Errorf("it reads back as another game: %v\n%s", err, &text)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package until
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
 	"testing"
 
@@ -61,4 +62,35 @@ func TestItStopsAtTheNearestMoment(t *testing.T) {
 	if _, err := find("state.mass > 0", 0, false); expression.AsUnknown(err) == nil {
 		t.Errorf("a missing field gave %v", err)
 	}
+}
+
+// FuzzCondition checks that searching forward and searching back agree on whether a condition ever holds.
+func FuzzCondition(f *testing.F) {
+	for _, source := range []string{"state.weight == 7", "turn.piece > 2 && before.weight != state.weight", `game.seed == 0 and facts.a ?? true`, "turn.landed[0] in 1..3"} {
+		f.Add(source)
+	}
+	toy := replay.Native(toygame.Definition(toygame.Sound))
+	script := &replay.Recording{Start: replay.Start{Game: "toy"}}
+	for i, weight := range []int64{7, 1, 3} {
+		script.Lines = append(script.Lines, replay.Line{Type: replay.InputLine, Tick: int64(20 * i), Input: engine.Input{Action: "drop", Args: []int64{weight}}})
+	}
+	const end = 60
+	script.Lines = append(script.Lines, replay.Line{Type: replay.EndLine, Tick: end})
+	f.Fuzz(func(t *testing.T, source string) {
+		condition, err := observe.CompileCondition(source)
+		if err != nil {
+			if _, located := errors.AsType[*expression.Error](err); !located {
+				t.Errorf("the error is a %T: %v", err, err)
+			}
+			return
+		}
+		first, firstErr := (&Search{toy, script, end, condition, Stop{Tick: -1}, false}).Find(t.Context())
+		last, lastErr := (&Search{toy, script, end, condition, Stop{Tick: end + 1}, true}).Find(t.Context())
+		if errors.Is(errors.Join(firstErr, lastErr), expression.ErrTooMuchWork) {
+			return
+		}
+		if (first == nil) != (last == nil) || first != nil && first.Tick > last.Tick {
+			t.Errorf("the first stop is %v (%v), and the last %v (%v)", first, firstErr, last, lastErr)
+		}
+	})
 }

@@ -148,8 +148,20 @@ func FuzzApply(f *testing.F) {
 	f.Add("<!doctype html><title>a</title><script async src=/a.js></script><style>a{b:url(c)}</style>", "import('./a.js')")
 	f.Fuzz(func(t *testing.T, markup, script string) {
 		made, err := Apply(t.Context(), folderOf(map[string]string{"index.html": markup, "a.js": script}), options)
-		if err == nil && !ourTag.MatchString(read(t, made, "index.html")) && !buildAttribute.MatchString(markup) {
+		if err != nil || buildAttribute.MatchString(markup) {
+			return
+		}
+		if !ourTag.MatchString(read(t, made, "index.html")) {
 			t.Errorf("there is no script in %q", read(t, made, "index.html"))
+		}
+		// The folder as it is deployed opens as the build that its pages name.
+		id, deployed := made.Manifest().ID(), map[string]string{}
+		for name := range made.Digests {
+			deployed[name] = string(NameBuild(name, []byte(read(t, made, name)), id))
+		}
+		opened, named, err := Open(t.Context(), folderOf(deployed))
+		if err != nil || named != id || opened.Manifest().ID() != id {
+			t.Errorf("build %s opens as another, which names %s: %v", id, named, err)
 		}
 	})
 }

@@ -4,7 +4,10 @@ import (
 	"encoding/base32"
 	"encoding/base64"
 	"encoding/hex"
+	"fmt"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -214,4 +217,28 @@ func BenchmarkLargestError(b *testing.B) {
 	for b.Loop() {
 		Script(message, stack)
 	}
+}
+
+// FuzzFrames checks that a stack's frames, written as V8 writes them and as the other engines do, read the same.
+func FuzzFrames(f *testing.F) {
+	f.Add("Cannot read properties of null (reading 'x')", "TypeError: a\n    at async Table.draw (https://a.test/assets/game-Bx7k2Qp1.js:1:2)\n    at https://a.test/b.js:3")
+	f.Add("HTTP 404 from https://a.test/api/7?b=1", "draw/<@https://a.test/a.js:1:2\nm.wasm-function[go]@[wasm code]\nf@https://a.test/a.js line 2 > eval:1:1")
+	plain := regexp.MustCompile(`^\w+ https://[\w./-]+$`)
+	f.Fuzz(func(t *testing.T, message, stack string) {
+		frames := Frames(message, stack)
+		ScriptAt(message, frames)
+		frames = slices.DeleteFunc(frames, func(f Frame) bool {
+			return !plain.MatchString(f.Function+" "+f.URL) || bareName(f.Function) != f.Function
+		})
+		var v8, atSign strings.Builder
+		for _, f := range frames[:min(len(frames), 10)] {
+			fmt.Fprintf(&v8, "    at Object.%s (%s:%d:%d)\n", f.Function, f.URL, f.Line, f.Column)
+			fmt.Fprintf(&atSign, "%s@%s:%d:%d\n", f.Function, f.URL, f.Line, f.Column)
+		}
+		for _, written := range []string{v8.String(), atSign.String()} {
+			if got := Frames("", written); !slices.Equal(got, frames) {
+				t.Errorf("%q gives %v, want %v", written, got, frames)
+			}
+		}
+	})
 }

@@ -2,6 +2,7 @@ package sourcemaps
 
 import (
 	"bytes"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"golang.org/x/text/encoding/unicode"
@@ -133,4 +135,37 @@ func TestSourcePathsLoseWhatBundlersAdd(t *testing.T) {
 			t.Errorf("%s becomes %s", source, got)
 		}
 	}
+}
+
+// FuzzLoad checks that a map gives the same frame from a file as from the script's last comment.
+func FuzzLoad(f *testing.F) {
+	f.Add("function a(){throw 1}", `{"version":3,"sources":["../src/a.ts"],"sourcesContent":["b"],"names":["real"],"mappings":"AAAA,SAASA,IACT"}`, uint8(1), uint8(14))
+	f.Add("const a=()=>{};\nclass b{#c(){}}", `)]}'{"version":3,"sections":[{"offset":{"line":0,"column":0}}]}`, uint8(2), uint8(0))
+	f.Add("", `{"version":3,"sources":[],"mappings":"ACAA"}`, uint8(1), uint8(1))
+	f.Fuzz(func(t *testing.T, code, encoded string, line, column uint8) {
+		// Only a file is decoded as text, and only the script's own comment should count.
+		if encoded == "" || !utf8.ValidString(encoded) || strings.HasPrefix(encoded, "\ufeff") || !utf8.ValidString(code) || strings.Contains(code, "sourceMappingURL") {
+			return
+		}
+		frame := grouping.Frame{Function: "a", URL: "https://a.test/" + name, Line: int(line), Column: int(column)}
+		mapped := func(files bundletest.Files) grouping.Frame {
+			script, err := load(files)
+			if errors.Is(err, ErrBadMap) {
+				return frame
+			} else if script == nil {
+				t.Fatalf("the map is not found: %v", err)
+			}
+			got, _ := script.resolve(frame)
+			if got != frame && (!got.Mapped || got.Line < 1 || got.Column < 1) {
+				t.Errorf("the frame becomes %+v", got)
+			}
+			return got
+		}
+		code += "\n;\n//# sourceMappingURL="
+		linked := mapped(bundletest.Files{name: []byte(code + "../maps/a.map"), "maps/a.map": []byte(encoded)})
+		inline := mapped(bundletest.Files{name: []byte(code + "data:application/json;base64," + base64.StdEncoding.EncodeToString([]byte(encoded)))})
+		if linked != inline {
+			t.Errorf("a linked map gives %+v, and an inline one %+v", linked, inline)
+		}
+	})
 }

@@ -61,18 +61,8 @@ func agree[T any](t *testing.T, fields func(*T, *field.Codec), fast func([]byte)
 		for range 100 {
 			damaged := slices.Clone(body)
 			damaged[dice.IntN(len(body))] = byte(dice.UintN([]uint{9, 256}[dice.IntN(2)]))
-			got, err := fast(damaged)
-			if err != nil {
-				continue
-			}
-			accepted++
-			var want T
-			tree, err := field.Decode(damaged)
-			if err == nil {
-				err = codec.Read(tree, func(c *field.Codec) { fields(&want, c) })
-			}
-			if err != nil || !reflect.DeepEqual(got, want) {
-				t.Fatalf("% x: %v\n%s", damaged, err, cmp.Diff(want, got))
+			if agreeOn(t, damaged, fields, fast) {
+				accepted++
 			}
 		}
 	}
@@ -81,10 +71,33 @@ func agree[T any](t *testing.T, fields func(*T, *field.Codec), fast func([]byte)
 	}
 }
 
+// agreeOn reports whether fast accepts a body, and if so checks that package field reads the same from it.
+func agreeOn[T any](t *testing.T, body []byte, fields func(*T, *field.Codec), fast func([]byte) (T, error)) (accepted bool) {
+	t.Helper()
+	got, err := fast(body)
+	if err != nil {
+		return false
+	}
+	var want T
+	tree, err := field.Decode(body)
+	if err == nil {
+		codec := field.Codec{Lenient: true}
+		err = codec.Read(tree, func(c *field.Codec) { fields(&want, c) })
+	}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Fatalf("% x: %v\n%s", body, err, cmp.Diff(want, got))
+	}
+	return true
+}
+
+func moveList(moves *[]engine.Move, c *field.Codec) {
+	field.Objects(c, "moves", moves, (*engine.Move).Fields)
+}
+
 func TestTheFastPathAgreesWithPackageField(t *testing.T) {
 	var r Reader
 	agree(t, (*Progress).fields, r.Progress)
-	agree(t, func(moves *[]engine.Move, c *field.Codec) { field.Objects(c, "moves", moves, (*engine.Move).Fields) }, r.Moves)
+	agree(t, moveList, r.Moves)
 }
 
 func TestABatchMayMixRowsAndObjects(t *testing.T) {
@@ -116,4 +129,34 @@ func TestABatchMayMixRowsAndObjects(t *testing.T) {
 	if _, err := r.Progress(encode(`{"status":{},"turns":7}`)); err == nil {
 		t.Error("a number was read as a list")
 	}
+}
+
+func FuzzReader(f *testing.F) {
+	for _, text := range []string{
+		`{"status":{"tick":9,"busy":true},"turns":[{"landed":[6,7],"facts":[{"name":"a","text":"b"}],"marks":[{"x":1.5,"path":[{"y":2}]}],"board":["ab"]}]}`,
+		`{"events":[{"type":"pop","x":0.25}],"unknown":[null,{}]}`,
+		`{"moves":[{"inputs":[{"action":"fire","args":[-3]}],"worth":1}]}`,
+		`{"calls":[[[90,5],[[90,80,5,null,3,4,[6,7]]],-1]]}`,
+	} {
+		value, err := field.ParseJSON(text)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(value.Append(nil))
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		var r Reader
+		agreeOn(t, body, moveList, r.Moves)
+		agreeOn(t, body, (*Progress).fields, func(body []byte) (Progress, error) {
+			p, err := r.Progress(body)
+			p.Hash = 0 // it counts only in a batch
+			return p, err
+		})
+		// Package field knows no rows, so of a batch it can say only that it is well formed.
+		if _, err := r.Batch(nil, body); err == nil {
+			if _, err := field.Decode(body); err != nil {
+				t.Errorf("% x is accepted as a batch: %v", body, err)
+			}
+		}
+	})
 }

@@ -3,6 +3,7 @@ package wasm
 import (
 	"bytes"
 	"encoding/hex"
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 // sections returns a module of sections, each given as its id and body in hexadecimal.
-func sections(t *testing.T, each ...string) []byte {
+func sections(t testing.TB, each ...string) []byte {
 	t.Helper()
 	wasm := []byte("\x00asm\x01\x00\x00\x00")
 	for _, text := range each {
@@ -38,8 +39,9 @@ func TestTablesAreCapped(t *testing.T) {
 	}
 }
 
-func TestEveryFormOfWASM2StaysValid(t *testing.T) {
-	wasm := sections(t,
+// everyForm returns a module that has each form of each section.
+func everyForm(t testing.TB) []byte {
+	return sections(t,
 		"01 02 600000 60 07 7f7e7d7c7b706f 01 7f",
 		"02 01 0161 0162 00 01",
 		"03 01 00",
@@ -52,6 +54,10 @@ func TestEveryFormOfWASM2StaysValid(t *testing.T) {
 		"0c 03",
 		"0a 01 06 02 037f 017c 0b",
 		"0b 03 00 41000b 01ff  01 01ff  02 00 41000b 01ff")
+}
+
+func TestEveryFormOfWASM2StaysValid(t *testing.T) {
+	wasm := everyForm(t)
 	r := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
 	defer r.Close(t.Context())
 	if _, err := r.CompileModule(t.Context(), wasm); err != nil {
@@ -128,4 +134,59 @@ func TestNoDamageToAModuleCostsMuchMemory(t *testing.T) {
 	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 2<<30 {
 		t.Errorf("%d damaged modules took %d MB", len(wasm), (after.TotalAlloc-before.TotalAlloc)>>20)
 	}
+}
+
+// FuzzRewrite checks against wazero that a valid module stays valid, and keeps its exported functions.
+func FuzzRewrite(f *testing.F) {
+	withBody := func(body string) []byte {
+		size := len(strings.ReplaceAll(body, " ", "")) / 2
+		return sections(f, "01 01 60 017f 00", "03 01 00", "05 01 00 01", "07 01 0166 00 00", fmt.Sprintf("0a 01 %02x %s", size, body))
+	}
+	f.Add(everyForm(f))
+	f.Add(withBody("00 0340 0240 0240 2000 0e010001 0b 4101 2100 0c01 0b 4100 2100 0c00 0b 0b")) // a dispatch loop
+	f.Add(withBody("00 0340 4100 4101 2000 fc0b00 2000 1000 d200 1a 2000 0d00 0b 0b"))           // memory.fill, a call and ref.func
+	f.Fuzz(func(t *testing.T, binary []byte) {
+		got, err := rewrite(binary)
+		if err != nil {
+			return
+		}
+		r := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
+		defer r.Close(t.Context())
+		before, err := compileOrRecover(t, r, withoutCustomSections(binary))
+		// A module that uses the names which a rewrite adds is refused later, for the clash.
+		if err != nil || bytes.Contains(binary, []byte("tidemark:")) {
+			return
+		}
+		after, err := r.CompileModule(t.Context(), got.Binary)
+		if err != nil {
+			t.Fatalf("% x became % x: %v", binary, got.Binary, err)
+		}
+		for name, want := range before.ExportedFunctions() {
+			if f := after.ExportedFunctions()[name]; f == nil || !slices.Equal(f.ParamTypes(), want.ParamTypes()) || !slices.Equal(f.ResultTypes(), want.ResultTypes()) {
+				t.Errorf("in % x, the export %q is lost or has another type", binary, name)
+			}
+		}
+	})
+}
+
+// compileOrRecover takes a panic for a refusal, as package sandbox does.
+func compileOrRecover(t *testing.T, r wazero.Runtime, binary []byte) (_ wazero.CompiledModule, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return r.CompileModule(t.Context(), binary)
+}
+
+// withoutCustomSections leaves out what Rewrite does not check, and wazero could run out of memory on.
+func withoutCustomSections(binary []byte) []byte {
+	r := reader{rest: binary}
+	kept := slices.Clone(r.bytes(8))
+	for len(r.rest) > 0 {
+		if id, body := r.byte(), r.sized(); id != customSection {
+			kept = appendSized(append(kept, id), body)
+		}
+	}
+	return kept
 }
