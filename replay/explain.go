@@ -10,8 +10,6 @@ import (
 // the engine lacks.
 type wording struct{ info *engine.Info }
 
-func wordingOf(info *engine.Info) wording { return wording{info} }
-
 // explain puts into words how the rerun's line differs from the claimed one. The
 // first field that differs is the cause.
 func (w wording) explain(claim, given *Line, differing ClaimFields) *Finding {

@@ -34,7 +34,7 @@ func TestAFindingIsInItsGamesWords(t *testing.T) {
 		{tiles, TurnLine, FieldTick, "the player's slide settled at tick 8; the rerun settles at tick 9"},
 	} {
 		claim := &Line{Type: c.line, Tick: 8, Claim: Claim{Piece: 1, Landed: []int{1, 2}, Popped: 3, Fallen: 5}}
-		if got := wordingOf(c.info).explain(claim, given, c.field).What; got != c.want {
+		if got := (wording{c.info}).explain(claim, given, c.field).What; got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)
 		}
 	}

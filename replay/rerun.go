@@ -45,7 +45,7 @@ func Rerun(ctx context.Context, e Engine, recording *Recording, options Options)
 // ahead of the turns and events that it has reported.
 func RerunLines(ctx context.Context, e Engine, start *Start, lines iter.Seq2[*Line, error], options Options) (Result, error) {
 	r := &rerun{script: start.Build == ""}
-	r.onTurn, r.claims.wording = r.claims.turn, wordingOf(Describe(e, start.Game))
+	r.onTurn, r.claims.wording = r.claims.turn, wording{Describe(e, start.Game)}
 	stopped := r.start(ctx, e, start, options)
 	if r.machine != nil {
 		defer r.machine.Close()

@@ -41,8 +41,7 @@ func (s *Sender) Run(ctx context.Context) {
 			case <-ctx.Done():
 				return
 			case now := <-ticks:
-				// The store logs an outage itself.
-				if err := step(ctx, now); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
+				if err := step(ctx, now); store.NeedsLogging(ctx, err) {
 					slog.ErrorContext(ctx, "the alerts failed and will be tried again", "error", err)
 				}
 			}

@@ -122,11 +122,7 @@ func (h Reader) measure(ctx context.Context, r *Release) error {
 	if len(games) == 0 {
 		return err
 	}
-	seqs := make([]int64, len(games))
-	for i := range games {
-		seqs[i] = games[i].Seq
-	}
-	problems, err := problem.NewInbox(h.Store).OfRecordings(ctx, seqs)
+	problems, err := problem.NewInbox(h.Store).OfRecordings(ctx, store.SeqsOf(games))
 	var crashFree, verified analytics.Sample
 	players := map[int64]bool{}
 	for i := range games {

@@ -12,8 +12,7 @@ import (
 // Run keeps the entries in step with their games' builds, until ctx ends.
 func (b *Boards) Run(ctx context.Context) {
 	for ticks := time.Tick(5 * time.Second); ; {
-		// The store logs an outage itself.
-		if err := b.Recheck(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
+		if err := b.Recheck(ctx); store.NeedsLogging(ctx, err) {
 			slog.ErrorContext(ctx, "checking the leaderboards failed and will be tried again", "error", err)
 		}
 		select {

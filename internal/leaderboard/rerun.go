@@ -1,6 +1,7 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -106,7 +107,7 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 		if err != nil {
 			return 0, nil, err
 		}
-		action := t.action(line.Input.Action)
+		action := cmp.Or(t.info.Action(line.Input.Action), &engine.Action{})
 		if line.Type != replay.InputLine || action.Pose {
 			continue
 		}
@@ -128,15 +129,8 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 	return moves, tr, nil
 }
 
-func (t *tracer) action(name string) engine.Action {
-	if i := slices.IndexFunc(t.info.Actions, func(a engine.Action) bool { return a.Name == name }); i >= 0 {
-		return t.info.Actions[i]
-	}
-	return engine.Action{}
-}
-
 // roughly rounds the aims among an action's arguments to about six degrees.
-func roughly(action engine.Action, args []int64) []int64 {
+func roughly(action *engine.Action, args []int64) []int64 {
 	const step = 1000
 	args = slices.Clone(args)
 	for i := range min(len(args), len(action.Args)) {

@@ -77,13 +77,13 @@ func (m *Maintenance) deleteBatch(ctx context.Context, filter store.Filter, batc
 	if len(batch) == 0 {
 		return 0, nil
 	}
-	filter.Seqs = seqsOf(batch)
+	filter.Seqs = store.SeqsOf(batch)
 	candidates, err := choose(ctx, m.store.Reader(), filter, spare)
 	if len(candidates) == 0 {
 		return 0, err
 	}
 	// Games that the backfill has not reached take a rerun, so that is done before the write.
-	filter.Seqs = seqsOf(candidates)
+	filter.Seqs = store.SeqsOf(candidates)
 	tables, err := m.verifier.MissingTables(ctx, filter.Seqs)
 	if err != nil {
 		return 0, err
@@ -96,7 +96,7 @@ func (m *Maintenance) deleteBatch(ctx context.Context, filter store.Filter, batc
 		if err != nil {
 			return err
 		}
-		deleted = seqsOf(chosen)
+		deleted = store.SeqsOf(chosen)
 		return m.delete(ctx, tx, deleted, tables)
 	})
 	if err != nil {
@@ -116,14 +116,6 @@ func choose(ctx context.Context, q store.Querier, filter store.Filter, spare Spa
 		return nil, err
 	}
 	return slices.DeleteFunc(chosen, func(r store.Summary) bool { return slices.Contains(spared, r.Seq) }), nil
-}
-
-func seqsOf(recordings []store.Summary) []int64 {
-	seqs := make([]int64, len(recordings))
-	for i := range recordings {
-		seqs[i] = recordings[i].Seq
-	}
-	return seqs
 }
 
 func (m *Maintenance) delete(ctx context.Context, tx *store.Tx, seqs []int64, missingTables map[store.TurnTableKey][]byte) error {

@@ -30,8 +30,7 @@ func (f *Filer) Run(ctx context.Context) {
 	for ctx.Err() == nil {
 		queued := f.Store.InboxQueued()
 		worked, err := f.step(ctx, time.Now())
-		// The store logs an outage itself.
-		if err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
+		if store.NeedsLogging(ctx, err) {
 			slog.ErrorContext(ctx, "the inbox's queue failed and will be tried again", "error", err)
 		} else if worked && err == nil {
 			continue

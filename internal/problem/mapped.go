@@ -69,11 +69,7 @@ func Refile(ctx context.Context, db *store.Store, build, release string) error {
 }
 
 func refileTroubled(ctx context.Context, db *store.Store, recordings []store.Summary) error {
-	seqs := make([]int64, len(recordings))
-	for i := range recordings {
-		seqs[i] = recordings[i].Seq
-	}
-	troubled, err := withOccurrences(ctx, db.Reader(), seqs)
+	troubled, err := withOccurrences(ctx, db.Reader(), store.SeqsOf(recordings))
 	if len(troubled) == 0 {
 		return err
 	}

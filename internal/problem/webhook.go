@@ -63,8 +63,7 @@ func (w *Webhook) Run(ctx context.Context) {
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
 	for {
-		// The store logs an outage itself.
-		if err := w.deliverDue(ctx, time.Now); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
+		if err := w.deliverDue(ctx, time.Now); store.NeedsLogging(ctx, err) {
 			slog.ErrorContext(ctx, "the webhook's outbox cannot be used", "error", err)
 		}
 		select {

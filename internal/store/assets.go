@@ -100,12 +100,6 @@ func (s *Store) BuildIsReleased(ctx context.Context, build string) (bool, error)
 }
 
 // queryValue returns the one column of a query's first row, or [ErrNotFound].
-func queryValue[T any](ctx context.Context, db *sql.DB, query string, args ...any) (value T, _ error) {
-	values, err := Collect(ctx, db, ScanOne[T], query, args...)
-	if err != nil {
-		return value, err
-	} else if len(values) == 0 {
-		return value, ErrNotFound
-	}
-	return values[0], nil
+func queryValue[T any](ctx context.Context, db *sql.DB, query string, args ...any) (T, error) {
+	return Only(Collect(ctx, db, ScanOne[T], query, args...))
 }

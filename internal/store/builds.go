@@ -65,13 +65,9 @@ func (s *Store) insertBuild(ctx context.Context, tx *Tx, b *Build, module []byte
 	if err != nil {
 		return false, err
 	}
-	page := 0
-	if b.Page {
-		page = 1
-	}
 	added, err = tx.Changes(`INSERT INTO builds (id, added, revision, committed, size, games, module, page)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (id) DO NOTHING`,
-		b.ID, toMillis(time.Now()), label(b.Revision, maxLabelBytes), toMillis(b.Committed), b.Bytes, names, module, page)
+		b.ID, toMillis(time.Now()), label(b.Revision, maxLabelBytes), toMillis(b.Committed), b.Bytes, names, module, OneIf(b.Page))
 	if !added || err != nil {
 		return false, err
 	}

@@ -266,3 +266,9 @@ func OneIf(condition bool) int64 {
 
 // ScanOne is the scan function of [Collect] for rows of one column.
 func ScanOne[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
+
+// NeedsLogging reports whether a background loop should log an error. It should not if it is
+// stopping, or if the error is an outage, which the store logs itself.
+func NeedsLogging(ctx context.Context, err error) bool {
+	return err != nil && ctx.Err() == nil && !errors.Is(err, ErrUnavailable)
+}

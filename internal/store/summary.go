@@ -131,3 +131,12 @@ func toMillis(t time.Time) int64 {
 	}
 	return t.UnixMilli()
 }
+
+// SeqsOf returns the Seq of each recording, in order. It is never nil, so as [Filter.Seqs] it never chooses all.
+func SeqsOf(recordings []Summary) []int64 {
+	seqs := make([]int64, len(recordings))
+	for i := range recordings {
+		seqs[i] = recordings[i].Seq
+	}
+	return seqs
+}

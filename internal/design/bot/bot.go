@@ -9,6 +9,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -182,4 +183,13 @@ func (p *player) aimNoise() (sum int64) {
 		sum += p.rng.Int64N(p.aimError+1) - p.aimError/2
 	}
 	return sum
+}
+
+// Starts yields the start lines of so many games. Each after the first has the next seed.
+func Starts(first replay.Start, games int) iter.Seq[replay.Start] {
+	return func(yield func(replay.Start) bool) {
+		for start, i := first, 0; i < games && yield(start); i++ {
+			start.Seed++
+		}
+	}
 }

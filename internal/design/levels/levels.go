@@ -237,11 +237,11 @@ func (p *Published) Status(info *engine.Info, name, revision string) Status {
 
 // Content returns a published revision, or [store.ErrNotFound].
 func Content(ctx context.Context, q store.Querier, game, revision string) (field.Value, error) {
-	texts, err := store.Collect(ctx, q, store.ScanOne[string], `SELECT level FROM level_revisions WHERE game = $1 AND revision = $2`, game, revision)
-	if len(texts) == 0 {
-		return field.Value{}, cmp.Or(err, store.ErrNotFound)
+	text, err := store.Only(store.Collect(ctx, q, store.ScanOne[string], `SELECT level FROM level_revisions WHERE game = $1 AND revision = $2`, game, revision))
+	if err != nil {
+		return field.Value{}, err
 	}
-	level, err := field.ParseJSON(texts[0])
+	level, err := field.ParseJSON(text)
 	if err != nil {
 		return level, fmt.Errorf("revision %s of a level of %s is damaged: %w", revision, game, err)
 	}

@@ -34,7 +34,7 @@ func Compare(ctx context.Context, e replay.Engine, plan Plan, budget time.Durati
 	playing, stop := context.WithTimeout(ctx, budget)
 	defer stop()
 	sides := make([]Side, len(levels))
-	for r := range parallel.Map(plan.starts, func(start replay.Start) (r round) {
+	for r := range parallel.Map(bot.Starts(plan.Start, plan.Games), func(start replay.Start) (r round) {
 		r.games = make([]game, len(levels))
 		for i := 0; i < len(levels) && r.err == nil; i++ {
 			start.Level = levels[i]

@@ -26,13 +26,6 @@ type Plan struct {
 	OnGame func(*replay.Recording, replay.Result) error
 }
 
-// starts yields each game's start line.
-func (plan *Plan) starts(yield func(replay.Start) bool) {
-	for start, i := plan.Start, 0; i < plan.Games && yield(start); i++ {
-		start.Seed++
-	}
-}
-
 // Summary is how a level's games went. Turns, Seconds, Score and PeakDanger are
 // means.
 type Summary struct {
@@ -62,7 +55,7 @@ func Run(ctx context.Context, e replay.Engine, plan Plan) (Summary, error) {
 		err       error
 	}
 	var results []replay.Result
-	for g := range parallel.Map(plan.starts, func(start replay.Start) (g game) {
+	for g := range parallel.Map(bot.Starts(plan.Start, plan.Games), func(start replay.Start) (g game) {
 		g.recording, g.result, g.err = plan.Bot.Play(ctx, e, start, bot.Options{LimitTicks: plan.LimitTicks})
 		return g
 	}) {

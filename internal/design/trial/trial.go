@@ -5,13 +5,13 @@
 package trial
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
+	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
 // Side is one of a trial's two groups of players.
@@ -169,7 +169,7 @@ func (t *tally) enrol(a analytics.Attempt) *player {
 
 // value reports false if a player's measure cannot be told yet.
 func (p *player) value(m Measure, now time.Time) (_ float64, known bool) {
-	oneIf := func(yes bool) float64 { return map[bool]float64{true: 1}[yes] }
+	oneIf := func(yes bool) float64 { return float64(store.OneIf(yes)) }
 	switch m {
 	case Wins:
 		return oneIf(p.won), !p.first.Playing
@@ -238,7 +238,10 @@ func findingOf(m Measure, c comparison, alpha float64) Finding {
 		f.Players[side], f.Means[side] = int(all.n), all.mean()
 	}
 	if difference, reach, ok := c.difference(alpha); ok {
-		limit := cmp.Or(map[bool]float64{true: 1}[m.IsShare()], math.Inf(1))
+		limit := math.Inf(1)
+		if m.IsShare() {
+			limit = 1
+		}
 		f.Difference, f.Interval = difference, &analytics.Interval{Low: max(difference-reach, -limit), High: min(difference+reach, limit)}
 	}
 	return f

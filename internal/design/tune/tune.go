@@ -284,13 +284,8 @@ func playGames(ctx context.Context, e replay.Engine, b bot.Bot, first replay.Sta
 		result replay.Result
 		err    error
 	}
-	starts := func(yield func(replay.Start) bool) {
-		for start, i := first, 0; i < games && yield(start); i++ {
-			start.Seed++
-		}
-	}
 	var results []replay.Result
-	for g := range parallel.Map(starts, func(start replay.Start) (g game) {
+	for g := range parallel.Map(bot.Starts(first, games), func(start replay.Start) (g game) {
 		_, g.result, g.err = b.Play(ctx, e, start, bot.Options{LimitTicks: limitTicks, Options: replay.Options{SkipInvariants: true}})
 		return g
 	}) {

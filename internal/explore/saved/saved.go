@@ -3,7 +3,6 @@
 package saved
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -72,11 +71,7 @@ func selectQuestions(ctx context.Context, db store.Querier, where string, args .
 }
 
 func get(ctx context.Context, db store.Querier, id int64) (Question, error) {
-	list, err := selectQuestions(ctx, db, `id = $1`, id)
-	if len(list) == 0 {
-		return Question{}, cmp.Or(err, store.ErrNotFound)
-	}
-	return list[0], nil
+	return store.Only(selectQuestions(ctx, db, `id = $1`, id))
 }
 
 // Get returns one question.

@@ -3,7 +3,6 @@ package saved
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"log/slog"
 	"slices"
 	"time"
@@ -60,8 +59,7 @@ func (Watcher) Reset(context.Context, *store.Tx) error { return nil }
 // Run checks new games, and past ones for each new watch, until ctx ends.
 func (w Watcher) Run(ctx context.Context) {
 	for ticks := time.Tick(time.Second); ctx.Err() == nil; {
-		// The store logs an outage itself.
-		if err := w.Drain(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
+		if err := w.Drain(ctx); store.NeedsLogging(ctx, err) {
 			slog.ErrorContext(ctx, "the watches failed and will be tried again", "error", err)
 		}
 		select {
@@ -141,7 +139,7 @@ func (w Watcher) checkPast(ctx context.Context, watch *Question) error {
 	return db.Write(ctx, func(tx *store.Tx) error {
 		outdated, err := rerunSince(ctx, tx, page.Recordings)
 		if err == nil {
-			err = save(ctx, tx, watch, without(seqsOf(page.Recordings), outdated), found)
+			err = save(ctx, tx, watch, without(store.SeqsOf(page.Recordings), outdated), found)
 		}
 		if err == nil {
 			_, err = tx.ExecContext(ctx, `UPDATE questions SET unchecked = $1 WHERE id = $2 AND query = $3 AND unchecked = $4`,
@@ -151,22 +149,14 @@ func (w Watcher) checkPast(ctx context.Context, watch *Question) error {
 	})
 }
 
-func seqsOf(recordings []store.Summary) []int64 {
-	seqs := make([]int64, len(recordings))
-	for i := range recordings {
-		seqs[i] = recordings[i].Seq
-	}
-	return seqs
-}
-
 func without(seqs, others []int64) []int64 {
 	return slices.DeleteFunc(slices.Clone(seqs), func(seq int64) bool { return slices.Contains(others, seq) })
 }
 
 // rerunSince returns those of some recordings that have had another rerun since they were read. That has queued them again.
 func rerunSince(ctx context.Context, tx *store.Tx, recordings []store.Summary) ([]int64, error) {
-	now, err := store.Select(ctx, tx, store.Filter{Seqs: seqsOf(recordings)})
-	return seqsOf(slices.DeleteFunc(now, func(is store.Summary) bool {
+	now, err := store.Select(ctx, tx, store.Filter{Seqs: store.SeqsOf(recordings)})
+	return store.SeqsOf(slices.DeleteFunc(now, func(is store.Summary) bool {
 		return slices.ContainsFunc(recordings, func(was store.Summary) bool {
 			return was.Seq == is.Seq && was.Judgement == is.Judgement && was.Outdated == is.Outdated
 		})
