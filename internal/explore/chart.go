@@ -2,7 +2,6 @@ package explore
 
 import (
 	"context"
-	"math"
 	"strconv"
 
 	"github.com/tidemark-replay/tidemark/internal/analytics"
@@ -147,34 +146,6 @@ func (c *chart) describe(r *reader, f *finding) (err error) {
 		f.value, f.noValue = nil, errNotNumber
 	}
 	return err
-}
-
-// value is [reader.test] for an expression of any type, which may be nil.
-func (r *reader) value(e *expression.Expression) (value any, unknown *expression.Unknown, err error) {
-	if e == nil {
-		return nil, nil, nil
-	}
-	value, err = r.Value(e)
-	// Sums of numbers up to this size stay finite, and so do their squares.
-	const maxNumber = 1e100
-	switch v := value.(type) {
-	case float64:
-		if math.IsNaN(v) || math.Abs(v) > maxNumber {
-			return nil, errNotNumber, nil
-		}
-	case string:
-		value = clip(v)
-	case []any:
-		value = clip(expression.Literal(v[:min(len(v), maxTextRunes)]))
-	case []int, map[string]any:
-		value = clip(expression.Literal(v))
-	}
-	if err == nil {
-		return value, nil, nil
-	} else if unknown = r.whyUnknown(e, err); unknown != nil {
-		return nil, unknown, nil
-	}
-	return nil, nil, err
 }
 
 // numberOf takes true and false for 1 and 0.

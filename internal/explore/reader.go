@@ -2,12 +2,12 @@ package explore
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/expression"
 	"github.com/tidemark-replay/tidemark/internal/observe"
-	"github.com/tidemark-replay/tidemark/internal/turntable"
 )
 
 // A reader works out expressions over one game at a time.
@@ -127,33 +127,30 @@ func (r *reader) find(condition *expression.Expression) (found *moment, unknown 
 	return found, unknown, err
 }
 
-// Row is a game, or a turn or an event of one.
-type Row struct {
-	Recording string `json:"recording"`
-	// Turn counts from 1, and is 0 unless the row is at a turn. Tick is when that settled, when the
-	// event came, or else the game's last.
-	Turn  int    `json:"turn,omitempty"`
-	Tick  int64  `json:"tick"`
-	Event string `json:"event,omitempty"`
-	// Group and Value are a chart's grouping and measure here, if it has them and they are known.
-	Group any `json:"group,omitempty"`
-	Value any `json:"value,omitempty"`
-
-	Received time.Time `json:"received"`
-	Level    string    `json:"level"`
-	Outcome  string    `json:"outcome"`
-	Bot      string    `json:"bot,omitempty"`
-}
-
-// row describes a moment. A game with no turn table has only itself as a whole.
-func (g *game) row(at moment) Row {
-	row := Row{Recording: g.ID, Tick: g.Ticks, Received: g.Received, Level: g.Level, Outcome: outcomeOf(g.Summary), Bot: g.Bot}
-	switch at.of {
-	case Turns:
-		row.Turn, row.Tick = at.index+1, g.table.Measure(turntable.Tick).NumberOr(at.index, 0)
-	case Events:
-		row.Event, row.Tick = g.table.Events[at.index].Name, g.table.Events[at.index].Tick
-	default:
+// value is [reader.test] for an expression of any type, which may be nil.
+func (r *reader) value(e *expression.Expression) (value any, unknown *expression.Unknown, err error) {
+	if e == nil {
+		return nil, nil, nil
 	}
-	return row
+	value, err = r.Value(e)
+	// Sums of numbers up to this size stay finite, and so do their squares.
+	const maxNumber = 1e100
+	switch v := value.(type) {
+	case float64:
+		if math.IsNaN(v) || math.Abs(v) > maxNumber {
+			return nil, errNotNumber, nil
+		}
+	case string:
+		value = clip(v)
+	case []any:
+		value = clip(expression.Literal(v[:min(len(v), maxTextRunes)]))
+	case []int, map[string]any:
+		value = clip(expression.Literal(v))
+	}
+	if err == nil {
+		return value, nil, nil
+	} else if unknown = r.whyUnknown(e, err); unknown != nil {
+		return nil, unknown, nil
+	}
+	return nil, nil, err
 }

@@ -3,7 +3,6 @@
 package health
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -149,82 +148,6 @@ func crashed(game *store.Summary, problems []problem.Problem) bool {
 }
 
 func (r *Release) hasEnough() bool { return r.Players >= MinPlayers }
-
-// Trend is how a share compares with the release before.
-type Trend int
-
-// The trends.
-const (
-	Unclear Trend = iota
-	Better
-	Worse
-)
-
-// Trends compares the two shares with those of the release before.
-func (r *Release) Trends() (crashFree, verified Trend) {
-	if r.Before == nil || !r.hasEnough() || !r.Before.hasEnough() {
-		return Unclear, Unclear
-	}
-	return trendOf(&r.CrashFree, &r.Before.CrashFree), trendOf(&r.Verified, &r.Before.Verified)
-}
-
-func trendOf(now, before *analytics.Estimate) Trend {
-	switch difference := now.Minus(before).Interval; {
-	case difference == nil:
-	case difference.High < -Margin:
-		return Worse
-	case difference.Low > Margin:
-		return Better
-	}
-	return Unclear
-}
-
-// IsWorse reports whether either share is clearly below that of the release before.
-func (r *Release) IsWorse() bool {
-	crashFree, verified := r.Trends()
-	return crashFree == Worse || verified == Worse
-}
-
-// Worse returns each game's newest release with [MinPlayers], if that is clearly worse than the one before.
-func (h Reader) Worse(ctx context.Context) (worse []*Release, _ error) {
-	games, err := h.Games(ctx)
-	for i := 0; i < len(games) && err == nil; i++ {
-		var releases []*Release
-		releases, err = h.Releases(ctx, games[i], 2)
-		if newest := slices.IndexFunc(releases, (*Release).hasEnough); newest >= 0 && releases[newest].IsWorse() {
-			worse = append(worse, releases[newest])
-		}
-	}
-	return worse, err
-}
-
-// Adoption is which release each of a game's latest players was last on.
-type Adoption struct {
-	// Players counts them by release, and Total includes those on none that is known.
-	Players map[string]int
-	Total   int
-	// From and To are when the games that were read began.
-	From, To time.Time
-}
-
-// Adoption reads the day up to a game's newest recording, or as much of it as [SampleGames] covers.
-func (h Reader) Adoption(ctx context.Context, game string) (Adoption, error) {
-	games, _, err := h.newest(ctx, store.Filter{Game: game})
-	a, seen := Adoption{Players: map[string]int{}}, map[int64]bool{}
-	for i := range games {
-		g := &games[i]
-		if a.To = cmp.Or(a.To, g.Received); a.To.Sub(g.Received) > 24*time.Hour {
-			break
-		}
-		a.From = g.Received
-		if player := analytics.PlayerHash(g); !seen[player] {
-			seen[player] = true
-			a.Players[g.Release]++
-		}
-	}
-	a.Total = len(seen)
-	return a, err
-}
 
 // NewProblems returns a game's problems by the oldest of its releases that has had each.
 func (h Reader) NewProblems(ctx context.Context, game string) (map[string][]problem.Problem, error) {

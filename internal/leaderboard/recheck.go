@@ -73,11 +73,3 @@ func (b *Boards) stillHolds(ctx context.Context, r rules, e *Entry) (bool, error
 	}
 	return err == nil && p.holds && p.Score == e.Score, err
 }
-
-// change runs a statement whose first argument is an entry's id, and brings its boards up to date.
-func change(ctx context.Context, tx *store.Tx, e *Entry, statement string, args ...any) error {
-	if _, err := tx.ExecContext(ctx, statement, append([]any{e.ID}, args...)...); err != nil {
-		return err
-	}
-	return restand(ctx, tx, e)
-}

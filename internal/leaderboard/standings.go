@@ -147,3 +147,11 @@ func restand(ctx context.Context, tx *store.Tx, changed *Entry) error {
 	}
 	return nil
 }
+
+// change runs a statement whose first argument is an entry's id, and brings its boards up to date.
+func change(ctx context.Context, tx *store.Tx, e *Entry, statement string, args ...any) error {
+	if _, err := tx.ExecContext(ctx, statement, append([]any{e.ID}, args...)...); err != nil {
+		return err
+	}
+	return restand(ctx, tx, e)
+}
