@@ -29,8 +29,8 @@ type client struct {
 	quota *rate.Limiter
 	// held counts the bytes of its large bodies in memory.
 	held atomic.Int64
-	// turn lets it queue one large body at a time for parsing, so that clients take turns.
-	turn *semaphore.Weighted
+	// parseSlot lets it queue one large body at a time for parsing, so that clients take turns.
+	parseSlot *semaphore.Weighted
 }
 
 // clients is nil if single clients have no limits.
@@ -63,7 +63,7 @@ func (c *clients) at(address string) *client {
 	if c.bytesPerMinute > 0 {
 		perSecond = rate.Limit(c.bytesPerMinute) / 60
 	}
-	fresh := &client{quota: rate.NewLimiter(perSecond, int(max(c.bytesPerMinute, maxFootprint))), turn: semaphore.NewWeighted(1)}
+	fresh := &client{quota: rate.NewLimiter(perSecond, int(max(c.bytesPerMinute, maxFootprint))), parseSlot: semaphore.NewWeighted(1)}
 	if raced, ok, _ := c.recent.PeekOrAdd(address, fresh); ok {
 		return raced
 	}

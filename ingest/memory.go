@@ -45,10 +45,10 @@ func (m *memory) awaitParsing(ctx context.Context, c *client, bytes int64) (done
 	if bytes > smallBodyBytes {
 		queue = m.large
 		if c != nil {
-			if err := c.turn.Acquire(ctx, 1); err != nil {
+			if err := c.parseSlot.Acquire(ctx, 1); err != nil {
 				return nil, err
 			}
-			defer c.turn.Release(1)
+			defer c.parseSlot.Release(1)
 		}
 	}
 	if err := queue.Acquire(ctx, bytes); err != nil {

@@ -60,7 +60,7 @@ func (b *batcher) Input(in engine.Input, log *engine.Log) (engine.Status, error)
 	if call, err := b.next(log); err != nil {
 		return engine.Status{}, err
 	} else if call != nil {
-		return b.progressed("input", call, log)
+		return b.logProgress("input", call, log)
 	}
 	return b.instance.Input(in, log)
 }
@@ -69,7 +69,7 @@ func (b *batcher) Advance(to int64, log *engine.Log) (engine.Status, error) {
 	if call, err := b.next(log); err != nil {
 		return engine.Status{}, err
 	} else if call != nil {
-		return b.progressed("advance", call, log)
+		return b.logProgress("advance", call, log)
 	}
 	return b.instance.Advance(to, log)
 }

@@ -145,13 +145,13 @@ func (in *instance) step(name string, ticks int64, log *engine.Log, request func
 	}
 	progress, err := in.answers.Progress(body)
 	if err != nil {
-		return in.progressedSlowly(name, body, log)
+		return in.decodeProgress(name, body, log)
 	}
-	return in.progressed(name, &progress, log)
+	return in.logProgress(name, &progress, log)
 }
 
-// progressedSlowly reads a step's answer by the general path, which says what is wrong with it.
-func (in *instance) progressedSlowly(name string, body []byte, log *engine.Log) (engine.Status, error) {
+// decodeProgress reads a step's answer by the general path, which says what is wrong with it.
+func (in *instance) decodeProgress(name string, body []byte, log *engine.Log) (engine.Status, error) {
 	var p answer.Progress
 	err := in.decode(name, body, func(c *field.Codec) {
 		field.Object(c, "status", p.Status.Fields)
@@ -161,11 +161,11 @@ func (in *instance) progressedSlowly(name string, body []byte, log *engine.Log) 
 	if err != nil {
 		return engine.Status{}, err
 	}
-	return in.progressed(name, &p, log)
+	return in.logProgress(name, &p, log)
 }
 
-// progressed adds a step's answer to the log, and returns its status.
-func (in *instance) progressed(name string, p *answer.Progress, log *engine.Log) (engine.Status, error) {
+// logProgress adds a step's answer to the log, and returns its status.
+func (in *instance) logProgress(name string, p *answer.Progress, log *engine.Log) (engine.Status, error) {
 	in.tick = p.Status.Tick
 	log.Events, log.Turns = append(log.Events, p.Events...), append(log.Turns, p.Turns...)
 	return p.Status, checkStatus(name, p.Status)

@@ -214,7 +214,7 @@ func (as Alerts) Test(ctx context.Context, id int64) error {
 	}
 	ctx = context.WithoutCancel(ctx)
 	item := webhook.Item{Heading: "A test of an alert in Tidemark", Subject: a.Name, URL: a.target.Site + "/dashboard/alerts"}
-	failure := a.receiver().Post(ctx, a.message(fmt.Sprint("test-", now.UnixMilli()), []told{{"test", 0, item}}, 1, ""))
+	failure := a.receiver().Post(ctx, a.message(fmt.Sprint("test-", now.UnixMilli()), []describedItem{{"test", 0, item}}, 1, ""))
 	return as.Store.Write(ctx, func(tx *store.Tx) error {
 		_, err := tx.ExecContext(ctx, `UPDATE alerts SET reason = $2 WHERE id = $1`, id, reasonOf(failure))
 		return err

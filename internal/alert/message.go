@@ -19,11 +19,11 @@ import (
 // maxItems is how many pieces of news a message spells out. It counts the rest.
 const maxItems = 5
 
-// byWeight orders a burst, so that a flood of reports cannot hide a bad release.
-var byWeight = []news.Event{news.WorseRelease, news.Spike, news.Reopened, news.NewProblem, news.Report}
+// byImportance orders a burst, so that a flood of reports cannot hide a bad release.
+var byImportance = []news.Event{news.WorseRelease, news.Spike, news.Reopened, news.NewProblem, news.Report}
 
-// told is a piece of news in words.
-type told struct {
+// describedItem is a piece of news in words.
+type describedItem struct {
 	event news.Event
 	// id is that of the problem or the report.
 	id int64
@@ -33,10 +33,12 @@ type told struct {
 // compose returns the message for some news, or nil if all that it is about has gone.
 func (s *Sender) compose(ctx context.Context, a *Alert, items []news.Item, site string) (*webhook.Message, error) {
 	id, count := fmt.Sprintf("%d-%d", items[0].ID, items[len(items)-1].ID), len(items)
-	slices.SortStableFunc(items, func(a, b news.Item) int { return slices.Index(byWeight, a.Event) - slices.Index(byWeight, b.Event) })
-	var list []told
+	slices.SortStableFunc(items, func(a, b news.Item) int {
+		return slices.Index(byImportance, a.Event) - slices.Index(byImportance, b.Event)
+	})
+	var list []describedItem
 	for i := 0; i < len(items) && len(list) < maxItems; i++ {
-		if t, err := s.word(ctx, &items[i], site); errors.Is(err, store.ErrNotFound) {
+		if t, err := s.describe(ctx, &items[i], site); errors.Is(err, store.ErrNotFound) {
 			count--
 		} else if err != nil {
 			return nil, err
@@ -56,7 +58,7 @@ func (s *Sender) compose(ctx context.Context, a *Alert, items []news.Item, site 
 }
 
 // message spells out the first of count pieces of news, and links to the rest.
-func (a *Alert) message(id string, list []told, count int, rest string) *webhook.Message {
+func (a *Alert) message(id string, list []describedItem, count int, rest string) *webhook.Message {
 	m, fields := &webhook.Message{}, []map[string]any(nil)
 	for _, t := range list {
 		fields = append(fields, map[string]any{"event": t.event, "id": t.id, "heading": t.Heading, "subject": t.Subject, "url": t.URL})
@@ -72,23 +74,23 @@ func (a *Alert) message(id string, list []told, count int, rest string) *webhook
 	return m
 }
 
-// word returns [store.ErrNotFound] for a subject that has been deleted, or a release that is no longer worse.
-func (s *Sender) word(ctx context.Context, item *news.Item, site string) (told, error) {
+// describe returns [store.ErrNotFound] for a subject that has been deleted, or a release that is no longer worse.
+func (s *Sender) describe(ctx context.Context, item *news.Item, site string) (describedItem, error) {
 	inbox := problem.NewInbox(s.Store)
 	switch item.Event {
 	case news.Report:
 		r, err := inbox.Report(ctx, item.Subject)
-		return told{item.Event, r.ID, r.Item(site)}, err
+		return describedItem{item.Event, r.ID, r.Item(site)}, err
 	case news.WorseRelease:
 		worse, err := health.Reader{Store: s.Store, Environment: item.Environment}.Worse(ctx)
 		r, err := store.Only(slices.DeleteFunc(worse, func(r *health.Release) bool { return releaseKey(r) != item.Subject }), err)
 		if err != nil {
-			return told{}, err
+			return describedItem{}, err
 		}
-		return told{item.Event, 0, releaseItem(r, item.Environment, site)}, nil
+		return describedItem{item.Event, 0, releaseItem(r, item.Environment, site)}, nil
 	default:
 		p, err := inbox.Problem(ctx, item.Subject)
-		return told{item.Event, p.ID, p.Item(item.Event, site)}, err
+		return describedItem{item.Event, p.ID, p.Item(item.Event, site)}, err
 	}
 }
 

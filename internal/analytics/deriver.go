@@ -163,7 +163,7 @@ func stateOf(r *verifier.Rerun) state {
 // seriesOf leaves out the names that only the client has given: a game that no build has,
 // a build that is not stored, and a level that no rerun has shown to work.
 func seriesOf(r *verifier.Rerun, s state) seriesName {
-	name := seriesName{device: deviceClass(r.Recording.Device), bot: botClass(r.Recording.Bot), environment: unlessProduction(r.Recording.Environment)}.amongOthers()
+	name := seriesName{device: deviceClass(r.Recording.Device), bot: botClass(r.Recording.Bot), environment: unlessProduction(r.Recording.Environment)}.asOtherLevels()
 	if r.Level == nil {
 		return name
 	}

@@ -113,7 +113,7 @@ func rangeParam(name string, ofTurns bool, field func(*Filter) **Range) param {
 
 func anyText(string) string { return "" }
 
-func among(allowed ...string) func(string) string {
+func oneOf(allowed ...string) func(string) string {
 	return func(value string) string {
 		if value == "" || slices.Contains(allowed, value) {
 			return ""
@@ -122,14 +122,14 @@ func among(allowed ...string) func(string) string {
 	}
 }
 
-func aDate(value string) string {
+func checkDate(value string) string {
 	if _, err := time.Parse(time.DateOnly, value); value != "" && err != nil {
 		return "a date such as 2026-03-29"
 	}
 	return ""
 }
 
-func aCondition(value string) string {
+func checkCondition(value string) string {
 	if !strings.Contains(value, ":") {
 		return "a fact and its values, such as danger:80..100"
 	}
@@ -137,14 +137,14 @@ func aCondition(value string) string {
 }
 
 var params = []param{
-	textParam("outcome", false, func(f *Filter) *string { return &f.Outcome }, among(slices.Concat(OutcomeNames, []string{LeftEarly})...)),
+	textParam("outcome", false, func(f *Filter) *string { return &f.Outcome }, oneOf(slices.Concat(OutcomeNames, []string{LeftEarly})...)),
 	textParam("release", false, func(f *Filter) *string { return &f.Release }, anyText),
-	textParam("timed", false, func(f *Filter) *string { return &f.Timed }, among(TimedAny, TimedUnnamed, TimedOther)),
+	textParam("timed", false, func(f *Filter) *string { return &f.Timed }, oneOf(TimedAny, TimedUnnamed, TimedOther)),
 	rangeParam("game_turns", false, func(f *Filter) **Range { return &f.GameTurns }),
 	rangeParam("length", false, func(f *Filter) **Range { return &f.Length }),
-	textParam("new", false, func(f *Filter) *string { return &f.New }, aDate),
-	textParam("returning", false, func(f *Filter) *string { return &f.Returning }, aDate),
-	textParam("only", true, func(f *Filter) *string { return &f.Only }, among(OnlyScoring, OnlyWasted, OnlyPopped, OnlyFallen, OnlyFinal,
+	textParam("new", false, func(f *Filter) *string { return &f.New }, checkDate),
+	textParam("returning", false, func(f *Filter) *string { return &f.Returning }, checkDate),
+	textParam("only", true, func(f *Filter) *string { return &f.Only }, oneOf(OnlyScoring, OnlyWasted, OnlyPopped, OnlyFallen, OnlyFinal,
 		OnlyLast, OnlyLastWasted, OnlyOther, OnlyOtherWasted, OnlyChance, OnlyTaken, OnlyMissed, OnlyDanger)),
 	rangeParam("turn", true, func(f *Filter) **Range { return &f.Turn }),
 	rangeParam("second", true, func(f *Filter) **Range { return &f.Second }),
@@ -155,11 +155,11 @@ var params = []param{
 		if !slices.Contains(f.Where, value) {
 			f.Where = append(f.Where, value)
 		}
-		return aCondition(value)
+		return checkCondition(value)
 	}},
-	textParam("except", true, func(f *Filter) *string { return &f.Except }, aCondition),
+	textParam("except", true, func(f *Filter) *string { return &f.Except }, checkCondition),
 	textParam("has", true, func(f *Filter) *string { return &f.Has }, anyText),
-	textParam("sort", false, func(f *Filter) *string { return &f.Sort }, among(SortNames...)),
+	textParam("sort", false, func(f *Filter) *string { return &f.Sort }, oneOf(SortNames...)),
 }
 
 // FilterNames lists the query parameters that make a filter.

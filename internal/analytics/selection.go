@@ -96,11 +96,11 @@ func ParseSelection(query url.Values) (s Selection, err error) {
 	}
 	s.Environment = unlessProduction(store.EnvironmentName(s.Environment))
 	for _, e := range []ParamError{
-		{"device", s.Device, among(Devices...)(s.Device)},
-		{"players", s.Players, among(slices.Concat([]string{People, Bots, Everyone}, bot.Names(), []string{otherBot})...)(s.Players)},
-		{"checked", s.Checked, among(OnlyChecked, OnlyUnchecked, AnyChecked)(s.Checked)},
-		{"from", s.From, aDate(s.From)},
-		{"to", s.To, aDate(s.To)},
+		{"device", s.Device, oneOf(Devices...)(s.Device)},
+		{"players", s.Players, oneOf(slices.Concat([]string{People, Bots, Everyone}, bot.Names(), []string{otherBot})...)(s.Players)},
+		{"checked", s.Checked, oneOf(OnlyChecked, OnlyUnchecked, AnyChecked)(s.Checked)},
+		{"from", s.From, checkDate(s.From)},
+		{"to", s.To, checkDate(s.To)},
 	} {
 		if e.Want != "" {
 			return s, &e

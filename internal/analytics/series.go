@@ -80,7 +80,7 @@ func unlessProduction(environment string) string {
 	return environment
 }
 
-func (n seriesName) amongOthers() seriesName {
+func (n seriesName) asOtherLevels() seriesName {
 	n.level, n.revision, n.custom = "", OtherLevels, true
 	return n
 }
@@ -110,7 +110,7 @@ func (a *Analytics) findSeries(ctx context.Context, tx *store.Tx, n seriesName, 
 			return 0, err
 		}
 		if known == 0 && !client.MayTake(a.limits.customLevels, taken, own) {
-			return a.findSeries(ctx, tx, n.amongOthers(), client)
+			return a.findSeries(ctx, tx, n.asOtherLevels(), client)
 		}
 	}
 	err = tx.QueryRowContext(ctx, `INSERT INTO analytics_series (game, level, revision, build, device, bot, custom, client)

@@ -70,7 +70,7 @@ func newCell() *cell {
 	return &cell{least: math.Inf(1), most: math.Inf(-1), players: newPlayerSample[struct{}](countedPlayers), histogram: map[bin]int64{}}
 }
 
-func (c *cell) add(m *measure, player int64, f *finding, row func() Row) {
+func (c *cell) add(m *measure, player int64, f *evaluation, row func() Row) {
 	if m.ofAllRows() {
 		held, _ := numberOf(f.holds)
 		c.values.Add(player, held, 1)

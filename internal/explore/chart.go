@@ -51,7 +51,7 @@ type chart struct {
 	plan  *plan
 	onRow func(Row) error
 
-	holding          analytics.Sample
+	matchShare       analytics.Sample
 	players          playerSample[struct{}]
 	matches, unknown examples
 	total            *cell
@@ -65,13 +65,13 @@ func newChart(p *plan) *chart {
 		groups: groups{bands: map[float64]*cell{}, width: 1, texts: map[any]*cell{}}}
 }
 
-// A finding is what the expressions give for one row.
-type finding struct {
+// An evaluation is what the expressions give for one row.
+type evaluation struct {
 	at           moment
 	holds        bool
 	group, value any
 	// These say why the condition, the group or the value is unknown.
-	noTruth, noGroup, noValue *expression.Unknown
+	whereUnknown, groupUnknown, valueUnknown *expression.Unknown
 }
 
 func (c *chart) gather(ctx context.Context, run *Run) error {
@@ -86,18 +86,18 @@ func (c *chart) gather(ctx context.Context, run *Run) error {
 	})
 }
 
-// keeps reports whether a row adds more than one to the count of those that fail the condition.
-func (c *chart) keeps(f *finding) bool {
-	return f.holds || f.noTruth != nil || c.plan.measure.ofAllRows()
+// keeps reports whether a row is needed itself. The others fail the condition, and are only counted.
+func (c *chart) keeps(f *evaluation) bool {
+	return f.holds || f.whereUnknown != nil || c.plan.measure.ofAllRows()
 }
 
-// readMoments gives the findings of a game's turns or events.
-func (c *chart) readMoments(r *reader) (found []finding, _ error) {
+// readMoments evaluates a game's turns or events.
+func (c *chart) readMoments(r *reader) (found []evaluation, _ error) {
 	p := c.plan
 	withState := p.readsState() && (p.measure.ofAllRows() && readsState(p.groupBy) || r.mayHold(p.where))
 	err := r.each(p.Count, withState, func() (_ bool, err error) {
-		f := finding{at: r.at}
-		if f.holds, f.noTruth, err = r.test(p.where); err != nil || !c.keeps(&f) {
+		f := evaluation{at: r.at}
+		if f.holds, f.whereUnknown, err = r.test(p.where); err != nil || !c.keeps(&f) {
 			return true, err
 		}
 		err = c.describe(r, &f)
@@ -107,12 +107,12 @@ func (c *chart) readMoments(r *reader) (found []finding, _ error) {
 	return found, err
 }
 
-// readGame gives a game's one finding. Its group and value are read at the first moment that meets
+// readGame evaluates a game as one row. Its group and value are read at the first moment that meets
 // the condition, or if there is no such turn or event, at the last.
-func (c *chart) readGame(r *reader) ([]finding, error) {
+func (c *chart) readGame(r *reader) ([]evaluation, error) {
 	p := c.plan
 	first, unknown, err := r.find(p.where)
-	f := finding{at: wholeGame, holds: first != nil, noTruth: unknown}
+	f := evaluation{at: wholeGame, holds: first != nil, whereUnknown: unknown}
 	if err != nil || !c.keeps(&f) {
 		return nil, err
 	}
@@ -127,23 +127,23 @@ func (c *chart) readGame(r *reader) ([]finding, error) {
 		}
 		return false, c.describe(r, &f)
 	})
-	return []finding{f}, err
+	return []evaluation{f}, err
 }
 
 var errNotNumber = &expression.Unknown{Cause: "its value is not a number"}
 
 // describe works out a row's group and value.
-func (c *chart) describe(r *reader, f *finding) (err error) {
-	if f.noTruth != nil {
-		return nil //nolint:nilerr // an unknown value is a finding, not a failure
+func (c *chart) describe(r *reader, f *evaluation) (err error) {
+	if f.whereUnknown != nil {
+		return nil //nolint:nilerr // an unknown value is a result, not a failure
 	}
-	if f.group, f.noGroup, err = r.value(c.plan.groupBy); err != nil || !f.holds || c.plan.measure.value == nil {
+	if f.group, f.groupUnknown, err = r.value(c.plan.groupBy); err != nil || !f.holds || c.plan.measure.value == nil {
 		return err
 	}
-	f.value, f.noValue, err = r.value(c.plan.measure.value)
+	f.value, f.valueUnknown, err = r.value(c.plan.measure.value)
 	_, isBoolean := f.value.(bool)
-	if _, isNumber := numberOf(f.value); f.noValue == nil && (!isNumber || c.plan.measure.statistic == Share && !isBoolean) {
-		f.value, f.noValue = nil, errNotNumber
+	if _, isNumber := numberOf(f.value); f.valueUnknown == nil && (!isNumber || c.plan.measure.statistic == Share && !isBoolean) {
+		f.value, f.valueUnknown = nil, errNotNumber
 	}
 	return err
 }
@@ -164,7 +164,7 @@ func numberOf(value any) (_ float64, ok bool) {
 	return 0, false
 }
 
-func (c *chart) add(g *game, player int64, rows int, found []finding, gaps *gaps) error {
+func (c *chart) add(g *game, player int64, rows int, found []evaluation, gaps *gaps) error {
 	matched, known := 0, rows
 	for i := range found {
 		f := &found[i]
@@ -173,10 +173,10 @@ func (c *chart) add(g *game, player int64, rows int, found []finding, gaps *gaps
 			row.Group, row.Value = f.group, f.value
 			return row
 		}
-		gaps.add(WhereParam, f.noTruth, g.Build)
-		gaps.add(GroupByParam, f.noGroup, g.Build)
-		gaps.add(MeasureParam, f.noValue, g.Build)
-		if f.noTruth != nil {
+		gaps.add(WhereParam, f.whereUnknown, g.Build)
+		gaps.add(GroupByParam, f.groupUnknown, g.Build)
+		gaps.add(MeasureParam, f.valueUnknown, g.Build)
+		if f.whereUnknown != nil {
 			known--
 			c.unknown.add(row)
 			continue
@@ -198,7 +198,7 @@ func (c *chart) add(g *game, player int64, rows int, found []finding, gaps *gaps
 			return err
 		}
 	}
-	c.holding.Add(player, float64(matched), int64(known))
+	c.matchShare.Add(player, float64(matched), int64(known))
 	if matched > 0 {
 		c.players.put(player, struct{}{})
 	}
@@ -217,7 +217,7 @@ func (c *chart) report(a *Answer) {
 	if _, values := c.total.values.Total(); m.statistic == Mean && values > 0 && !c.hasNumbers {
 		m.statistic = Share
 	}
-	a.Chart = &Chart{Statistic: m.statistic, Percent: m.percent, Of: m.source, Share: c.holding.Share(), Players: c.players.estimate(),
+	a.Chart = &Chart{Statistic: m.statistic, Percent: m.percent, Of: m.source, Share: c.matchShare.Share(), Players: c.players.estimate(),
 		Matches: c.matches.tally(a, AllMark), Unknown: c.unknown.tally(a, unknownMark),
 		Total: c.total.report(a, &m, Group{Label: "all"}, totalMark), Groups: c.groups.report(a, &m)}
 }

@@ -24,7 +24,7 @@ func TestTheIntervalOfAPercentileHoldsTheTruth19TimesIn20(t *testing.T) {
 			for i := range 60 {
 				player, skill := dice.Int64N(analytics.PlayerHashes), 80*dice.NormFloat64()
 				for range 1 + i%20 {
-					c.add(m, player, &finding{holds: true, value: 500 + skill + 60*dice.NormFloat64()}, noRow)
+					c.add(m, player, &evaluation{holds: true, value: 500 + skill + 60*dice.NormFloat64()}, noRow)
 				}
 			}
 			if i := c.percentile(percent / 100).Interval; i.Low <= truth && truth <= i.High {
@@ -72,7 +72,7 @@ func TestGroupsAreBoundedAndDoNotDependOnTheOrder(t *testing.T) {
 		for range 5 {
 			g, m := newChart(&plan{}).groups, &measure{statistic: CountOfRows}
 			for _, i := range dice.Perm(1000) {
-				f := &finding{holds: true, group: c.value(i)}
+				f := &evaluation{holds: true, group: c.value(i)}
 				g.cell(f).add(m, 0, f, noRow)
 			}
 			all := g.report(&Answer{lists: map[string]List{}}, m)

@@ -31,7 +31,7 @@ type groups struct {
 	other, unknown *cell
 }
 
-func (g *groups) cell(f *finding) *cell {
+func (g *groups) cell(f *evaluation) *cell {
 	ensure := func(c **cell) *cell {
 		if *c == nil {
 			*c = newCell()
@@ -45,7 +45,7 @@ func (g *groups) cell(f *finding) *cell {
 		return g.band(number)
 	}
 	switch {
-	case f.noGroup != nil:
+	case f.groupUnknown != nil:
 		return ensure(&g.unknown)
 	case g.texts[key] != nil:
 	case len(g.texts) == maxTexts:

@@ -50,7 +50,7 @@ func (b *Boards) Enter(ctx context.Context, req Request) (_ Standings, err error
 	var p *played
 	if len(entries) > 0 {
 		e = &entries[0]
-	} else if e, p, err = b.judge(ctx, r, &summary); err != nil {
+	} else if e, p, err = b.newEntry(ctx, r, &summary); err != nil {
 		return Standings{}, err
 	}
 	if err := b.store.Write(ctx, func(tx *store.Tx) error {
@@ -95,11 +95,11 @@ func (b *Boards) ownedBy(ctx context.Context, req Request) (store.Summary, error
 	return r, nil
 }
 
-// judge reruns a game, and returns its entry or a [Refusal].
-func (b *Boards) judge(ctx context.Context, r rules, summary *store.Summary) (*Entry, *played, error) {
+// newEntry reruns a game, and returns its entry or a [Refusal].
+func (b *Boards) newEntry(ctx context.Context, r rules, summary *store.Summary) (*Entry, *played, error) {
 	select {
-	case b.lane <- struct{}{}:
-		defer func() { <-b.lane }()
+	case b.rerunSlot <- struct{}{}:
+		defer func() { <-b.rerunSlot }()
 	case <-ctx.Done():
 		return nil, nil, context.Cause(ctx)
 	}
@@ -192,5 +192,5 @@ func insert(ctx context.Context, tx *store.Tx, e *Entry, p *played, build string
 		p.moves, append([]byte{}, p.trace...), build); err != nil {
 		return err
 	}
-	return restand(ctx, tx, e)
+	return updateStandings(ctx, tx, e)
 }

@@ -25,8 +25,8 @@ type Boards struct {
 	store   *store.Store
 	builds  *replay.Builds
 	catalog *catalog.Catalog
-	// lane lets one entry be rerun at a time, so that strangers cannot take every core.
-	lane chan struct{}
+	// rerunSlot lets one entry be rerun at a time, so that strangers cannot take every core.
+	rerunSlot chan struct{}
 }
 
 // New returns the boards of a database.

@@ -50,7 +50,7 @@ func TestPlacesAreThoseOfASortedList(t *testing.T) {
 			// Scores crowd round the places at which a digit carries.
 			score := []int64{0, 16, 4096, 1 << 40, maxScore - 3, -256, 3 - maxScore}[random.IntN(7)] + random.Int64N(7) - 3
 			e := &Entry{ID: int64(step + 1), Score: score, player: fmt.Sprint(random.IntN(40)), board: allSeeds, seedBoard: 2 + random.Int64N(2)}
-			must(0, b.store.Write(ctx, func(tx *store.Tx) error { put(t, tx, e); return restand(ctx, tx, e) }))
+			must(0, b.store.Write(ctx, func(tx *store.Tx) error { put(t, tx, e); return updateStandings(ctx, tx, e) }))
 			all = append(all, e)
 		} else if step%2 == 0 {
 			all[i].Hidden = !all[i].Hidden

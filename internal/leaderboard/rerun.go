@@ -117,7 +117,7 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 			turn++
 		}
 		if turn < len(t.turns) && !t.info.Has(engine.MeasureLanded) {
-			t.turns[turn] = fmt.Append(t.turns[turn], line.Input.Action, roughly(action, line.Input.Args))
+			t.turns[turn] = fmt.Append(t.turns[turn], line.Input.Action, roundAngles(action, line.Input.Args))
 		}
 	}
 	if len(distinct) >= minDistinctMoves {
@@ -129,8 +129,8 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 	return moves, tr, nil
 }
 
-// roughly rounds the aims among an action's arguments to about six degrees.
-func roughly(action *engine.Action, args []int64) []int64 {
+// roundAngles rounds the aims among an action's arguments to about six degrees.
+func roundAngles(action *engine.Action, args []int64) []int64 {
 	const step = 1000
 	args = slices.Clone(args)
 	for i := range min(len(args), len(action.Args)) {

@@ -124,8 +124,8 @@ func around(ctx context.Context, q store.Querier, board int64, player string) ([
 	return entries, err
 }
 
-// restand puts a player's best entry on each of an entry's two boards, after any change to that entry.
-func restand(ctx context.Context, tx *store.Tx, changed *Entry) error {
+// updateStandings puts a player's best entry on each of an entry's two boards, after any change to that entry.
+func updateStandings(ctx context.Context, tx *store.Tx, changed *Entry) error {
 	for _, board := range []int64{changed.board, changed.seedBoard} {
 		old, err := store.Collect(ctx, tx, store.ScanOne[int64], `DELETE FROM standings WHERE board = $1 AND player = $2 RETURNING -behind`, board, changed.player)
 		if len(old) > 0 {
@@ -153,5 +153,5 @@ func change(ctx context.Context, tx *store.Tx, e *Entry, statement string, args 
 	if _, err := tx.ExecContext(ctx, statement, append([]any{e.ID}, args...)...); err != nil {
 		return err
 	}
-	return restand(ctx, tx, e)
+	return updateStandings(ctx, tx, e)
 }

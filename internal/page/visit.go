@@ -65,8 +65,8 @@ func InStore(db *store.Store) Finder {
 	}
 }
 
-// Among finds recordings in a list.
-func Among(recordings []*replay.Recording) Finder {
+// InList finds recordings in a list.
+func InList(recordings []*replay.Recording) Finder {
 	return func(_ context.Context, id string) (*replay.Recording, error) {
 		if i := slices.IndexFunc(recordings, func(r *replay.Recording) bool { return r.Start.ID == id }); i >= 0 {
 			return recordings[i], nil

@@ -62,7 +62,7 @@ func TestAVisitIsWholeOrSaysWhatItLacks(t *testing.T) {
 		"a later version":          {[]*replay.Recording{later}, ErrUnplayable, "upgrade"},
 		"a page outside":           {[]*replay.Recording{outside}, ErrUnplayable, "names no page"},
 	} {
-		v, err := LoadVisit(t.Context(), c.games[len(c.games)-1], Among(c.games))
+		v, err := LoadVisit(t.Context(), c.games[len(c.games)-1], InList(c.games))
 		if !errors.Is(err, c.want) || !strings.Contains(fmt.Sprint(err), c.text) {
 			t.Errorf("%s: %v", name, err)
 		} else if err == nil && (v.Steps() != 15 || !slices.Equal(v.Recordings, c.games)) {
@@ -85,7 +85,7 @@ func TestThePlayerGetsClaimsInOneSpelling(t *testing.T) {
 func TestAGameThatFollowsItselfIsRefused(t *testing.T) {
 	loop := game(t, 2, end)
 	loop.Start.ID = Before(&loop.Start)
-	if _, err := LoadVisit(t.Context(), loop, Among([]*replay.Recording{loop})); !errors.Is(err, ErrUnplayable) {
+	if _, err := LoadVisit(t.Context(), loop, InList([]*replay.Recording{loop})); !errors.Is(err, ErrUnplayable) {
 		t.Error(err)
 	}
 }

@@ -23,7 +23,7 @@ func addAlias(ctx context.Context, tx *store.Tx, problem int64, c Cause) error {
 // the one that the first release gave it, or else the newest with its cause, or else the
 // one that it had before it was mapped or its code moved.
 func knownProblem(ctx context.Context, tx *store.Tx, recording int64, f *fault) (int64, error) {
-	if id, err := releasedProblem(ctx, tx, recording, f); id != 0 || err != nil || f.foreign {
+	if id, err := legacyProblem(ctx, tx, recording, f); id != 0 || err != nil || f.foreign {
 		return id, err
 	}
 	ids, err := store.Collect(ctx, tx, store.ScanOne[int64], `SELECT id FROM problems WHERE fingerprint = $1
@@ -45,13 +45,13 @@ func movedProblem(ctx context.Context, tx *store.Tx, f *fault) (int64, error) {
 	if served, err := store.AssetIn(ctx, tx, f.folder, file); !hasFunction(served, function) {
 		return 0, err
 	}
-	namesakes, err := store.Collect(ctx, tx, func(rows *sql.Rows, p *Problem) error { return rows.Scan(&p.ID, &p.Location) },
+	sameTitle, err := store.Collect(ctx, tx, func(rows *sql.Rows, p *Problem) error { return rows.Scan(&p.ID, &p.Location) },
 		`SELECT id, place FROM problems WHERE kind = 'script' AND title IN ($1, $2) AND environment = $3 ORDER BY id DESC`,
-		f.cause.Title, f.released.Title, f.cause.EnvironmentName())
+		f.cause.Title, f.legacy.Title, f.cause.EnvironmentName())
 	if err != nil {
 		return 0, err
 	}
-	for _, p := range namesakes {
+	for _, p := range sameTitle {
 		oldFunction, oldFile := grouping.SplitLocation(p.Location)
 		related := function != "" && function == oldFunction || path.Base(file) == path.Base(oldFile)
 		// A file with no folder in its name is another page's.

@@ -33,9 +33,9 @@ func (Deriver) Save(ctx context.Context, tx *store.Tx, reruns []*verifier.Rerun)
 		return err
 	}
 	// Nearly every recording is sound, and for those this query is all the work.
-	troubled, err := withOccurrences(ctx, tx, seqs)
+	withProblems, err := withOccurrences(ctx, tx, seqs)
 	for i := 0; i < len(reruns) && err == nil; i++ {
-		if r := reruns[i]; r.Finding != nil || slices.Contains(troubled, seqs[i]) {
+		if r := reruns[i]; r.Finding != nil || slices.Contains(withProblems, seqs[i]) {
 			err = saveFinding(ctx, tx, r)
 		}
 	}
@@ -78,7 +78,7 @@ func (Deriver) Forget(ctx context.Context, tx *store.Tx, seqs []int64) error {
 	if err := forgetReleases(ctx, tx, seqs); err != nil {
 		return err
 	}
-	troubled, err := withOccurrences(ctx, tx, seqs)
+	withProblems, err := withOccurrences(ctx, tx, seqs)
 	if err != nil {
 		return err
 	}
@@ -86,10 +86,10 @@ func (Deriver) Forget(ctx context.Context, tx *store.Tx, seqs []int64) error {
 	for i := 0; i < len(reported) && err == nil; i++ {
 		_, err = tx.ExecContext(ctx, `DELETE FROM reports WHERE id = $1`, reported[i])
 	}
-	for i := 0; i < len(troubled) && err == nil; i++ {
+	for i := 0; i < len(withProblems) && err == nil; i++ {
 		var stored []occurrence
-		if stored, err = occurrencesOf(ctx, tx, troubled[i]); err == nil {
-			err = replaceOccurrences(ctx, tx, &store.Summary{Seq: troubled[i]}, stored, nil)
+		if stored, err = occurrencesOf(ctx, tx, withProblems[i]); err == nil {
+			err = replaceOccurrences(ctx, tx, &store.Summary{Seq: withProblems[i]}, stored, nil)
 		}
 	}
 	return err

@@ -23,8 +23,8 @@ const (
 // A fault is an error in one recording, with the others that are grouped like it.
 type fault struct {
 	cause Cause
-	// released is the cause that the first release gave it, for the kinds that were regrouped.
-	released Cause
+	// legacy is the cause that the first release gave it, for the kinds that were regrouped.
+	legacy Cause
 	// unmapped is the cause that it would have without source maps, if they gave it another.
 	unmapped Cause
 	// folder is [grouping.Group.Folder].
@@ -32,7 +32,7 @@ type fault struct {
 	// foreign says that it is an extension's, a browser's or a crawler's, and so opens no problem.
 	foreign  bool
 	evidence Evidence
-	// problem is 0 until [placeFaults] has chosen one.
+	// problem is 0 until [assignProblems] has chosen one.
 	problem int64
 }
 
@@ -48,10 +48,10 @@ func faultOf(game string, e replay.ClientError) fault {
 		name, _, _ := strings.Cut(e.Message, ": ")
 		f.cause = invariantCause(game, name)
 	case Load:
-		f.cause, f.released = causeOfGroup(Load, grouping.Load(message)), releasedCause(Load, e)
+		f.cause, f.legacy = causeOfGroup(Load, grouping.Load(message)), legacyCause(Load, e)
 	default:
 		g := grouping.Script(message, stack)
-		f.cause, f.released, f.folder, f.foreign = causeOfGroup(Script, g), releasedCause(Script, e), g.Folder, g.Foreign
+		f.cause, f.legacy, f.folder, f.foreign = causeOfGroup(Script, g), legacyCause(Script, e), g.Folder, g.Foreign
 	}
 	return f
 }
@@ -59,7 +59,7 @@ func faultOf(game string, e replay.ClientError) fault {
 // faults collects a recording's errors.
 type faults struct {
 	list []fault
-	// index has the place in list of each error that has been read, or -1 if it found no room.
+	// index has the position in list of each error that has been read, or -1 if it found no room.
 	index map[replay.ClientError]int
 	maps  *sourcemaps.Resolver
 }
@@ -77,7 +77,7 @@ func (fs *faults) add(ctx context.Context, recording *store.Summary, line *repla
 		if err := mapFault(ctx, fs.maps, &f); err != nil {
 			return err
 		}
-		f.cause, f.released, f.unmapped = f.cause.in(recording.Environment), f.released.in(recording.Environment), f.unmapped.in(recording.Environment)
+		f.cause, f.legacy, f.unmapped = f.cause.in(recording.Environment), f.legacy.in(recording.Environment), f.unmapped.in(recording.Environment)
 		f.foreign, f.evidence.Tick = f.foreign || recording.Device == store.Crawler, line.Tick
 		i = fs.insert(f)
 		fs.index[e] = i
@@ -88,14 +88,14 @@ func (fs *faults) add(ctx context.Context, recording *store.Summary, line *repla
 	return nil
 }
 
-// insert returns the fault's place in the list, or -1 if its cause is one too many.
+// insert returns the fault's position in the list, or -1 if its cause is one too many.
 // Foreign errors have an allowance of their own.
 func (fs *faults) insert(f fault) int {
 	causes := map[Cause]bool{f.cause: true}
 	for i, other := range fs.list {
 		if other.foreign != f.foreign {
 			continue
-		} else if other.cause == f.cause && other.released == f.released {
+		} else if other.cause == f.cause && other.legacy == f.legacy {
 			return i
 		}
 		causes[other.cause] = true
@@ -107,10 +107,10 @@ func (fs *faults) insert(f fault) int {
 	return len(fs.list) - 1
 }
 
-// placeFaults returns the faults of a recording that have a problem, with its id. Those
+// assignProblems returns the faults of a recording that have a problem, with its id. Those
 // with one cause and problem are counted together.
-func placeFaults(ctx context.Context, tx *store.Tx, recording *store.Summary, unplaced []fault) (placed []fault, err error) {
-	for _, f := range unplaced {
+func assignProblems(ctx context.Context, tx *store.Tx, recording *store.Summary, unassigned []fault) (assigned []fault, err error) {
+	for _, f := range unassigned {
 		if f.cause.Kind == Script || f.cause.Kind == Load {
 			f.problem, err = knownProblem(ctx, tx, recording.Seq, &f)
 		}
@@ -124,13 +124,13 @@ func placeFaults(ctx context.Context, tx *store.Tx, recording *store.Summary, un
 			return nil, err
 		}
 		same := func(other fault) bool {
-			return other.problem == f.problem && (other.cause == f.cause || other.released == f.released && f.released != Cause{})
+			return other.problem == f.problem && (other.cause == f.cause || other.legacy == f.legacy && f.legacy != Cause{})
 		}
-		if i := slices.IndexFunc(placed, same); i >= 0 {
-			placed[i].evidence.Errors += f.evidence.Errors
+		if i := slices.IndexFunc(assigned, same); i >= 0 {
+			assigned[i].evidence.Errors += f.evidence.Errors
 		} else if f.problem != 0 {
-			placed = append(placed, f)
+			assigned = append(assigned, f)
 		}
 	}
-	return placed, nil
+	return assigned, nil
 }

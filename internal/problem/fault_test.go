@@ -119,7 +119,7 @@ func TestAProblemWithTheFirstReleasesFingerprintIsRegrouped(t *testing.T) {
 	w := newWorld(t)
 	old := w.thrown("t.glow is not a function", "Ke", "https://a.test/assets/index-Dq3x_LmZ.js")
 	w.add(old)
-	released := releasedCause(Script, old.Lines[len(old.Lines)-2].ClientError())
+	released := legacyCause(Script, old.Lines[len(old.Lines)-2].ClientError())
 	w.exec(`UPDATE problems SET fingerprint = $1, title = $2, place = $3, regrouped = 0`, released.fingerprint(), released.Title, released.Location)
 	w.add(w.thrown("r.glow is not a function", "nt", "https://a.test/assets/index-C9-aWvTe.js"))
 	want := []string{"t.glow is not a function / Ke in index-Dq3x_LmZ.js / 2"}

@@ -61,21 +61,21 @@ func Refile(ctx context.Context, db *store.Store, build, release string) error {
 			return err
 		}
 		recordings := slices.DeleteFunc(page.Recordings, func(r store.Summary) bool { return release != "" && r.Release != release })
-		if err := refileTroubled(ctx, db, recordings); err != nil || page.Older == "" {
+		if err := refileWithProblems(ctx, db, recordings); err != nil || page.Older == "" {
 			return err
 		}
 		from = page.Older
 	}
 }
 
-func refileTroubled(ctx context.Context, db *store.Store, recordings []store.Summary) error {
-	troubled, err := withOccurrences(ctx, db.Reader(), store.SeqsOf(recordings))
-	if len(troubled) == 0 {
+func refileWithProblems(ctx context.Context, db *store.Store, recordings []store.Summary) error {
+	withProblems, err := withOccurrences(ctx, db.Reader(), store.SeqsOf(recordings))
+	if len(withProblems) == 0 {
 		return err
 	}
 	return db.Write(ctx, func(tx *store.Tx) error {
 		// One may have been deleted since it was listed.
-		current, err := store.Select(ctx, tx, store.Filter{Seqs: troubled})
+		current, err := store.Select(ctx, tx, store.Filter{Seqs: withProblems})
 		// The first to be filed keeps the problem. In this order that is the oldest, whenever the clock ticks.
 		slices.SortFunc(current, func(a, b store.Summary) int { return cmp.Compare(a.Seq, b.Seq) })
 		for i := 0; i < len(current) && err == nil; i++ {

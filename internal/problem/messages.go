@@ -80,11 +80,11 @@ func (m *messages) saveErrors(ctx context.Context, tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	placed, err := placeFaults(ctx, tx, &current, faults)
+	assigned, err := assignProblems(ctx, tx, &current, faults)
 	if err != nil {
 		return err
 	}
-	for _, f := range placed {
+	for _, f := range assigned {
 		// The rerun to come will probably find the same panic, and word it in its own way.
 		provisional := f.cause.Kind == Panic && current.Judged < m.recording.Lines
 		wanted = append(wanted, occurrence{problem: f.problem, source: FromClient, evidence: encode(f.evidence), provisional: provisional})

@@ -16,13 +16,13 @@ import (
 // noRecordingLeft is the last_released of a problem whose recordings had all been deleted.
 const noRecordingLeft = -1
 
-// releasedProblem returns the problem that the first release stored for a fault, or 0. A
+// legacyProblem returns the problem that the first release stored for a fault, or 0. A
 // new error with a cause that the problem never had, such as another HTTP status, gets 0.
-func releasedProblem(ctx context.Context, tx *store.Tx, recording int64, f *fault) (int64, error) {
+func legacyProblem(ctx context.Context, tx *store.Tx, recording int64, f *fault) (int64, error) {
 	var id, lastReleased, aliases int64
 	err := tx.QueryRowContext(ctx, `SELECT COALESCE(MAX(id), 0), COALESCE(MAX(last_released), 0),
 		(SELECT COUNT(*) FROM problem_aliases WHERE fingerprint = $2 AND problem IN (SELECT id FROM problems WHERE fingerprint = $1))
-		FROM problems WHERE fingerprint = $1`, f.released.fingerprint(), f.cause.fingerprint()).Scan(&id, &lastReleased, &aliases)
+		FROM problems WHERE fingerprint = $1`, f.legacy.fingerprint(), f.cause.fingerprint()).Scan(&id, &lastReleased, &aliases)
 	switch {
 	case err != nil:
 		return 0, err

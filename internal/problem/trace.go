@@ -57,13 +57,13 @@ func (in *Inbox) Trace(ctx context.Context, e *Example) (trace Trace, _ error) {
 		c.Function, c.URL = oneLine(c.Function, MaxTitleRunes), oneLine(c.URL, maxMessageRunes)
 		trace.Frames = append(trace.Frames, c.Frame)
 		if trace.Code == nil && c.Source != "" {
-			trace.Code, trace.CodeFile = codeRound(c.Source, c.Line), c.URL
+			trace.Code, trace.CodeFile = codeAround(c.Source, c.Line), c.URL
 		}
 	}
 	return trace, nil
 }
 
-func codeRound(source string, current int) (code []CodeLine) {
+func codeAround(source string, current int) (code []CodeLine) {
 	const margin = 3
 	number := 0
 	for line := range strings.Lines(source) {

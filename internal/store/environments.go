@@ -24,8 +24,8 @@ const (
 	notProduction = `environment <> 'production'`
 )
 
-// usualEnvironments always have room, so that invented names cannot crowd them out.
-var usualEnvironments = []string{Production, OtherEnvironment, "staging", "development", "test", "preview"}
+// reservedEnvironments always have room, so that invented names cannot crowd them out.
+var reservedEnvironments = []string{Production, OtherEnvironment, "staging", "development", "test", "preview"}
 
 // EnvironmentName returns an environment's name as it is stored: in lower case, with a hyphen
 // for each run of spaces or symbols.
@@ -55,7 +55,7 @@ func (s *Store) Environments(ctx context.Context) ([]string, error) {
 // slot, which it holds until it has none again. All that is derived is bounded by this choice.
 func chooseEnvironment(ctx context.Context, tx *Tx, named string, client Client) (string, error) {
 	name := EnvironmentName(named)
-	if slices.Contains(usualEnvironments, name) {
+	if slices.Contains(reservedEnvironments, name) {
 		return name, nil
 	} else if name == AllEnvironments {
 		return OtherEnvironment, nil
@@ -63,7 +63,7 @@ func chooseEnvironment(ctx context.Context, tx *Tx, named string, client Client)
 	var taken, own, known int
 	err := tx.QueryRowContext(ctx, environments+` SELECT COUNT(*), COUNT(*) FILTER (WHERE client = $1), COUNT(*) FILTER (WHERE name = $2) FROM
 		(SELECT name, (SELECT client FROM recordings WHERE `+notProduction+` AND environment = name ORDER BY environment, received LIMIT 1) AS client
-			FROM names WHERE name NOT IN ('`+strings.Join(usualEnvironments, "', '")+`')) AS slots`, int64(client), name).Scan(&taken, &own, &known)
+			FROM names WHERE name NOT IN ('`+strings.Join(reservedEnvironments, "', '")+`')) AS slots`, int64(client), name).Scan(&taken, &own, &known)
 	if known == 0 && !client.MayTake(MaxEnvironments, taken, own) {
 		return OtherEnvironment, err
 	}

@@ -142,7 +142,7 @@ func (b *batch) attempt(ctx context.Context, lease store.Lease) (*finished, erro
 	}
 	return b.supervise(ctx, lease, &stored.Summary, func(ctx context.Context, f *finished) error {
 		// Compiled-in rules that hang or kill the process cannot be stopped. Their module can.
-		return b.tabulate(ctx, f, stored, means{sandboxed: lease.Failures > 0 || lease.Attempts > 2, page: b.pageRerun(ctx, f, lease)})
+		return b.tabulate(ctx, f, stored, rerunOptions{sandboxed: lease.Failures > 0 || lease.Attempts > 2, page: b.pageRerun(ctx, f, lease)})
 	})
 }
 
@@ -151,7 +151,7 @@ func newFinished(summary *store.Summary) *finished {
 }
 
 // tabulate reruns a recording, and makes all that is stored with its verdict.
-func (v *Verifier) tabulate(ctx context.Context, f *finished, stored *store.Stored, by means) error {
+func (v *Verifier) tabulate(ctx context.Context, f *finished, stored *store.Stored, by rerunOptions) error {
 	if err := v.rerun(ctx, &f.Rerun, stored, stored.Lines, by); err != nil {
 		return err
 	}

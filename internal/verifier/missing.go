@@ -46,6 +46,6 @@ func (v *Verifier) tableOf(ctx context.Context, key store.TurnTableKey) (*turnta
 		return nil, err
 	}
 	var r Rerun
-	err = v.rerun(ctx, &r, stored, key.Lines, means{})
+	err = v.rerun(ctx, &r, stored, key.Lines, rerunOptions{})
 	return r.Table, err
 }

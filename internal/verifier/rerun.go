@@ -21,7 +21,7 @@ func (v *Verifier) Preview(ctx context.Context, seq int64) (*Rerun, error) {
 		return nil, err
 	}
 	r := &Rerun{Recording: stored.Summary}
-	if err = v.rerun(ctx, r, stored, stored.Lines, means{}); isPermanent(err) {
+	if err = v.rerun(ctx, r, stored, stored.Lines, rerunOptions{}); isPermanent(err) {
 		r.giveUp(err)
 		return r, nil
 	}
@@ -41,8 +41,8 @@ func (r *Rerun) giveUp(cause error) {
 	r.Finding, r.Table, r.forInbox = nil, nil, true
 }
 
-// means says what a rerun is made with.
-type means struct {
+// rerunOptions says what a rerun is made with.
+type rerunOptions struct {
 	// sandboxed has the compiled-in rules give way to their module.
 	sandboxed bool
 	// page is nil where no browser may be used.
@@ -51,7 +51,7 @@ type means struct {
 
 // rerun plays a recording's first lines, and fills in r. After an error r may still name
 // the game and the level.
-func (v *Verifier) rerun(ctx context.Context, r *Rerun, stored *store.Stored, lines int, by means) error {
+func (v *Verifier) rerun(ctx context.Context, r *Rerun, stored *store.Stored, lines int, by rerunOptions) error {
 	start, all, err := stored.Open()
 	if err != nil {
 		return err

@@ -67,7 +67,7 @@ func (c *pageCheck) playAndRerun(ctx context.Context, name string, player chromi
 		return err
 	}
 	for _, recording := range recordings {
-		visit, err := page.LoadVisit(ctx, recording, page.Among(recordings))
+		visit, err := page.LoadVisit(ctx, recording, page.InList(recordings))
 		if errors.Is(err, page.ErrIncomplete) {
 			continue // the page was loaded again before it had sent everything
 		} else if err != nil {

@@ -76,5 +76,5 @@ func fromFile(w http.ResponseWriter, r *http.Request) (*subject, error) {
 	var text strings.Builder
 	_, err = (&pagegame.Visit{Recordings: games}).WriteTo(&text)
 	f.text = text.String()
-	return &subject{Recording: games[len(games)-1], path: openPath, file: f, earlier: pagegame.Among(games)}, err
+	return &subject{Recording: games[len(games)-1], path: openPath, file: f, earlier: pagegame.InList(games)}, err
 }

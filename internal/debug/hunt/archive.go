@@ -60,8 +60,8 @@ type archive struct {
 // A source is a field, a fact or a kind of event, with the features that have come of it.
 type source struct {
 	detail detail
-	// places has the index in positions of each value, and positions the newest last.
-	places    map[uint64]int
+	// indexes has the index in positions of each value, and positions the newest last.
+	indexes   map[uint64]int
 	positions []*position
 	// idle counts the sorties that have started from it since its last new feature.
 	idle int
@@ -103,7 +103,7 @@ func (a *archive) has(f feature) bool {
 	if s == nil {
 		return false
 	}
-	_, found := s.places[f.value]
+	_, found := s.indexes[f.value]
 	return found
 }
 
@@ -115,19 +115,19 @@ func (a *archive) add(d discovery) {
 	}
 	s := a.sources[d.source]
 	if s == nil {
-		s = &source{places: map[uint64]int{}, wanted: slices.ContainsFunc(a.reach, func(c *Condition) bool { return c.reads(d.source) })}
+		s = &source{indexes: map[uint64]int{}, wanted: slices.ContainsFunc(a.reach, func(c *Condition) bool { return c.reads(d.source) })}
 		a.sources[d.source], a.ordered = s, append(a.ordered, s)
 	}
-	if i, known := s.places[d.value]; known {
+	if i, known := s.indexes[d.value]; known {
 		if d.danger <= s.positions[i].danger {
 			s.positions[i] = d.position
 		}
 		return
 	}
-	s.places[d.value], s.positions, s.idle = len(s.positions), append(s.positions, d.position), 0
+	s.indexes[d.value], s.positions, s.idle = len(s.positions), append(s.positions, d.position), 0
 	switch {
 	case d.isNumber && s.detail == exact && len(s.positions) > maxExactValues:
-		*s = source{detail: magnitudes, places: map[uint64]int{}, wanted: s.wanted}
+		*s = source{detail: magnitudes, indexes: map[uint64]int{}, wanted: s.wanted}
 	case len(s.positions) > maxFeatures:
 		*s = source{detail: ignored}
 	}

@@ -32,8 +32,8 @@ func (c *Condition) reads(id sourceID) bool {
 	})
 }
 
-// A watcher tests the conditions at each turn of one game.
-type watcher struct {
+// A tester tests the conditions at each turn of one game.
+type tester struct {
 	*hunter
 	evaluator *expression.Evaluator
 	moment    observe.Moment
@@ -46,8 +46,8 @@ type watcher struct {
 	err       error
 }
 
-func (r *hunter) newWatcher(ctx context.Context, from *position) *watcher {
-	w := &watcher{hunter: r, moment: observe.Moment{Info: r.info, Start: &from.start, Turns: from.turns}}
+func (r *hunter) newTester(ctx context.Context, from *position) *tester {
+	w := &tester{hunter: r, moment: observe.Moment{Info: r.info, Start: &from.start, Turns: from.turns}}
 	if r.Reach != nil || r.Avoid != nil {
 		w.evaluator, w.reached, w.unknown = expression.NewEvaluator(ctx, &w.moment), map[*Condition]*replay.Finding{}, map[*Condition]*expression.Unknown{}
 	}
@@ -55,7 +55,7 @@ func (r *hunter) newWatcher(ctx context.Context, from *position) *watcher {
 }
 
 // observe returns the engine on which to play the game.
-func (w *watcher) observe(e replay.Engine) replay.Engine {
+func (w *tester) observe(e replay.Engine) replay.Engine {
 	if w.evaluator == nil {
 		return e
 	}
@@ -74,7 +74,7 @@ func (w *watcher) observe(e replay.Engine) replay.Engine {
 	})
 }
 
-func (w *watcher) holds(c *Condition) bool {
+func (w *tester) holds(c *Condition) bool {
 	holds, err := w.evaluator.Holds(c.expression)
 	unknown := expression.AsUnknown(err)
 	if earlier, tested := w.unknown[c]; !tested || earlier != nil {

@@ -36,7 +36,7 @@ func (r *hunter) confirm(ctx context.Context, s suspect) error {
 	// A search that is cut short still gives the smallest case so far.
 	if c == nil {
 		if ctx.Err() == nil {
-			r.replays, r.report.Unconfirmed = true, withText(r.report.Unconfirmed, s.What)
+			r.replays, r.report.Unconfirmed = true, appendUnique(r.report.Unconfirmed, s.What)
 		}
 		return context.Cause(ctx)
 	}
@@ -47,7 +47,7 @@ func (r *hunter) confirm(ctx context.Context, s suspect) error {
 
 // findAgain returns nil unless a script has a suspect's cause, without passing a turn that is to be avoided.
 func (r *hunter) findAgain(ctx context.Context, s suspect, script *replay.Recording) *replay.Finding {
-	w := r.newWatcher(ctx, opening(script.Start))
+	w := r.newTester(ctx, opening(script.Start))
 	result, err := replay.Rerun(ctx, w.observe(r.Engine), script, replay.Options{})
 	found := result.Broken
 	if s.Kind == Reached {

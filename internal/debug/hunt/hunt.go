@@ -126,9 +126,9 @@ func (r *hunter) plan() []plan {
 	return plans
 }
 
-// flyAll stops at a sortie that hangs. Each such costs seconds, and nothing would keep later ones from the same loop.
-func (r *hunter) flyAll(ctx context.Context, plans []plan) (sorties []*sortie) {
-	for s := range parallel.Map(slices.Values(plans), func(p plan) *sortie { return r.fly(ctx, p) }) {
+// runSorties stops at a sortie that hangs. Each such costs seconds, and nothing would keep later ones from the same loop.
+func (r *hunter) runSorties(ctx context.Context, plans []plan) (sorties []*sortie) {
+	for s := range parallel.Map(slices.Values(plans), func(p plan) *sortie { return r.runSortie(ctx, p) }) {
 		sorties = append(sorties, s)
 		if slices.ContainsFunc(s.findings, func(f suspect) bool { return f.Cause == replay.OutOfWork }) {
 			r.hung, s.obstacle = true, "the game has an endless loop, so the hunt ended there"
@@ -138,8 +138,8 @@ func (r *hunter) flyAll(ctx context.Context, plans []plan) (sorties []*sortie) {
 	return sorties
 }
 
-// withText adds a text to a short list, unless it is empty or there already.
-func withText(list []string, text string) []string {
+// appendUnique adds a text to a short list, unless it is empty or there already.
+func appendUnique(list []string, text string) []string {
 	const most = 10
 	if text == "" || len(list) == most || slices.Contains(list, text) {
 		return list
@@ -149,7 +149,7 @@ func withText(list []string, text string) []string {
 
 func (r *hunter) round(ctx context.Context, plans []plan) error {
 	var steps int64
-	for _, s := range r.flyAll(ctx, plans) {
+	for _, s := range r.runSorties(ctx, plans) {
 		if s.err != nil {
 			return errors.Join(context.Cause(ctx), s.err)
 		}
@@ -157,7 +157,7 @@ func (r *hunter) round(ctx context.Context, plans []plan) error {
 		for sighting := range s.seen {
 			r.seen[sighting] = true
 		}
-		r.report.Obstacles = withText(r.report.Obstacles, s.obstacle)
+		r.report.Obstacles = appendUnique(r.report.Obstacles, s.obstacle)
 		for _, d := range s.discoveries {
 			r.archive.add(d)
 		}

@@ -44,7 +44,7 @@ func (s sightings) addEnd(level string, outcome engine.Outcome) {
 	s[sighting{ofOutcome, level, string(outcome)}] = true
 }
 
-func (s sightings) addCondition(c *Condition, w *watcher) {
+func (s sightings) addCondition(c *Condition, w *tester) {
 	if unknown, tested := w.unknown[c]; tested && unknown == nil {
 		s[sighting{of: ofKnownCondition, name: c.source}] = true
 	} else if tested {

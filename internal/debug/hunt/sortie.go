@@ -30,10 +30,10 @@ type plan struct {
 // A sortie is a few steps from one position.
 type sortie struct {
 	*hunter
-	dice    *rand.Rand
-	tap     observe.Tap
-	game    *replay.Recorder
-	watcher *watcher
+	dice   *rand.Rand
+	tap    observe.Tap
+	game   *replay.Recorder
+	tester *tester
 	// at is where it stands. The game's own ticks count from base.
 	at       position
 	base     int64
@@ -51,9 +51,9 @@ type sortie struct {
 	err      error
 }
 
-// fly makes a sortie. It may run on any goroutine.
-func (r *hunter) fly(ctx context.Context, p plan) *sortie {
-	s := &sortie{hunter: r, dice: rand.New(rand.NewPCG(p.seed, 1)), watcher: r.newWatcher(ctx, p.from),
+// runSortie makes a sortie. It may run on any goroutine.
+func (r *hunter) runSortie(ctx context.Context, p plan) *sortie {
+	s := &sortie{hunter: r, dice: rand.New(rand.NewPCG(p.seed, 1)), tester: r.newTester(ctx, p.from),
 		features: features{archive: &r.archive}, noted: map[feature]bool{}, seen: sightings{}}
 	s.at = position{start: p.from.start, earlier: p.from.trail(), depth: p.from.depth, turns: p.from.turns, tick: p.from.tick}
 	if s.err = s.resume(ctx, p.from); s.err != nil {
@@ -66,7 +66,7 @@ func (r *hunter) fly(ctx context.Context, p plan) *sortie {
 		s.wander()
 	}
 	_, result, err := s.game.Finish()
-	if s.err = cmp.Or(context.Cause(ctx), s.watcher.err); cmp.Or(s.refusal, err) != nil {
+	if s.err = cmp.Or(context.Cause(ctx), s.tester.err); cmp.Or(s.refusal, err) != nil {
 		s.obstacle, s.discoveries = "the game refused a step: "+cmp.Or(s.refusal, err).Error(), nil
 	} else {
 		s.conclude(ctx, &result)
@@ -78,7 +78,7 @@ func (r *hunter) fly(ctx context.Context, p plan) *sortie {
 
 // resume restores a position, or plays its inputs if the game cannot restore it.
 func (s *sortie) resume(ctx context.Context, from *position) (err error) {
-	s.tap.Engine = s.watcher.observe(s.Engine)
+	s.tap.Engine = s.tester.observe(s.Engine)
 	options := replay.Options{OnEvent: s.features.addEvent, OnTurn: s.onTurn}
 	if from.state != nil && !s.replays {
 		start := from.start
@@ -87,7 +87,7 @@ func (s *sortie) resume(ctx context.Context, from *position) (err error) {
 			return nil
 		}
 	}
-	s.base, s.at.turns, s.watcher.moment.Turns = 0, 0, 0
+	s.base, s.at.turns, s.tester.moment.Turns = 0, 0, 0
 	if s.game, err = replay.NewRecorder(ctx, &s.tap, from.start, options); err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (s *sortie) onTurn(t *replay.Turn) {
 }
 
 func (s *sortie) canGoOn() bool {
-	return s.refusal == nil && s.game.Status().Outcome == "" && s.watcher.avoidedAt == 0 && s.at.depth < maxDepth && s.at.tick < maxTick
+	return s.refusal == nil && s.game.Status().Outcome == "" && s.tester.avoidedAt == 0 && s.at.depth < maxDepth && s.at.tick < maxTick
 }
 
 func (s *sortie) follow(lines []replay.Line) {
@@ -175,12 +175,12 @@ func (s *sortie) conclude(ctx context.Context, result *replay.Result) {
 			s.findings = append(s.findings, suspect{f, s.at.script(), c})
 		}
 	}
-	if s.watcher.avoidedAt == 0 {
+	if s.tester.avoidedAt == 0 {
 		note(result.Broken, nil)
 	}
 	for _, c := range slices.Concat(s.Reach, s.Avoid) {
-		note(s.watcher.reached[c], c)
-		s.seen.addCondition(c, s.watcher)
+		note(s.tester.reached[c], c)
+		s.seen.addCondition(c, s.tester)
 	}
 	// The other build plays from the start, since it may not take this one's states. That is slow, so most sorties go without.
 	const compareOneIn = 8

@@ -97,14 +97,14 @@ func (qs Questions) Save(ctx context.Context, q Question) (id int64, err error) 
 		return 0, err
 	}
 	err = qs.Store.Write(ctx, func(tx *store.Tx) error {
-		namesakes, err := selectQuestions(ctx, tx, `game = $1 AND name = $2 AND id <> $3`, q.Selection.Game, q.Name, q.ID)
+		sameName, err := selectQuestions(ctx, tx, `game = $1 AND name = $2 AND id <> $3`, q.Selection.Game, q.Name, q.ID)
 		switch {
 		case err != nil:
 			return err
-		case namesakes != nil && (q.ID != 0 || namesakes[0].query != q.query):
+		case sameName != nil && (q.ID != 0 || sameName[0].query != q.query):
 			return Refusal(fmt.Sprintf("another question of this game is called “%s”; choose another name", q.Name))
-		case namesakes != nil:
-			q.ID = namesakes[0].ID
+		case sameName != nil:
+			q.ID = sameName[0].ID
 		case q.ID == 0:
 			if err := tx.QueryRowContext(ctx, `INSERT INTO questions (game, name, query) VALUES ($1, $2, $3) RETURNING id`,
 				q.Selection.Game, q.Name, q.query).Scan(&q.ID); err != nil {

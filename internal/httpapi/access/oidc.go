@@ -104,7 +104,7 @@ func (g *Guard) returnFromProvider(w http.ResponseWriter, r *http.Request) error
 	} else if err != nil {
 		return err
 	}
-	return g.admit(w, r, v, flow.Get("next"))
+	return g.beginSession(w, r, v, flow.Get("next"))
 }
 
 // identify returns what the provider says of whoever has come back with an answer.

@@ -85,7 +85,7 @@ func (g *Guard) signIn(w http.ResponseWriter, r *http.Request) (err error) {
 	} else if err != nil {
 		return err
 	}
-	return g.admit(w, r, v, r.FormValue("next"))
+	return g.beginSession(w, r, v, r.FormValue("next"))
 }
 
 // useLink checks the limit first, so that no link is spent in vain.
@@ -100,9 +100,9 @@ func (g *Guard) useLink(w http.ResponseWriter, r *http.Request, link string) (te
 	return v, err
 }
 
-// admit begins a session in place of any that the browser had. Its redirect takes the secret out of
+// beginSession begins a session in place of any that the browser had. Its redirect takes the secret out of
 // the address bar and the history.
-func (g *Guard) admit(w http.ResponseWriter, r *http.Request, v team.Visitor, next string) error {
+func (g *Guard) beginSession(w http.ResponseWriter, r *http.Request, v team.Visitor, next string) error {
 	secret, err := g.sessions.Begin(r.Context(), v)
 	if err == nil {
 		err = g.endSessions(r)

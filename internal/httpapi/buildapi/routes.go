@@ -15,7 +15,7 @@ import (
 
 // Routes adds the API to a router that has checked the token.
 func Routes(r chi.Router, db *store.Store) {
-	a := &api{db: db, lane: make(chan struct{}, 1)}
+	a := &api{db: db, compileSlot: make(chan struct{}, 1)}
 	r.Get("/api/v1/builds", a.list)
 	r.Post("/api/v1/builds", a.add)
 	r.Get("/api/v1/builds/{id}", a.module)
@@ -28,8 +28,8 @@ const noSuchBuild = "there is no build with that name, which is its module's SHA
 
 type api struct {
 	db *store.Store
-	// lane lets one upload be compiled at a time, which takes a core and much memory.
-	lane chan struct{}
+	// compileSlot lets one upload be compiled at a time, which takes a core and much memory.
+	compileSlot chan struct{}
 }
 
 func (a *api) list(w http.ResponseWriter, r *http.Request) {
@@ -72,8 +72,8 @@ func (a *api) add(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	select {
-	case a.lane <- struct{}{}:
-		defer func() { <-a.lane }()
+	case a.compileSlot <- struct{}{}:
+		defer func() { <-a.compileSlot }()
 	case <-ctx.Done():
 		return
 	}

@@ -22,16 +22,16 @@ import (
 
 const (
 	path = "/api/v1/leaderboards/{game}"
-	// costlyPerMinute is how many entries and replays one client may ask for. A class behind one address stays under it.
-	costlyPerMinute = 300
+	// maxPerMinute is how many entries and replays one client may ask for. A class behind one address stays under it.
+	maxPerMinute = 300
 )
 
 // Routes adds the routes, which need no token. If limited is false, a client may ask for any number.
 func Routes(r chi.Router, boards *leaderboard.Boards, limited bool) {
 	r = r.With(anyOrigin)
-	a, costly := api{boards}, r
+	a, rateLimited := api{boards}, r
 	if limited {
-		costly = r.With(httprate.LimitBy(costlyPerMinute, time.Minute,
+		rateLimited = r.With(httprate.LimitBy(maxPerMinute, time.Minute,
 			func(r *http.Request) (string, error) {
 				return httprate.CanonicalizeIP(middleware.GetClientIP(r.Context())), nil
 			},
@@ -44,8 +44,8 @@ func Routes(r chi.Router, boards *leaderboard.Boards, limited bool) {
 		w.Header().Set("Access-Control-Allow-Headers", "Content-Type, X-Recording-Key")
 		w.WriteHeader(http.StatusNoContent)
 	})
-	costly.Post(path, answer(a.enter))
-	costly.Get(path+"/entries/{id}", answer(a.watch))
+	rateLimited.Post(path, answer(a.enter))
+	rateLimited.Get(path+"/entries/{id}", answer(a.replay))
 }
 
 // anyOrigin is safe here, since no answer depends on a cookie and entering takes the recording's own key.
@@ -60,7 +60,7 @@ func answer(do func(r *http.Request, game string) (any, error)) http.HandlerFunc
 	return func(w http.ResponseWriter, r *http.Request) {
 		const maxBodyBytes = 4 << 10
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
-		value, err := do(r, plain(chi.URLParam(r, "game")))
+		value, err := do(r, cleanName(chi.URLParam(r, "game")))
 		_, wrong := errors.AsType[*params.Error](err)
 		switch _, refused := errors.AsType[leaderboard.Refusal](err); {
 		case wrong:
@@ -83,8 +83,8 @@ func answer(do func(r *http.Request, game string) (any, error)) http.HandlerFunc
 	}
 }
 
-// plain makes a name from an address fit for either database.
-func plain(text string) string {
+// cleanName makes a name from an address fit for either database.
+func cleanName(text string) string {
 	return strings.ToLower(strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(text, "?"), "\x00", "?")))
 }
 
@@ -93,8 +93,8 @@ type api struct{ boards *leaderboard.Boards }
 func (a api) read(r *http.Request, game string) (any, error) {
 	const maxPlaces = 100
 	query := r.URL.Query()
-	board := leaderboard.Board{Environment: store.EnvironmentName(query.Get("environment")), Game: game, Level: plain(query.Get("level")), Revision: plain(query.Get("revision"))}
-	if text := plain(query.Get("seed")); text != "" {
+	board := leaderboard.Board{Environment: store.EnvironmentName(query.Get("environment")), Game: game, Level: cleanName(query.Get("level")), Revision: cleanName(query.Get("revision"))}
+	if text := cleanName(query.Get("seed")); text != "" {
 		seed, err := strconv.ParseUint(text, 10, 64)
 		if board.Seed = &seed; err != nil {
 			return nil, &params.Error{Name: "seed", Message: "A seed is a whole number from 0 to 18446744073709551615."}
@@ -104,7 +104,7 @@ func (a api) read(r *http.Request, game string) (any, error) {
 	if err != nil || most < 1 || most > maxPlaces {
 		return nil, &params.Error{Name: "limit", Message: "A limit is a whole number from 1 to 100."}
 	}
-	player := plain(query.Get("player"))
+	player := cleanName(query.Get("player"))
 	if board, err = a.boards.Find(r.Context(), board, player); err != nil {
 		return nil, err
 	}
@@ -119,13 +119,13 @@ func (a api) read(r *http.Request, game string) (any, error) {
 func (a api) enter(r *http.Request, game string) (any, error) {
 	var body struct{ Recording, Name string }
 	err := json.NewDecoder(r.Body).Decode(&body)
-	if body.Recording = plain(body.Recording); err != nil || len(body.Recording) != 32 || !params.IsHex(body.Recording) {
+	if body.Recording = cleanName(body.Recording); err != nil || len(body.Recording) != 32 || !params.IsHex(body.Recording) {
 		return nil, &params.Error{Name: "body", Message: `It must be JSON with "name", and with "recording", which is 32 hexadecimal digits.`}
 	}
 	return a.boards.Enter(r.Context(), leaderboard.Request{Game: game, Recording: body.Recording, Key: r.Header.Get("X-Recording-Key"), Name: body.Name})
 }
 
-func (a api) watch(r *http.Request, game string) (any, error) {
+func (a api) replay(r *http.Request, game string) (any, error) {
 	id, _ := strconv.ParseInt(chi.URLParam(r, "id"), 10, 64) // no entry has the id 0
-	return a.boards.Watch(r.Context(), game, id)
+	return a.boards.Replay(r.Context(), game, id)
 }

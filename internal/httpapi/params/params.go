@@ -44,10 +44,10 @@ func Environment(query url.Values) string {
 
 // Limit reads how many items a page of the JSON API may have.
 func Limit(query url.Values) (int, *Error) {
-	const usual, most = 50, 500
-	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), strconv.Itoa(usual)))
-	if err != nil || limit < 1 || limit > most {
-		return 0, &Error{"limit", fmt.Sprintf("A limit is a whole number from 1 to %d.", most)}
+	const defaultLimit, maxLimit = 50, 500
+	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), strconv.Itoa(defaultLimit)))
+	if err != nil || limit < 1 || limit > maxLimit {
+		return 0, &Error{"limit", fmt.Sprintf("A limit is a whole number from 1 to %d.", maxLimit)}
 	}
 	return limit, nil
 }

@@ -43,8 +43,8 @@ var ErrNone = errors.New("page games are rerun in Chromium")
 type Browser struct {
 	config Config
 
-	// turn is held by whoever uses the fields below.
-	turn    chan struct{}
+	// lock is held by whoever uses the fields below.
+	lock    chan struct{}
 	process *process
 	idle    *time.Timer
 }
@@ -61,7 +61,7 @@ func Find(config Config) (*Browser, error) {
 		return nil, fmt.Errorf("%w, whose sandbox does not start as root; run as another user, or add --chromium-no-sandbox", ErrNone)
 	}
 	config.Path, config.MemoryMB, config.StallTime = path, cmp.Or(config.MemoryMB, DefaultMemoryMB), cmp.Or(config.StallTime, 15*time.Second)
-	return &Browser{config: config, turn: make(chan struct{}, 1)}, nil
+	return &Browser{config: config, lock: make(chan struct{}, 1)}, nil
 }
 
 func findProgram(named string) (string, error) {
@@ -83,8 +83,8 @@ func findProgram(named string) (string, error) {
 
 // Close stops the browser, once what it is doing has ended.
 func (b *Browser) Close() {
-	b.turn <- struct{}{}
-	defer func() { <-b.turn }()
+	b.lock <- struct{}{}
+	defer func() { <-b.lock }()
 	b.stop()
 }
 
@@ -99,8 +99,8 @@ func (b *Browser) stop() {
 // browser is stopped, since that is the one sure way to end a page that hangs.
 func (b *Browser) inTab(ctx context.Context, site site, work func(tab context.Context) error) (err error) {
 	select {
-	case b.turn <- struct{}{}:
-		defer func() { <-b.turn }()
+	case b.lock <- struct{}{}:
+		defer func() { <-b.lock }()
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
@@ -157,7 +157,7 @@ func launch(ctx context.Context, config *Config) (*process, error) {
 		chromedp.Flag("no-sandbox", config.NoSandbox),
 		// The server's own variables hold its secrets.
 		chromedp.NoInheritEnv,
-		chromedp.Env(harmlessVariables()...),
+		chromedp.Env(inheritedEnv()...),
 		chromedp.ProxyServer("http://"+proxy.address),
 		chromedp.Flag("proxy-bypass-list", "<-loopback>"),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
@@ -193,7 +193,7 @@ func launch(ctx context.Context, config *Config) (*process, error) {
 	return p, nil
 }
 
-func harmlessVariables() (variables []string) {
+func inheritedEnv() (variables []string) {
 	for _, name := range []string{"PATH", "HOME", "TMPDIR", "LANG", "LD_LIBRARY_PATH", "FONTCONFIG_PATH", "SYSTEMROOT", "TEMP", "LOCALAPPDATA"} {
 		if value, set := os.LookupEnv(name); set {
 			variables = append(variables, name+"="+value)

@@ -28,18 +28,18 @@ func Script(message, stack string) Group { return ScriptAt(message, Frames(messa
 
 // ScriptAt is [Script] for a stack that has been parsed.
 func ScriptAt(message string, frames []Frame) Group {
-	title, placed := reword(message, scriptWordings)
+	title, choice := reword(message, scriptWordings)
 	g := Group{Title: title, Foreign: foreignMessage.MatchString(message)}
 	if len(frames) == 0 {
 		return g
 	}
-	if placed == nowhere {
+	if choice == noFrame {
 		// Extensions wrap fetch, and so are at the top of the page's own failed requests.
 		g.Foreign = g.Foreign || !slices.ContainsFunc(frames, func(f Frame) bool { return !f.inExtension() })
 		return g
 	}
 	thrower := frames[0]
-	if placed == atRepeatedFrame {
+	if choice == atRepeatedFrame {
 		thrower = repeatedFrame(frames)
 	}
 	g.Location, g.Foreign = thrower.location(), g.Foreign || thrower.inExtension()

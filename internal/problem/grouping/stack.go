@@ -52,14 +52,14 @@ func Frames(message, stack string) (frames []Frame) {
 		if len(frames) == maxFrames {
 			break
 		}
-		function, place := splitFrame(strings.TrimSpace(line))
-		if strings.Contains(place, ":wasm-function[") || place == "[wasm code]" {
+		function, location := splitFrame(strings.TrimSpace(line))
+		if strings.Contains(location, ":wasm-function[") || location == "[wasm code]" {
 			if name := wasmFunction(function); name != "" {
 				frames = append(frames, Frame{Function: name})
 			}
-		} else if origin := evalOrigin.FindStringSubmatch(place); origin != nil {
+		} else if origin := evalOrigin.FindStringSubmatch(location); origin != nil {
 			evaluators = append(evaluators, Frame{URL: origin[1] + origin[2]})
-		} else if at := position.FindStringSubmatch(place); at != nil {
+		} else if at := position.FindStringSubmatch(location); at != nil {
 			f := Frame{Function: bareName(function), URL: at[1]}
 			f.Line, _ = strconv.Atoi(at[2]) // 0 if there is none
 			f.Column, _ = strconv.Atoi(at[3])
@@ -72,8 +72,8 @@ func Frames(message, stack string) (frames []Frame) {
 	return frames
 }
 
-// splitFrame returns no place for a line that is not a frame.
-func splitFrame(line string) (function, place string) {
+// splitFrame returns no location for a line that is not a frame.
+func splitFrame(line string) (function, location string) {
 	if m := v8Frame.FindStringSubmatch(line); m != nil {
 		return m[1], m[2] + m[3]
 	}

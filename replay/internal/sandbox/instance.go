@@ -139,7 +139,7 @@ func (in *Instance) Close() {
 	p := in.program
 	in.program, in.ctx = nil, nil
 	in.memory.release()
-	if p.snapshot != nil && !in.failed && !in.system.descriptorsChanged && empty(in.Memory()) {
+	if p.snapshot != nil && !in.failed && !in.system.descriptorsChanged && shrinkToZero(in.Memory()) {
 		select {
 		case p.idle <- in:
 			return

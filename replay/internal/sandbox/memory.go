@@ -37,9 +37,9 @@ func (m *linearMemory) release() {
 	m.buffer = nil
 }
 
-// empty shrinks a released memory to nothing, and reports whether it could. WASM
+// shrinkToZero shrinks a released memory to nothing, and reports whether it could. WASM
 // has no such operation, but wazero takes whatever Reallocate returns as the memory.
-func empty(memory api.Memory) bool {
+func shrinkToZero(memory api.Memory) bool {
 	_, grown := memory.Grow(1)
 	return grown && memory.Size() == 0
 }

@@ -156,7 +156,7 @@ func BenchmarkRerun(b *testing.B) {
 			visit = s.visit(p)
 		} else {
 			games := must(browser.Play(b.Context(), build, "index.html", chromium.Player{PlayTime: time.Minute}))
-			visit = must(page.LoadVisit(b.Context(), games[len(games)-1], page.Among(games)))
+			visit = must(page.LoadVisit(b.Context(), games[len(games)-1], page.InList(games)))
 			wantText(b, visit.Recordings[0].Lines[0].Raw, `.webgl",0,true]`)
 		}
 		b.Run(game, func(b *testing.B) {

@@ -26,8 +26,8 @@ type Input struct {
 	Args   []int64 `json:"args"`
 }
 
-// Watch returns the replay of one of a game's entries, or [store.ErrNotFound], or a [Refusal] for today's daily game.
-func (b *Boards) Watch(ctx context.Context, game string, id int64) (*Replay, error) {
+// Replay returns the replay of one of a game's entries, or [store.ErrNotFound], or a [Refusal] for today's daily game.
+func (b *Boards) Replay(ctx context.Context, game string, id int64) (*Replay, error) {
 	e, err := store.Only(selectEntries(ctx, b.store.Reader(), `entries AS e WHERE id = $1 AND game = $2 AND holds = 1 AND hidden = 0`, id, game))
 	if err != nil {
 		return nil, err

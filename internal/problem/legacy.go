@@ -11,8 +11,8 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// releasedCause returns the cause that the first release gave an error of a kind.
-func releasedCause(kind Kind, e replay.ClientError) Cause {
+// legacyCause returns the cause that the first release gave an error of a kind.
+func legacyCause(kind Kind, e replay.ClientError) Cause {
 	const nameless, stackRunes = "An error with no message", 4000
 	if kind == Load {
 		return Cause{Kind: Load, Title: cmp.Or(reword(e.Message, loadWordings), nameless)}
