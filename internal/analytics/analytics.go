@@ -32,8 +32,8 @@ const (
 	// IdleTime is how long an unfinished game goes without a line before it counts
 	// as abandoned.
 	IdleTime = 30 * time.Minute
-	// MaxPlaying is how many games can count as being played at one time.
-	MaxPlaying = 20_000
+	// maxPlaying is how many games can count as being played at one time.
+	maxPlaying = 20_000
 )
 
 // limits are fields so that tests can reach them with a few games.

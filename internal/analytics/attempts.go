@@ -28,7 +28,7 @@ func (a *Analytics) EachAttempt(ctx context.Context, game, players string, from,
 	if _, err := store.Collect(ctx, reader, func(rows *sql.Rows, s *series) error {
 		err := rows.Scan(&s.id, &s.level, &s.revision, &s.build, &s.bot)
 		s.splitBuild()
-		if selection.hasPlayer(s.bot) && selection.HasEnvironment(s.environment) {
+		if selection.hasPlayer(s.bot) && selection.hasEnvironment(s.environment) {
 			chosen[s.id], ids = new(*s), append(ids, s.id)
 		}
 		return err

@@ -33,7 +33,7 @@ type Filter struct {
 	Where []string
 	// Except is such a condition that it must not meet, and Has a fact that it must have.
 	Except, Has string
-	// Sort is one of [SortNames].
+	// Sort is one of [sortNames].
 	Sort string
 }
 
@@ -68,8 +68,8 @@ const (
 	TimedOther   = "other"
 )
 
-// SortNames lists the orders of turns, other than newest first.
-var SortNames = []string{"points", "popped", "danger", "missed"}
+// sortNames lists the orders of turns, other than newest first.
+var sortNames = []string{"points", "popped", "danger", "missed"}
 
 // A param ties a query parameter to one field of a [Filter].
 type param struct {
@@ -159,7 +159,7 @@ var params = []param{
 	}},
 	textParam("except", true, func(f *Filter) *string { return &f.Except }, checkCondition),
 	textParam("has", true, func(f *Filter) *string { return &f.Has }, anyText),
-	textParam("sort", false, func(f *Filter) *string { return &f.Sort }, oneOf(SortNames...)),
+	textParam("sort", false, func(f *Filter) *string { return &f.Sort }, oneOf(sortNames...)),
 }
 
 // FilterNames lists the query parameters that make a filter.
@@ -199,8 +199,8 @@ func (f Filter) Query() url.Values {
 	return query
 }
 
-// ChoosesTurns reports whether the filter may take some of a game's turns and leave others.
-func (f *Filter) ChoosesTurns() bool {
+// choosesTurns reports whether the filter may take some of a game's turns and leave others.
+func (f *Filter) choosesTurns() bool {
 	return f.Sort == "missed" || slices.ContainsFunc(params, func(p param) bool { return p.ofTurns && len(p.values(f)) > 0 })
 }
 

@@ -187,7 +187,7 @@ func (l *List) matches(ctx context.Context, entries []entry, summaries bool) ite
 }
 
 func (l *List) match(ctx context.Context, entries []entry) ([]*Match, error) {
-	needsTurn := l.Subset.Rows == TurnUnit || l.Subset.Filter.ChoosesTurns()
+	needsTurn := l.Subset.Rows == TurnUnit || l.Subset.Filter.choosesTurns()
 	found := make([]*Match, len(entries))
 	err := eachTable(ctx, l.View.analytics.store.Reader(), entries, func(i int, table *turntable.Table) {
 		p := playedOf(table)

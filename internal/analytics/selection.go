@@ -172,12 +172,12 @@ func (s *Selection) Filter() store.Filter {
 // Has reports whether the selection holds a recording, whose level has a revision.
 // It does not look at the verdict.
 func (s *Selection) Has(r *store.Summary, revision string) bool {
-	return s.hasQuarter(floorDiv(r.Received.UnixMilli(), quarterMillis)) && s.hasPlayer(botClass(r.Bot)) && s.HasEnvironment(r.Environment) &&
+	return s.hasQuarter(floorDiv(r.Received.UnixMilli(), quarterMillis)) && s.hasPlayer(botClass(r.Bot)) && s.hasEnvironment(r.Environment) &&
 		s.hasSeries(&seriesName{game: r.Game, level: cleanText(r.Level), revision: revision, build: r.Build, device: deviceClass(r.Device)})
 }
 
-// HasEnvironment reports whether the selection takes the games of an environment.
-func (s *Selection) HasEnvironment(name string) bool {
+// hasEnvironment reports whether the selection takes the games of an environment.
+func (s *Selection) hasEnvironment(name string) bool {
 	return s.Environment == store.AllEnvironments || s.Environment == unlessProduction(name)
 }
 

@@ -135,7 +135,7 @@ func (v *View) readSeries(ctx context.Context, q store.Querier) (err error) {
 		}
 	}
 	slices.Sort(v.Environments)
-	v.known = slices.DeleteFunc(v.known, func(s *series) bool { return !v.Selection.HasEnvironment(s.environment) })
+	v.known = slices.DeleteFunc(v.known, func(s *series) bool { return !v.Selection.hasEnvironment(s.environment) })
 	// The order is of names, since ids depend on the order of reruns.
 	slices.SortFunc(v.known, func(a, b *series) int {
 		return cmp.Or(cmp.Compare(a.game, b.game), cmp.Compare(a.level, b.level), cmp.Compare(a.revision, b.revision),
@@ -195,7 +195,7 @@ func (v *View) add(s *series, t tally) {
 // readPlaying finds the unfinished games that have not been idle for long.
 func (v *View) readPlaying(ctx context.Context, q store.Querier) error {
 	games, err := store.Collect(ctx, q, scanEntry, `SELECT `+entryColumns+` FROM analytics_games
-		WHERE active > 0 AND active > $1 ORDER BY active DESC LIMIT $2`, v.idleSince(), MaxPlaying)
+		WHERE active > 0 AND active > $1 ORDER BY active DESC LIMIT $2`, v.idleSince(), maxPlaying)
 	games = slices.DeleteFunc(games, func(g entry) bool { return v.series[g.series] == nil || !v.Selection.hasQuarter(g.quarter()) })
 	if err != nil || len(games) == 0 {
 		return err

@@ -18,7 +18,7 @@ import (
 
 // The limits of an expression, and of one evaluation of it.
 const (
-	MaxRunes = 2000
+	maxRunes = 2000
 	maxNodes = 500
 	// maxSteps counts the turns of all its loops, and maxItems what it puts in lists and texts.
 	maxSteps = 20_000
@@ -108,8 +108,8 @@ func parse(source string) (*parser.Tree, error) {
 	switch runes := utf8.RuneCountInString(source); {
 	case strings.TrimSpace(source) == "":
 		return nil, &Error{Message: "the expression is empty"}
-	case runes > MaxRunes:
-		return nil, errorAt(MaxRunes, runes, "an expression may have %d characters, and this has %d", MaxRunes, runes)
+	case runes > maxRunes:
+		return nil, errorAt(maxRunes, runes, "an expression may have %d characters, and this has %d", maxRunes, runes)
 	}
 	tree, err := parser.ParseWithConfig(source, newConfig())
 	if err != nil {

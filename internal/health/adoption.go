@@ -18,7 +18,7 @@ type Adoption struct {
 	From, To time.Time
 }
 
-// Adoption reads the day up to a game's newest recording, or as much of it as [SampleGames] covers.
+// Adoption reads the day up to a game's newest recording, or as much of it as [sampleGames] covers.
 func (h Reader) Adoption(ctx context.Context, game string) (Adoption, error) {
 	games, _, err := h.newest(ctx, store.Filter{Game: game})
 	a, seen := Adoption{Players: map[string]int{}}, map[int64]bool{}

@@ -15,13 +15,13 @@ import (
 )
 
 const (
-	// SampleGames is how many of a release's newest recordings are read.
-	SampleGames = 2000
+	// sampleGames is how many of a release's newest recordings are read.
+	sampleGames = 2000
 	// MinPlayers is how many a release needs before it is compared with another.
 	MinPlayers = 20
-	// Margin is how far a share must surely have fallen to be clearly worse. It keeps the many
+	// trendMargin is how far a share must surely have fallen to be clearly worse. It keeps the many
 	// looks that an alert takes from adding up to a false alarm.
-	Margin = 0.01
+	trendMargin = 0.01
 	// maxRead bounds the releases that are read for a game that few people play.
 	maxRead = 50
 )
@@ -110,7 +110,7 @@ func (h Reader) Games(ctx context.Context) (games []string, _ error) {
 // newest returns the people's games among the newest recordings that a filter chooses.
 func (h Reader) newest(ctx context.Context, filter store.Filter) (games []store.Summary, sampled bool, _ error) {
 	filter.Environment = h.Environment
-	page, err := h.Store.List(ctx, filter, "", SampleGames)
+	page, err := h.Store.List(ctx, filter, "", sampleGames)
 	return slices.DeleteFunc(page.Recordings, func(r store.Summary) bool {
 		return r.Bot != "" || r.Sandbox != "" || r.Device == store.Crawler
 	}), page.Older != "", err

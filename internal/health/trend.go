@@ -28,9 +28,9 @@ func (r *Release) Trends() (crashFree, verified Trend) {
 func trendOf(now, before *analytics.Estimate) Trend {
 	switch difference := now.Minus(before).Interval; {
 	case difference == nil:
-	case difference.High < -Margin:
+	case difference.High < -trendMargin:
 		return Worse
-	case difference.Low > Margin:
+	case difference.Low > trendMargin:
 		return Better
 	}
 	return Unclear

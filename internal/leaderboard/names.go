@@ -11,8 +11,8 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/text/fold"
 )
 
-// MaxNameRunes bounds a nickname.
-const MaxNameRunes = 20
+// maxNameRunes bounds a nickname.
+const maxNameRunes = 20
 
 // cleanName returns a nickname as it is shown, or a [Refusal]. Other people's pages show it too, and
 // some will not escape it, so it can hold nothing that is markup anywhere.
@@ -33,8 +33,8 @@ func cleanName(typed string) (string, error) {
 	switch runes := utf8.RuneCountInString(name); {
 	case nameKey(name) == "":
 		return "", Refusal("choose a name with a letter, a digit or an emoji in it")
-	case runes > MaxNameRunes:
-		return "", Refusal(fmt.Sprintf("a name can have %d characters, and this has %d", MaxNameRunes, runes))
+	case runes > maxNameRunes:
+		return "", Refusal(fmt.Sprintf("a name can have %d characters, and this has %d", maxNameRunes, runes))
 	}
 	return strings.ReplaceAll(name, "'", "’"), nil
 }

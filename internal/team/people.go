@@ -13,8 +13,8 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
-// LinkLife is how long a personal link waits to be used.
-const LinkLife = 7 * 24 * time.Hour
+// linkLife is how long a personal link waits to be used.
+const linkLife = 7 * 24 * time.Hour
 
 // Person is someone who has been invited, or has come through single sign-on.
 type Person struct {
@@ -91,7 +91,7 @@ func (t Team) Invite(ctx context.Context, address, name string, role Role) (p Pe
 		}
 		if _, err := tx.ExecContext(ctx, `INSERT INTO people (email, name, role, link, link_expires) VALUES ($1, $2, $3, $4, $5)
 			ON CONFLICT (email) DO UPDATE SET name = COALESCE(NULLIF(excluded.name, ''), people.name), role = $3, link = $4, link_expires = $5`,
-			email, name, given.String(), hash(secret), time.Now().Add(LinkLife).UnixMilli()); err != nil {
+			email, name, given.String(), hash(secret), time.Now().Add(linkLife).UnixMilli()); err != nil {
 			return err
 		}
 		if p, err = personAt(ctx, tx, email); err != nil {

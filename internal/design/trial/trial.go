@@ -27,12 +27,12 @@ const (
 	// Window is how long after a player's first game their results count. They come back if they play in the
 	// Window after that.
 	Window = 24 * time.Hour
-	// RecentTime is about as long as a first sitting lasts.
-	RecentTime = time.Hour
-	// MaxGames caps one player's games, so that no one player decides a mean.
-	MaxGames = 20
-	// MaxLength caps a game's length for the same reason.
-	MaxLength = 30 * time.Minute
+	// recentTime is about as long as a first sitting lasts.
+	recentTime = time.Hour
+	// maxGames caps one player's games, so that no one player decides a mean.
+	maxGames = 20
+	// maxLength caps a game's length for the same reason.
+	maxLength = 30 * time.Minute
 )
 
 // Measure is something that is compared.
@@ -64,7 +64,7 @@ type Result struct {
 	// Crossed counts the players whose first game was not of their side's revision, and Unchecked those for
 	// whom no rerun has checked it.
 	Crossed, Unchecked int
-	// Recent counts those who came within [RecentTime], and so may still be trying.
+	// Recent counts those who came within [recentTime], and so may still be trying.
 	Recent int
 	// Needed is how many more players it takes to be likely to find a difference of 10 points. With none
 	// needed, a trial that has found no difference is over.
@@ -174,11 +174,11 @@ func (p *player) value(m Measure, now time.Time) (_ float64, known bool) {
 	case Wins:
 		return oneIf(p.won), !p.first.Playing
 	case Length:
-		return min(p.length, MaxLength).Seconds(), !p.first.Playing
+		return min(p.length, maxLength).Seconds(), !p.first.Playing
 	case Attempts:
-		return float64(min(p.attempts, MaxGames)), !p.first.Playing
+		return float64(min(p.attempts, maxGames)), !p.first.Playing
 	case Games:
-		return float64(min(p.games, MaxGames)), !p.first.Playing
+		return float64(min(p.games, maxGames)), !p.first.Playing
 	case WentOn:
 		return oneIf(p.wentOn), !p.first.Playing
 	default:
@@ -220,7 +220,7 @@ func (t *tally) result(now time.Time) (r Result) {
 
 func (r *Result) note(d *Design, p *player, now time.Time) {
 	r.Players[p.side]++
-	if d.Ended.IsZero() && now.Sub(p.first.Received) < RecentTime {
+	if d.Ended.IsZero() && now.Sub(p.first.Received) < recentTime {
 		r.Recent++
 	}
 	if !d.Opaque && !d.NewLevel && d.Revision != d.Control && (p.first.Revision == d.Revision) != (p.side == New) {

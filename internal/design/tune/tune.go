@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// Tolerance is how near the check must come to the goal: 5 points of a win rate, or 5% of a length.
-	Tolerance = 0.05
+	// tolerance is how near the check must come to the goal: 5 points of a win rate, or 5% of a length.
+	tolerance = 0.05
 	// DefaultGames leaves the answer's win rate a standard error of about 1 point, and the check's too.
 	DefaultGames = 5000
 	// MaxLength is the longest goal.
@@ -243,12 +243,12 @@ func (s *search) check(ctx context.Context, value float64, games int, miss strin
 	r := &Result{Field: s.path, From: s.own, Curve: s.pooled(), Check: Probe{Value: value}, Level: s.with(value)}
 	r.Check.add(s.successes(results), games)
 	// The small term keeps a share that is exactly 5 points off from missing by a float's rounding.
-	reached := math.Abs(r.Check.Share-s.goal) <= Tolerance+1e-9
+	reached := math.Abs(r.Check.Share-s.goal) <= tolerance+1e-9
 	if s.LengthTicks > 0 {
 		slices.SortFunc(results, func(a, b replay.Result) int { return cmp.Compare(a.Tick, b.Tick) })
 		median := float64(results[games/2].Tick)
 		r.Check.MedianSeconds = math.Round(median/engine.TicksPerSecond*10) / 10
-		reached = reached || math.Abs(median/float64(s.LengthTicks)-1) <= Tolerance
+		reached = reached || math.Abs(median/float64(s.LengthTicks)-1) <= tolerance
 	}
 	if !reached && r.Check.Low <= s.goal && s.goal <= r.Check.High {
 		r.Miss = "there were too few games to tell whether the nearest value reaches it"

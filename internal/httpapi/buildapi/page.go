@@ -15,8 +15,8 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
-// ErrNameTaken refuses a page build for a game that modules have, since its charts would mix the two.
-var ErrNameTaken = errors.New("a module has a game of that name; instrument the folder with another --game")
+// errNameTaken refuses a page build for a game that modules have, since its charts would mix the two.
+var errNameTaken = errors.New("a module has a game of that name; instrument the folder with another --game")
 
 // AddPage stores a page build, which queues the recordings that were waiting for it. If the
 // answer lists missing contents, nothing was added.
@@ -25,7 +25,7 @@ func AddPage(ctx context.Context, db *store.Store, m *page.Manifest, origin stor
 	if err != nil {
 		return Addition{}, err
 	} else if slices.ContainsFunc(builds, func(b store.Build) bool { return !b.Page && slices.Contains(b.Games, m.Game) }) {
-		return Addition{}, fmt.Errorf("%s: %w", m.Game, ErrNameTaken)
+		return Addition{}, fmt.Errorf("%s: %w", m.Game, errNameTaken)
 	}
 	added, err := catalog.AddPageBuild(ctx, db, m, origin)
 	if missing, is := errors.AsType[store.MissingContents](err); is {
@@ -46,7 +46,7 @@ func (a *api) addPage(w http.ResponseWriter, r *http.Request, encoded []byte, or
 		return
 	}
 	switch addition, err := AddPage(r.Context(), a.db, m, origin); {
-	case errors.Is(err, ErrNameTaken):
+	case errors.Is(err, errNameTaken):
 		reply.Refuse(w, http.StatusConflict, err.Error())
 	case errors.Is(err, store.ErrFileSetTooLarge):
 		reply.Refuse(w, http.StatusRequestEntityTooLarge, err.Error())

@@ -116,7 +116,7 @@ func TestFuelIsTheSameEachTimeAndGrowsWithTheWork(t *testing.T) {
 	defer in.Close()
 	spent := func(n uint32) int64 {
 		call(t, in, "count", n)
-		return plenty - in.FuelLeft()
+		return plenty - in.fuelLeft()
 	}
 	one, each := spent(1), spent(2)-spent(1)
 	if got, want := spent(1_000_001), one+1_000_000*each; got != want || each < 5 {

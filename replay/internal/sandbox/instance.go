@@ -108,8 +108,8 @@ func (in *Instance) Call(f api.Function, fuel int64, param ...uint32) (uint32, e
 	return 0, &Trap{err.Error(), in.Memory().Size()}
 }
 
-// FuelLeft returns what the last call did not spend.
-func (in *Instance) FuelLeft() int64 { return in.reserve + int64(in.slice.Get()) }
+// fuelLeft returns what the last call did not spend.
+func (in *Instance) fuelLeft() int64 { return in.reserve + int64(in.slice.Get()) }
 
 func (in *Instance) fill(fuel int64) {
 	slice := min(fuel, sliceFuel)
@@ -120,7 +120,7 @@ func (in *Instance) fill(fuel int64) {
 // spend charges for work that the host does and hands the module its next slice.
 // It stops the call by a panic, which wazero recovers.
 func (in *Instance) spend(cost int64) {
-	left := in.FuelLeft() - cost
+	left := in.fuelLeft() - cost
 	switch {
 	case left < 0:
 		in.stopped = ErrOutOfFuel
