@@ -39,7 +39,7 @@ type Builds struct {
 	MemoryBytes int64
 	// CacheDir is the folder that keeps up to 1 GB of machine code between runs, or
 	// "off". By default it is tidemark/builds in [os.UserCacheDir]. A folder that is
-	// not usable, or that other users can write to, is done without.
+	// not usable, or that other users can write to, is not used.
 	CacheDir string
 
 	once    sync.Once

@@ -22,7 +22,7 @@ import (
 // maxAlerts bounds the work of a [Sender].
 const maxAlerts = 50
 
-// Alert is one of them. Its address is a secret, of which it gives only the host.
+// Alert is a rule and the target to which it posts. Its address is a secret, of which it gives only the host.
 type Alert struct {
 	ID   int64
 	Name string
@@ -60,7 +60,7 @@ func (a *Alert) receiver() *webhook.Receiver {
 	return webhook.NewReceiver(a.address(), a.target.Format)
 }
 
-// Host returns that of its address.
+// Host returns the host of the alert's address.
 func (a *Alert) Host() string { return a.address().Host }
 
 // Format returns the shape of its messages.
@@ -88,7 +88,7 @@ func alertWith(ctx context.Context, q store.Querier, id int64) (Alert, error) {
 	return store.Only(selectAlerts(ctx, q, `WHERE id = $1`, id))
 }
 
-// List returns them by name.
+// List returns the alerts, ordered by name.
 func (as Alerts) List(ctx context.Context) ([]Alert, error) {
 	return selectAlerts(ctx, as.Store.Reader(), `ORDER BY name`)
 }

@@ -128,7 +128,7 @@ func (s *Sender) send(ctx context.Context, a *Alert, now time.Time) error {
 	if claimed, err := s.update(ctx, a, `due = $4`, quietUntil); !claimed {
 		return err
 	}
-	// A server that is stopping sees this one through, or it might be sent twice.
+	// Shutdown does not cancel the post, or the message might be sent twice.
 	ctx, a.due = context.WithoutCancel(ctx), quietUntil
 	failure := a.receiver().Post(ctx, m)
 	if failure == nil {

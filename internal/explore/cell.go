@@ -22,7 +22,7 @@ type Group struct {
 	Matches int64 `json:"matches"`
 	// Figure is the statistic, of so many rows. A count, a sum, a minimum or a maximum has no interval.
 	Figure analytics.Estimate `json:"figure"`
-	// Behind is what a count or a share counts, or all that any other statistic is of.
+	// Behind has the rows that a count or a share counts, or the rows that gave any other statistic its values.
 	Behind Tally `json:"behind"`
 }
 

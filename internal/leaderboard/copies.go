@@ -30,7 +30,7 @@ func (t trace) runs() map[string]bool {
 // copies reports whether a game is an earlier one of the same seed, or has much of it. Two people's games soon
 // part, so they do not share that many turns. A very short one is never a copy: a puzzle may have one solution.
 func (t trace) copies(earlier trace) bool {
-	// So many runs are ten turns in a row, and twenty-two.
+	// A stretch of 10 turns has 8 runs, and one of 22 has 20.
 	const some, many = 8, 20
 	own, theirs, shared := t.runs(), earlier.runs(), 0
 	for run := range theirs {
@@ -97,7 +97,7 @@ func (b *Boards) checkRecordings(ctx context.Context, r rules, own *store.Summar
 	return nil
 }
 
-// playerOf takes a recording that names no player for one of its own.
+// playerOf returns a recording's player. A recording that names none counts as a separate player.
 func playerOf(r *store.Summary) string {
 	if r.Player == "" {
 		return "recording " + r.ID

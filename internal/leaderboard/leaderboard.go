@@ -39,7 +39,7 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-// Board names one of them.
+// Board names one leaderboard.
 type Board struct {
 	Environment, Game, Level, Revision string
 	// Seed is nil for the board of all seeds.
@@ -68,7 +68,7 @@ func dayOf(seed uint64) (_ time.Time, isDaily bool) {
 
 const day = 24 * time.Hour
 
-// isWatchable keeps a daily game to itself until its day is over, since it would show others how to play theirs.
+// isWatchable hides a daily game's replay until its day is over, since it would show others how to play theirs.
 func isWatchable(seed uint64, now time.Time) bool {
 	began, isDaily := dayOf(seed)
 	return !isDaily || !now.Before(began.Add(day))

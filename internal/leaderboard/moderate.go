@@ -51,7 +51,7 @@ func (b *Boards) HideName(ctx context.Context, name string, hidden bool) error {
 	})
 }
 
-// HiddenNames lists them.
+// HiddenNames lists the names that have been hidden.
 func (b *Boards) HiddenNames(ctx context.Context) ([]string, error) {
 	return store.Collect(ctx, b.store.Reader(), store.ScanOne[string], `SELECT name FROM hidden_names ORDER BY name_key`)
 }

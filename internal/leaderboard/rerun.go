@@ -31,7 +31,7 @@ type played struct {
 	replay.Result
 	// holds says that it is a finished game, and that a player would see it as it was recorded.
 	holds bool
-	// moves is a hash of the inputs that change the game, without their ticks, or is 0 if they are too plain.
+	// moves is a hash of the inputs that change the game, without their ticks, or is 0 if too few of them differ.
 	moves int64
 	trace trace
 }
@@ -79,7 +79,7 @@ func levelNamed(name string) field.Value {
 	return field.StringValue(name)
 }
 
-// A tracer works out what a game is known by, from its turns and its inputs.
+// A tracer works out a game's trace and the hash of its moves, from its turns and its inputs.
 type tracer struct {
 	info *engine.Info
 	// turns has each one's result, and ticks when it began.

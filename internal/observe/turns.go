@@ -32,7 +32,7 @@ func (e observedEngine) Machine(ctx context.Context) (engine.Machine, error) {
 	return &observer{Machine: machine, observedEngine: e}, err
 }
 
-// An observer is a machine that keeps the states round each turn. The state before a turn is the
+// An observer is a machine that keeps the states around each turn. The state before a turn is the
 // one just before the input that began it. If no input did, it is the one after the turn before.
 type observer struct {
 	engine.Machine

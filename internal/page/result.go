@@ -97,7 +97,7 @@ func ReadResult(v *Visit, answer []byte) (*Result, error) {
 }
 
 func (r *Result) judge(f *found) {
-	// After a difference that may be of our own making, a failed invariant says nothing.
+	// A withheld value or an earlier game may have caused the divergence. An invariant that fails after it then proves nothing.
 	excused := f.Divergence != nil && (len(r.Notes.Withheld) > 0 || f.Earlier)
 	switch {
 	case f.Broken != nil && (!excused || f.Broken.Step < f.Divergence.Step):

@@ -7,7 +7,7 @@ import (
 )
 
 // plain makes anyone's text fit to store and show: valid UTF-8 of bounded length,
-// in which no control can move a terminal's cursor or turn a page's text round.
+// in which no control can move a terminal's cursor or reverse a page's text.
 func plain(text string, runes int) string {
 	var kept strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
@@ -27,7 +27,7 @@ func oneLine(text string, runes int) string {
 	return plain(strings.Join(strings.Fields(text), " "), runes)
 }
 
-// withoutDirectionMarks removes the invisible marks that Arabic and Hebrew text has round
+// withoutDirectionMarks removes the invisible marks that Arabic and Hebrew text has around
 // its numbers and names, which [plain] would show as damage.
 func withoutDirectionMarks(text string) string {
 	return strings.Map(func(r rune) rune {

@@ -13,7 +13,7 @@ import (
 type Trace struct {
 	// Frames is nil if no frame has a map.
 	Frames []grouping.Frame
-	// Code is the source round the innermost frame that has any, and CodeFile its path.
+	// Code is the source around the innermost frame that has any, and CodeFile its path.
 	Code     []CodeLine
 	CodeFile string
 	// LacksMap is the path of the script that threw, if that is minified and has no map.

@@ -107,7 +107,7 @@ func (t Team) Invite(ctx context.Context, address, name string, role Role) (p Pe
 // UseLink spends a personal link, and returns whose it was.
 func (t Team) UseLink(ctx context.Context, secret string) (Visitor, error) {
 	const unused = `WHERE link = $1 AND link_expires > $2`
-	// Reading first keeps guesses away from the writer.
+	// Reading first means that a wrong secret costs no write transaction.
 	p, err := store.Only(selectPeople(ctx, t.Store.Reader(), unused, hash(secret), time.Now().UnixMilli()))
 	if err != nil {
 		return Visitor{}, err

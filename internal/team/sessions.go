@@ -72,7 +72,7 @@ func (s Sessions) find(ctx context.Context, secret string) (session, error) {
 
 // End ends a session, or returns [store.ErrNotFound].
 func (s Sessions) End(ctx context.Context, secret string) error {
-	// Reading first keeps strangers away from the writer.
+	// Reading first means that an unknown secret costs no write transaction.
 	if _, err := s.find(ctx, secret); err != nil {
 		return err
 	}

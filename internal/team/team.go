@@ -40,7 +40,7 @@ func hash(secret string) string {
 // MaxNameRunes bounds the name of a person or a token.
 const MaxNameRunes = 64
 
-// cleanName returns a name on one line, with nothing that could move a cursor or turn text round.
+// cleanName returns a name on one line, with nothing that could move a cursor or reverse the direction of text.
 func cleanName(name string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(name, ""), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Bidi_Control)

@@ -11,7 +11,7 @@ import (
 )
 
 // batchMachine is a module's machine. A rerun uses batches if it is given one
-// unwrapped, and turns to single calls without a word if a batch fails.
+// unwrapped, and turns to single calls silently if a batch fails.
 type batchMachine interface{ BatchError() error }
 
 // wrappedEngine passes each of an engine's machines through a function.
@@ -28,7 +28,7 @@ func (e wrappedEngine) Machine(ctx context.Context) (engine.Machine, error) {
 	return e.wrap(machine), nil
 }
 
-// batches reruns the trial with batches and without, asking for all and for nothing.
+// batches reruns the trial with batches and without, with every option on and with every option off.
 func (t *trial) batches() error {
 	var last batchMachine
 	batched := wrappedEngine{t.engine, func(m engine.Machine) engine.Machine {

@@ -58,7 +58,8 @@ type tester struct {
 	err       error
 }
 
-// holds leaves the limit on a game's work to the context, since it tests far more moments than a question does.
+// holds resets the evaluator's work limit each time, since a search tests far more moments than a question
+// does. The context bounds the search.
 func (t *tester) holds() bool {
 	t.evaluator.Renew()
 	holds, err := t.evaluator.Holds(t.Condition)

@@ -73,7 +73,7 @@ type Trial struct {
 // ID names the trial among those of all games.
 func (t *Trial) ID() int64 { return t.Phases[0].ID }
 
-// Began returns when it did.
+// Began returns when the trial began.
 func (t *Trial) Began() time.Time { return t.Phases[0].Made }
 
 // Share returns its latest share.
@@ -220,7 +220,7 @@ const (
 	Retired Status = "retired"
 )
 
-// Status returns that of a revision of a level, for players on the build that info is of.
+// Status returns the status of a level's revision, for players on the build that info describes.
 func (p *Published) Status(info *engine.Info, name, revision string) Status {
 	switch l := p.Level(name); {
 	case revision == "":

@@ -102,7 +102,7 @@ func (p *Publisher) candidate(ctx context.Context, key candidateKey) (*candidate
 			return c, nil
 		}
 	}
-	// Those who ask meanwhile share the answer, so it must not depend on whether the first stays for it.
+	// Concurrent callers share the result, so the first caller's context must not cancel it.
 	c, err, _ := p.loading.Do(key.build+" "+key.revision+" "+key.game, func() (any, error) { return p.newCandidate(context.WithoutCancel(ctx), key) })
 	return c.(*candidate), err
 }

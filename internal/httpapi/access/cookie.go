@@ -51,7 +51,7 @@ func (g *Guard) setCookie(w http.ResponseWriter, r *http.Request, name, value st
 	http.SetCookie(w, cookie)
 }
 
-// isHTTPS believes the header, since whoever forges it changes only their own cookie and links.
+// isHTTPS trusts X-Forwarded-Proto, since whoever forges it changes only their own cookie and links.
 // A chain of proxies may list several schemes, of which the browser's is the first.
 func isHTTPS(r *http.Request) bool {
 	return r.TLS != nil || strings.HasPrefix(strings.ToLower(r.Header.Get("X-Forwarded-Proto")), "https")

@@ -74,8 +74,8 @@ func (g *Guard) count(w http.ResponseWriter, r *http.Request, wrong bool) error 
 	return errGuessing
 }
 
-// useToken gives a client that is over its limit no word on any token, since letting the right
-// one in would let the guessing go on.
+// useToken refuses even a valid token from a client that is over its limit, since accepting it
+// would let the guessing go on.
 func (g *Guard) useToken(w http.ResponseWriter, r *http.Request, token string) (team.Visitor, error) {
 	v, err := g.config.Tokens.Use(r.Context(), token)
 	if errors.Is(err, store.ErrNotFound) {

@@ -95,7 +95,7 @@ func wasmFunction(function string) string {
 }
 
 // bareName takes from a function's name all that engines write differently: its class, the
-// functions round it, and words such as "async", "new" and "get".
+// enclosing functions, and words such as "async", "new" and "get".
 func bareName(function string) string {
 	function, _, _ = strings.Cut(function, " [as ")
 	switch function {
