@@ -121,9 +121,6 @@ const (
 	Layers
 )
 
-// String returns the layer's name in addresses.
-func (l Layer) String() string { return [...]string{"landed", "popped", "fallen", "wasted", "last"}[l] }
-
 var layerKinds = [Layers]string{"", OnlyPopped, OnlyFallen, OnlyWasted, OnlyLast}
 
 // At returns the filter for the turns that the layer counts at a spot.
