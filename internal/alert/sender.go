@@ -41,8 +41,7 @@ func (s *Sender) Run(ctx context.Context) {
 			case <-ctx.Done():
 				return
 			case now := <-ticks:
-				// The store logs an outage itself.
-				if err := step(ctx, now); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
+				if err := step(ctx, now); store.NeedsLogging(ctx, err) {
 					slog.ErrorContext(ctx, "the alerts failed and will be tried again", "error", err)
 				}
 			}
@@ -129,7 +128,7 @@ func (s *Sender) send(ctx context.Context, a *Alert, now time.Time) error {
 	if claimed, err := s.update(ctx, a, `due = $4`, quietUntil); !claimed {
 		return err
 	}
-	// A server that is stopping sees this one through, or it might be sent twice.
+	// Shutdown does not cancel the post, or the message might be sent twice.
 	ctx, a.due = context.WithoutCancel(ctx), quietUntil
 	failure := a.receiver().Post(ctx, m)
 	if failure == nil {

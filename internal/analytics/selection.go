@@ -89,18 +89,18 @@ func (e *ParamError) Error() string {
 // ParseSelection reads a query. Its error is a [*ParamError].
 func ParseSelection(query url.Values) (s Selection, err error) {
 	for i, value := range s.fields() {
-		*value = cleanText(strings.TrimSpace(query.Get(SelectionNames[i])))
+		*value = strings.TrimSpace(cleanText(strings.TrimSpace(query.Get(SelectionNames[i]))))
 	}
 	for _, value := range []*string{&s.Game, &s.Revision, &s.Build, &s.Device, &s.Players, &s.Checked} {
 		*value = strings.ToLower(*value)
 	}
 	s.Environment = unlessProduction(store.EnvironmentName(s.Environment))
 	for _, e := range []ParamError{
-		{"device", s.Device, among(Devices...)(s.Device)},
-		{"players", s.Players, among(slices.Concat([]string{People, Bots, Everyone}, bot.Names(), []string{otherBot})...)(s.Players)},
-		{"checked", s.Checked, among(OnlyChecked, OnlyUnchecked, AnyChecked)(s.Checked)},
-		{"from", s.From, aDate(s.From)},
-		{"to", s.To, aDate(s.To)},
+		{"device", s.Device, oneOf(Devices...)(s.Device)},
+		{"players", s.Players, oneOf(slices.Concat([]string{People, Bots, Everyone}, bot.Names(), []string{otherBot})...)(s.Players)},
+		{"checked", s.Checked, oneOf(OnlyChecked, OnlyUnchecked, AnyChecked)(s.Checked)},
+		{"from", s.From, checkDate(s.From)},
+		{"to", s.To, checkDate(s.To)},
 	} {
 		if e.Want != "" {
 			return s, &e
@@ -172,12 +172,12 @@ func (s *Selection) Filter() store.Filter {
 // Has reports whether the selection holds a recording, whose level has a revision.
 // It does not look at the verdict.
 func (s *Selection) Has(r *store.Summary, revision string) bool {
-	return s.hasQuarter(floorDiv(r.Received.UnixMilli(), quarterMillis)) && s.hasPlayer(botClass(r.Bot)) && s.HasEnvironment(r.Environment) &&
+	return s.hasQuarter(floorDiv(r.Received.UnixMilli(), quarterMillis)) && s.hasPlayer(botClass(r.Bot)) && s.hasEnvironment(r.Environment) &&
 		s.hasSeries(&seriesName{game: r.Game, level: cleanText(r.Level), revision: revision, build: r.Build, device: deviceClass(r.Device)})
 }
 
-// HasEnvironment reports whether the selection takes the games of an environment.
-func (s *Selection) HasEnvironment(name string) bool {
+// hasEnvironment reports whether the selection takes the games of an environment.
+func (s *Selection) hasEnvironment(name string) bool {
 	return s.Environment == store.AllEnvironments || s.Environment == unlessProduction(name)
 }
 

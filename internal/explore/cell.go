@@ -22,7 +22,7 @@ type Group struct {
 	Matches int64 `json:"matches"`
 	// Figure is the statistic, of so many rows. A count, a sum, a minimum or a maximum has no interval.
 	Figure analytics.Estimate `json:"figure"`
-	// Behind is what a count or a share counts, or all that any other statistic is of.
+	// Behind has the rows that a count or a share counts, or the rows that gave any other statistic its values.
 	Behind Tally `json:"behind"`
 }
 
@@ -70,7 +70,7 @@ func newCell() *cell {
 	return &cell{least: math.Inf(1), most: math.Inf(-1), players: newPlayerSample[struct{}](countedPlayers), histogram: map[bin]int64{}}
 }
 
-func (c *cell) add(m *measure, player int64, f *finding, row func() Row) {
+func (c *cell) add(m *measure, player int64, f *evaluation, row func() Row) {
 	if m.ofAllRows() {
 		held, _ := numberOf(f.holds)
 		c.values.Add(player, held, 1)

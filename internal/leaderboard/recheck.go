@@ -12,8 +12,7 @@ import (
 // Run keeps the entries in step with their games' builds, until ctx ends.
 func (b *Boards) Run(ctx context.Context) {
 	for ticks := time.Tick(5 * time.Second); ; {
-		// The store logs an outage itself.
-		if err := b.Recheck(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
+		if err := b.Recheck(ctx); store.NeedsLogging(ctx, err) {
 			slog.ErrorContext(ctx, "checking the leaderboards failed and will be tried again", "error", err)
 		}
 		select {
@@ -73,12 +72,4 @@ func (b *Boards) stillHolds(ctx context.Context, r rules, e *Entry) (bool, error
 		return e.holds && errors.Is(err, context.DeadlineExceeded), nil
 	}
 	return err == nil && p.holds && p.Score == e.Score, err
-}
-
-// change runs a statement whose first argument is an entry's id, and brings its boards up to date.
-func change(ctx context.Context, tx *store.Tx, e *Entry, statement string, args ...any) error {
-	if _, err := tx.ExecContext(ctx, statement, append([]any{e.ID}, args...)...); err != nil {
-		return err
-	}
-	return restand(ctx, tx, e)
 }

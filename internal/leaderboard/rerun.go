@@ -1,6 +1,7 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -30,7 +31,7 @@ type played struct {
 	replay.Result
 	// holds says that it is a finished game, and that a player would see it as it was recorded.
 	holds bool
-	// moves is a hash of the inputs that change the game, without their ticks, or is 0 if they are too plain.
+	// moves is a hash of the inputs that change the game, without their ticks, or is 0 if too few of them differ.
 	moves int64
 	trace trace
 }
@@ -78,7 +79,7 @@ func levelNamed(name string) field.Value {
 	return field.StringValue(name)
 }
 
-// A tracer works out what a game is known by, from its turns and its inputs.
+// A tracer works out a game's trace and the hash of its moves, from its turns and its inputs.
 type tracer struct {
 	info *engine.Info
 	// turns has each one's result, and ticks when it began.
@@ -106,7 +107,7 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 		if err != nil {
 			return 0, nil, err
 		}
-		action := t.action(line.Input.Action)
+		action := cmp.Or(t.info.Action(line.Input.Action), &engine.Action{})
 		if line.Type != replay.InputLine || action.Pose {
 			continue
 		}
@@ -116,7 +117,7 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 			turn++
 		}
 		if turn < len(t.turns) && !t.info.Has(engine.MeasureLanded) {
-			t.turns[turn] = fmt.Append(t.turns[turn], line.Input.Action, roughly(action, line.Input.Args))
+			t.turns[turn] = fmt.Append(t.turns[turn], line.Input.Action, roundAngles(action, line.Input.Args))
 		}
 	}
 	if len(distinct) >= minDistinctMoves {
@@ -128,15 +129,8 @@ func (t *tracer) finish(stored *store.Stored) (moves int64, tr trace, _ error) {
 	return moves, tr, nil
 }
 
-func (t *tracer) action(name string) engine.Action {
-	if i := slices.IndexFunc(t.info.Actions, func(a engine.Action) bool { return a.Name == name }); i >= 0 {
-		return t.info.Actions[i]
-	}
-	return engine.Action{}
-}
-
-// roughly rounds the aims among an action's arguments to about six degrees.
-func roughly(action engine.Action, args []int64) []int64 {
+// roundAngles rounds the aims among an action's arguments to about six degrees.
+func roundAngles(action *engine.Action, args []int64) []int64 {
 	const step = 1000
 	args = slices.Clone(args)
 	for i := range min(len(args), len(action.Args)) {

@@ -3,6 +3,7 @@ package page
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -61,7 +62,7 @@ func TestAVisitIsWholeOrSaysWhatItLacks(t *testing.T) {
 		"a later version":          {[]*replay.Recording{later}, ErrUnplayable, "upgrade"},
 		"a page outside":           {[]*replay.Recording{outside}, ErrUnplayable, "names no page"},
 	} {
-		v, err := LoadVisit(t.Context(), c.games[len(c.games)-1], Among(c.games))
+		v, err := LoadVisit(t.Context(), c.games[len(c.games)-1], InList(c.games))
 		if !errors.Is(err, c.want) || !strings.Contains(fmt.Sprint(err), c.text) {
 			t.Errorf("%s: %v", name, err)
 		} else if err == nil && (v.Steps() != 15 || !slices.Equal(v.Recordings, c.games)) {
@@ -84,7 +85,7 @@ func TestThePlayerGetsClaimsInOneSpelling(t *testing.T) {
 func TestAGameThatFollowsItselfIsRefused(t *testing.T) {
 	loop := game(t, 2, end)
 	loop.Start.ID = Before(&loop.Start)
-	if _, err := LoadVisit(t.Context(), loop, Among([]*replay.Recording{loop})); !errors.Is(err, ErrUnplayable) {
+	if _, err := LoadVisit(t.Context(), loop, InList([]*replay.Recording{loop})); !errors.Is(err, ErrUnplayable) {
 		t.Error(err)
 	}
 }
@@ -115,6 +116,17 @@ func TestASharedGameHasOnlyWhatARerunReads(t *testing.T) {
 	}
 }
 
+func TestALongNoteIsListedOnce(t *testing.T) {
+	note := `[0,"withheld","` + strings.Repeat("a", 200) + `"]`
+	v, err := LoadVisit(t.Context(), game(t, 1, steps(0, 4)+`,"notes":[`+note+`,`+note+`]`), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if notes := v.Notes().Withheld; len(notes) != 1 {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
 func FuzzVisit(f *testing.F) {
 	f.Add(steps(0, 4)+`,"notes":[[0,"unowned","Worker"]],"reads":[[0,"cookies",0,"a=b"]]`, `"type":"turn","tick":3,"turn":1,"score":1,"hash":"0000000000000001","facts":{"a":1e300}`)
 	f.Add(`"type":"steps","tick":0,"from":0,"part":"{\"from\":0,","more":true`, `"type":"steps","tick":0,"from":0,"part":"\"count\":2}"`)
@@ -123,12 +135,27 @@ func FuzzVisit(f *testing.F) {
 		if err != nil {
 			return
 		}
-		Claimed(recording)
-		if v, err := LoadVisit(t.Context(), recording, nil); err == nil {
-			v.Disclosures()
-			if v.Steps() < 0 || v.Steps() > maxSteps || v.Length() < 0 {
-				t.Errorf("it has %d steps and lasts %v", v.Steps(), v.Length())
-			}
+		claimed := Claimed(recording)
+		v, err := LoadVisit(t.Context(), recording, nil)
+		if err != nil {
+			return
+		}
+		v.Disclosures()
+		if v.Steps() < 0 || v.Steps() > maxSteps || v.Length() < 0 {
+			t.Errorf("it has %d steps and lasts %v", v.Steps(), v.Length())
+		}
+		// The shared form, written to a file and read again, is the same game.
+		var text strings.Builder
+		if _, err := Public(recording).WriteTo(&text); err != nil {
+			t.Fatal(err)
+		}
+		shared, err := replay.NewReader(strings.NewReader(text.String())).Recording()
+		if err != nil {
+			t.Fatalf("%v\n%s", err, &text)
+		}
+		again, err := LoadVisit(t.Context(), shared, nil)
+		if err != nil || !reflect.DeepEqual(again.payloads, v.payloads) || !reflect.DeepEqual(Claimed(shared).Turns, claimed.Turns) {
+			t.Errorf("it reads back as another game: %v\n%s", err, &text)
 		}
 	})
 }

@@ -48,7 +48,7 @@ func TestThePageGamesRecordingsVerify(t *testing.T) {
 		recordings = append(recordings, upload.Recording)
 	}
 	last := recordings[len(recordings)-1]
-	build, visit := must(page.Stored(t.Context(), s.Store, last.Start.Build)), must(page.LoadVisit(t.Context(), last, page.Among(recordings)))
+	build, visit := must(page.Stored(t.Context(), s.Store, last.Start.Build)), must(page.LoadVisit(t.Context(), last, page.InList(recordings)))
 	if result := must(browser.Rerun(t.Context(), build, visit, replay.MaxTick)); result.Verdict != replay.Verified {
 		t.Error(result.Sentence)
 	}

@@ -91,9 +91,6 @@ type faultKey struct {
 	cause string
 }
 
-// maxShrinkTime is for a fault whose every try is slow.
-const maxShrinkTime = 15 * time.Second
-
 // Run hunts until its time or its steps are used up, or ctx ends. The report is valid even after an error.
 func (h *Hunt) Run(ctx context.Context) (Report, error) {
 	r := &hunter{Hunt: h, info: replay.Describe(h.Engine, h.Game), dice: rand.New(rand.NewPCG(h.Seed, 0x4a47)),
@@ -129,9 +126,9 @@ func (r *hunter) plan() []plan {
 	return plans
 }
 
-// flyAll stops at a sortie that hangs. Each such costs seconds, and nothing would keep later ones from the same loop.
-func (r *hunter) flyAll(ctx context.Context, plans []plan) (sorties []*sortie) {
-	for s := range parallel.Map(slices.Values(plans), func(p plan) *sortie { return r.fly(ctx, p) }) {
+// runSorties stops at a sortie that hangs. Each such costs seconds, and nothing would keep later ones from the same loop.
+func (r *hunter) runSorties(ctx context.Context, plans []plan) (sorties []*sortie) {
+	for s := range parallel.Map(slices.Values(plans), func(p plan) *sortie { return r.runSortie(ctx, p) }) {
 		sorties = append(sorties, s)
 		if slices.ContainsFunc(s.findings, func(f suspect) bool { return f.Cause == replay.OutOfWork }) {
 			r.hung, s.obstacle = true, "the game has an endless loop, so the hunt ended there"
@@ -141,8 +138,8 @@ func (r *hunter) flyAll(ctx context.Context, plans []plan) (sorties []*sortie) {
 	return sorties
 }
 
-// withText adds a text to a short list, unless it is empty or there already.
-func withText(list []string, text string) []string {
+// appendUnique adds a text to a short list, unless it is empty or there already.
+func appendUnique(list []string, text string) []string {
 	const most = 10
 	if text == "" || len(list) == most || slices.Contains(list, text) {
 		return list
@@ -152,7 +149,7 @@ func withText(list []string, text string) []string {
 
 func (r *hunter) round(ctx context.Context, plans []plan) error {
 	var steps int64
-	for _, s := range r.flyAll(ctx, plans) {
+	for _, s := range r.runSorties(ctx, plans) {
 		if s.err != nil {
 			return errors.Join(context.Cause(ctx), s.err)
 		}
@@ -160,7 +157,7 @@ func (r *hunter) round(ctx context.Context, plans []plan) error {
 		for sighting := range s.seen {
 			r.seen[sighting] = true
 		}
-		r.report.Obstacles = withText(r.report.Obstacles, s.obstacle)
+		r.report.Obstacles = appendUnique(r.report.Obstacles, s.obstacle)
 		for _, d := range s.discoveries {
 			r.archive.add(d)
 		}
@@ -174,55 +171,4 @@ func (r *hunter) round(ctx context.Context, plans []plan) error {
 		r.OnRound(steps)
 	}
 	return context.Cause(ctx)
-}
-
-// A suspect is a finding with the script that led to it.
-type suspect struct {
-	*replay.Finding
-	script *replay.Recording
-	// condition is set for a finding of the kind [Reached].
-	condition *Condition
-}
-
-func keyOf(f *replay.Finding) faultKey { return faultKey{f.Kind, f.Cause} }
-
-func (r *hunter) isKnown(f *replay.Finding) bool { return r.confirmed[keyOf(f)] }
-
-// confirm plays a suspect from its start, and shrinks it.
-func (r *hunter) confirm(ctx context.Context, s suspect) error {
-	if r.isKnown(s.Finding) {
-		return nil
-	}
-	shrinking, cancel := context.WithTimeout(ctx, maxShrinkTime)
-	defer cancel()
-	var c *shrink.Case
-	if s.Kind == replay.Divergence {
-		c, _ = shrink.Disagreement(shrinking, s.script, r.Against, r.Engine)
-	} else {
-		c, _ = shrink.While(shrinking, r.Engine, s.script, func(script *replay.Recording) *replay.Finding { return r.findAgain(shrinking, s, script) })
-	}
-	// A search that is cut short still gives the smallest case so far.
-	if c == nil {
-		if ctx.Err() == nil {
-			r.replays, r.report.Unconfirmed = true, withText(r.report.Unconfirmed, s.What)
-		}
-		return context.Cause(ctx)
-	}
-	r.confirmed[keyOf(s.Finding)] = true
-	r.report.Faults++
-	return r.OnFault(&Fault{c, s.Kind, s.Cause, r.report.Steps})
-}
-
-// findAgain returns nil unless a script has a suspect's cause, without passing a turn that is to be avoided.
-func (r *hunter) findAgain(ctx context.Context, s suspect, script *replay.Recording) *replay.Finding {
-	w := r.newWatcher(ctx, opening(script.Start))
-	result, err := replay.Rerun(ctx, w.observe(r.Engine), script, replay.Options{})
-	found := result.Broken
-	if s.Kind == Reached {
-		found = w.reached[s.condition]
-	}
-	if err != nil || found == nil || keyOf(found) != keyOf(s.Finding) || w.avoidedAt > 0 && w.avoidedAt < found.Turn {
-		return nil
-	}
-	return found
 }

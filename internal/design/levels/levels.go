@@ -73,7 +73,7 @@ type Trial struct {
 // ID names the trial among those of all games.
 func (t *Trial) ID() int64 { return t.Phases[0].ID }
 
-// Began returns when it did.
+// Began returns when the trial began.
 func (t *Trial) Began() time.Time { return t.Phases[0].Made }
 
 // Share returns its latest share.
@@ -109,6 +109,11 @@ func (l *Level) Trial() *Trial {
 
 // IsGiven reports whether any player gets a published revision of it.
 func (l *Level) IsGiven() bool { return l.Live() != "" || l.Trial() != nil }
+
+// HasRevision reports whether a revision has ever been published under the level's name.
+func (l *Level) HasRevision(revision string) bool {
+	return revision != "" && slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Revision == revision })
+}
 
 // Version returns the id of the last change, or 0.
 func (l *Level) Version() int64 {
@@ -215,7 +220,7 @@ const (
 	Retired Status = "retired"
 )
 
-// Status returns that of a revision of a level, for players on the build that info is of.
+// Status returns the status of a level's revision, for players on the build that info describes.
 func (p *Published) Status(info *engine.Info, name, revision string) Status {
 	switch l := p.Level(name); {
 	case revision == "":
@@ -224,7 +229,7 @@ func (p *Published) Status(info *engine.Info, name, revision string) Status {
 		return Live
 	case l.Trial() != nil && l.Trial().Revision == revision:
 		return OnTrial
-	case slices.ContainsFunc(l.Changes, func(c Change) bool { return c.Revision == revision }):
+	case l.HasRevision(revision):
 		return Retired
 	}
 	return ""
@@ -232,11 +237,11 @@ func (p *Published) Status(info *engine.Info, name, revision string) Status {
 
 // Content returns a published revision, or [store.ErrNotFound].
 func Content(ctx context.Context, q store.Querier, game, revision string) (field.Value, error) {
-	texts, err := store.Collect(ctx, q, store.ScanOne[string], `SELECT level FROM level_revisions WHERE game = $1 AND revision = $2`, game, revision)
-	if len(texts) == 0 {
-		return field.Value{}, cmp.Or(err, store.ErrNotFound)
+	text, err := store.Only(store.Collect(ctx, q, store.ScanOne[string], `SELECT level FROM level_revisions WHERE game = $1 AND revision = $2`, game, revision))
+	if err != nil {
+		return field.Value{}, err
 	}
-	level, err := field.ParseJSON(texts[0])
+	level, err := field.ParseJSON(text)
 	if err != nil {
 		return level, fmt.Errorf("revision %s of a level of %s is damaged: %w", revision, game, err)
 	}
