@@ -111,6 +111,12 @@ func (r Rule) columns() (environment, events string, _ error) {
 	return environment, strings.Join(names, " "), nil
 }
 
+func (r Rule) equals(other Rule) bool {
+	environment, events, _ := r.columns()
+	otherEnvironment, otherEvents, _ := other.columns()
+	return environment == otherEnvironment && events == otherEvents
+}
+
 func (t *Target) check() (err error) {
 	const maxBytes = 4096
 	if t.Address = strings.TrimSpace(t.Address); !webhook.IsWebAddress(t.Address) || len(t.Address) > maxBytes || !utf8.ValidString(t.Address) {
@@ -140,7 +146,7 @@ func (as Alerts) Create(ctx context.Context, name string, rule Rule, target Targ
 	return as.Store.Write(ctx, func(tx *store.Tx) error {
 		all, err := selectAlerts(ctx, tx, "")
 		switch i := slices.IndexFunc(all, func(a Alert) bool { return strings.EqualFold(a.Name, name) }); {
-		case err != nil || i >= 0 && all[i].target == target: // the form was sent twice
+		case err != nil || i >= 0 && all[i].target == target && all[i].Rule.equals(rule): // the form was sent twice
 			return err
 		case i >= 0:
 			return refuse("name", "there is an alert of that name already")
