@@ -60,7 +60,6 @@ too hard. The same seed gives the same result on any machine. The exit status is
 	flags.StringArrayVar(&f.vary, "vary", nil, "compare values of a level field on the same seeds, as in speed=30,40")
 	flags.DurationVar(&f.limit, "limit", bot.DefaultLimitTicks/engine.TicksPerSecond*time.Second, "the playing time after which a bot quits")
 	f.moduleFlags(cmd, "the rules to play")
-	f.chromium = chromiumFlags(cmd)
 	jsonFlag(cmd, &f.asJSON)
 	return cmd
 }

@@ -66,7 +66,6 @@ with people on the levels that they have played.`,
 	flags.StringVar(&f.seed, "seed", "1000000", "the first game's seed; the others count on from it")
 	flags.StringVar(&f.out, "out", "", "the file to write the tuned level to")
 	f.moduleFlags(cmd, "the rules to play")
-	f.chromium = chromiumFlags(cmd)
 	cmd.Flag("db").Usage = "a database in which to look up stored builds, published levels and people's results"
 	jsonFlag(cmd, &f.asJSON)
 	return cmd
