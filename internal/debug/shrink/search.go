@@ -37,9 +37,11 @@ func smallest(ctx context.Context, e replay.Engine, p probe, recording *replay.R
 		}
 		s.dropInputs()
 	}
+	s.tameArguments()
 	s.shortenWaits()
 	if s.dropPieces() {
 		s.dropInputs()
+		s.tameArguments()
 		s.shortenWaits()
 	}
 	return s.best.draft.newCase(recording, s.best.finding.String(), s.best.expected...), ctx.Err()
@@ -84,6 +86,51 @@ func (s *search) dropRuns(count func() int, tryWithout func(from, to int) bool) 
 
 func (s *search) dropInputs() {
 	s.dropRuns(func() int { return len(s.best.draft.inputs) }, func(from, to int) bool { return s.tryFewer(s.best.draft.without(from, to)) })
+}
+
+// tameArguments replaces each argument that is outside its described range with the nearer end of
+// that, or 0, or the other end. One that stays outside is therefore part of the fault.
+func (s *search) tameArguments() {
+	info := replay.Describe(s.engine, s.best.draft.start.Game)
+	tries := maxTries
+	for i := 0; i < len(s.best.draft.inputs) && tries > 0 && s.ctx.Err() == nil; i++ {
+		input := s.best.draft.inputs[i].Input
+		action := info.Action(input.Action)
+		for j := 0; action != nil && j < min(len(action.Args), len(input.Args)); j++ {
+			for _, value := range tamer(action.Args[j], input.Args[j]) {
+				tries--
+				if s.tryArgument(i, j, value) {
+					break
+				}
+			}
+		}
+	}
+}
+
+// tamer returns the values to try in place of an argument's, best first.
+func tamer(arg engine.Arg, value int64) []int64 {
+	switch {
+	case arg.Min >= arg.Max:
+		return nil
+	case value > arg.Max:
+		return []int64{arg.Max, max(arg.Min, min(0, arg.Max)), arg.Min}
+	case value < arg.Min:
+		return []int64{arg.Min, max(arg.Min, min(0, arg.Max)), arg.Max}
+	default:
+		return nil
+	}
+}
+
+func (s *search) tryArgument(input, arg int, value int64) bool {
+	d := s.best.draft
+	if input >= len(d.inputs) {
+		return false
+	}
+	d.inputs = slices.Clone(d.inputs)
+	changed := &d.inputs[input].Input
+	changed.Args = slices.Clone(changed.Args)
+	changed.Args[arg] = value
+	return s.try(d, func(draft) bool { return true })
 }
 
 // shortenWaits cuts the wait before each input to nothing, or else halves it for as long as it can.

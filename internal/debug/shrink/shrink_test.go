@@ -156,3 +156,26 @@ func TestAStatedTurn(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestShrinkBringsAnArgumentIntoItsRangeUnlessTheFaultNeedsIt(t *testing.T) {
+	const absurd = 1<<53 - 1
+	for want, failsWith := range map[int64]func(weight int64) bool{
+		9:      func(int64) bool { return true },
+		1:      func(weight int64) bool { return weight != 9 },
+		absurd: func(weight int64) bool { return weight > 1<<32 },
+	} {
+		script := &replay.Recording{Start: replay.Start{Game: "toy"},
+			Lines: []replay.Line{{Type: replay.InputLine, Input: engine.Input{Action: "drop", Args: []int64{absurd}}}}}
+		c, err := shrink.While(t.Context(), sound, script, func(script *replay.Recording) *replay.Finding {
+			if first := script.Lines[0]; first.Type == replay.InputLine && failsWith(first.Input.Args[0]) {
+				return &replay.Finding{Kind: replay.BrokenInvariant, Turn: 1}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		} else if got := c.Script.Lines[0].Input.Args[0]; got != want {
+			t.Errorf("the weight is %d, not %d", got, want)
+		}
+	}
+}
