@@ -21,6 +21,8 @@ type Rerunner interface {
 // Result is what a rerun in a browser found.
 type Result struct {
 	replay.Result
+	// Build names the one that was run.
+	Build string
 	// Game is as the rerun gave it.
 	Game *Game
 	// Sentence explains the verdict. It is empty for a game that was verified by its own state.
@@ -47,6 +49,8 @@ type found struct {
 	State                       [][2]string
 }
 
+const maxWhatRunes = 400
+
 type finding struct {
 	replay.Finding
 	Step int64
@@ -56,7 +60,7 @@ func (f *finding) as(kind replay.FindingKind) *replay.Finding {
 	if f == nil {
 		return nil
 	}
-	f.Kind, f.Cause, f.What = kind, clip(f.Cause, 80), clip(f.What, 400)
+	f.Kind, f.Cause, f.What = kind, clip(f.Cause, 80), clip(f.What, maxWhatRunes)
 	return &f.Finding
 }
 

@@ -82,6 +82,11 @@ func (c *pageCheck) playAndRerun(ctx context.Context, name string, player chromi
 		for _, thrown := range result.Errors {
 			c.thrown = union(c.thrown, []string{thrown.What})
 		}
+		for _, recorded := range page.RecordedErrors(recording) {
+			if !recorded.Invariant {
+				c.thrown = union(c.thrown, []string{recorded.Message})
+			}
+		}
 		if result.Verdict != replay.Verified {
 			return unrepeatable{errors.New(result.Sentence)}
 		}
@@ -93,8 +98,8 @@ func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
-// fromNotes returns the checks that rest on the script's notes. Only an unrecorded source of
-// nondeterminism is a failure; the other findings give advice, and count as skipped.
+// fromNotes returns the checks that rest on the script's notes. An unrecorded source of
+// nondeterminism and an uncaught error are failures; the other findings give advice, and count as skipped.
 func (c *pageCheck) fromNotes(warnings []string) []conform.Result {
 	remark := func(check string, found []string, advice string) conform.Result {
 		if len(found) == 0 {
@@ -107,6 +112,10 @@ func (c *pageCheck) fromNotes(warnings []string) []conform.Result {
 		unowned.Failure = errors.New("it uses " + strings.Join(c.notes.Unowned, "; "))
 		unowned.Advice = "what comes from there is not recorded, so a rerun differs wherever the game depends on it"
 	}
+	throws := conform.Result{Check: "the game throws nothing"}
+	if len(c.thrown) > 0 {
+		throws.Failure = errors.New("it threw: " + strings.Join(c.thrown, "; "))
+	}
 	var noState []string
 	if !c.notes.HasState {
 		noState = []string{"tidemark.state"}
@@ -115,7 +124,7 @@ func (c *pageCheck) fromNotes(warnings []string) []conform.Result {
 		unowned,
 		remark("the game reads nothing that is withheld", c.notes.Withheld, "it read %s; if the game depends on that, list it for instrument"),
 		remark("the folder has all that its pages load", warnings, "%s"),
-		remark("the game throws nothing", c.thrown, "the rerun threw: %s"),
+		throws,
 		remark("the game gives its state", noState, "without %s, only draws of chance, storage writes and turns are compared"),
 	}
 }

@@ -38,7 +38,8 @@ A database's broken games are rerun too, to say how many of them a fix mends. Th
 have no part in the exit status.
 
 Page games are rerun on the folder that --engine names, or else on their game's
-newest stored build.`,
+newest stored build. It says whether each recorded error is still thrown, and a
+difference from an error that is gone does not count as a change.`,
 		Example: `  go run ./cmd/tidemark impact --db tidemark.db
   tidemark impact games/ --engine new.wasm
   tidemark impact games/ --accept --markdown > impact.md
@@ -99,8 +100,11 @@ func (f *impactFlags) measure(cmd *cobra.Command, paths []string) error {
 	}
 	changedFiles := map[string]bool{}
 	b.report = func(path string, start *replay.Start, change impact.Change) error {
-		if change.Effect == impact.Visible || change.Effect == impact.HashOnly {
+		changed := change.Effect == impact.Visible || change.Effect == impact.HashOnly
+		if changed || change.Uncompared || len(change.Errors) > 0 {
 			b.progress.Clear()
+		}
+		if changed {
 			changedFiles[path] = true
 		}
 		return report.add(path, start, change)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tidemark-replay/tidemark/internal/debug/impact"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -24,6 +25,8 @@ type impactReport struct {
 	// visible has the first changes that a player would see, for Markdown. hidden has changes of the
 	// hash alone: one example for each first differing field.
 	visible, hidden []namedChange
+	// withErrors counts the page games that had an error, and stillThrowing those that keep one.
+	withErrors, stillThrowing int
 }
 
 type namedChange struct {
@@ -36,8 +39,11 @@ const maxListedChanges = 20
 func (r *impactReport) add(path string, start *replay.Start, change impact.Change) (err error) {
 	r.tally.Add(change)
 	named := namedChange{recordingName(path, start), change}
+	if err := r.addRemarks(&named); err != nil {
+		return err
+	}
 	switch {
-	case r.asJSON && (change.Effect == impact.Visible || change.Effect == impact.HashOnly):
+	case r.asJSON && (change.Effect == impact.Visible || change.Effect == impact.HashOnly || len(change.Errors) > 0):
 		err = printJSON(r.out, struct {
 			Type string `json:"type"`
 			File string `json:"file,omitempty"`
@@ -56,6 +62,58 @@ func (r *impactReport) add(path string, start *replay.Start, change impact.Chang
 	return err
 }
 
+// addRemarks counts a game's errors. In text it says what became of each, or that nothing was compared.
+func (r *impactReport) addRemarks(c *namedChange) error {
+	var remarks []string
+	if c.Uncompared {
+		remarks = append(remarks, "nothing compared: the script expects no turn and no outcome")
+	}
+	for i := range c.Errors {
+		remarks = append(remarks, errorLines(&c.Errors[i])[0])
+	}
+	if len(c.Errors) > 0 {
+		r.withErrors++
+	}
+	if slices.ContainsFunc(c.Errors, func(e page.RecordedError) bool { return e.Fate == page.Remains }) {
+		r.stillThrowing++
+	}
+	if r.asJSON || r.asMarkdown {
+		return nil
+	}
+	for _, remark := range remarks {
+		if _, err := fmt.Fprintf(r.out, "%s: %s\n", c.name, terminal.Safe(remark)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// impactColumn is one of the table's counts.
+type impactColumn struct {
+	title string
+	count func(*impact.Row) int
+}
+
+// columns leaves out the rarer counts unless some game has them.
+func (r *impactReport) columns() []impactColumn {
+	columns := []impactColumn{
+		{"Games", func(row *impact.Row) int { return row.Games }},
+		{"Same", func(row *impact.Row) int { return row.Same - row.Uncompared }},
+		{"Hash only", func(row *impact.Row) int { return row.HashOnly }},
+		{"Visible", func(row *impact.Row) int { return row.Visible }},
+		{"Skipped", func(row *impact.Row) int { return row.Skipped }},
+	}
+	for _, rare := range []impactColumn{
+		{"Error gone", func(row *impact.Row) int { return row.ErrorGone }},
+		{"Not compared", func(row *impact.Row) int { return row.Uncompared }},
+	} {
+		if rare.count(&r.tally.Total) > 0 {
+			columns = append(columns, rare)
+		}
+	}
+	return columns
+}
+
 func (r *impactReport) end() error {
 	switch {
 	case r.asJSON:
@@ -66,21 +124,40 @@ func (r *impactReport) end() error {
 	for _, c := range r.hidden {
 		fmt.Fprintf(r.out, "%s: hash only: %s\n", c.name, terminal.Safe(c.What))
 	}
-	if r.tally.Total.Visible > 0 || r.hidden != nil {
+	if total := r.tally.Total; total.Visible+total.Uncompared+r.withErrors > 0 || r.hidden != nil {
 		fmt.Fprintln(r.out)
 	}
-	table := newTable(r.out)
-	fmt.Fprintln(table, "game\tlevel\tgames\tsame\thash only\tvisible\tskipped")
-	for _, row := range r.tally.Rows() {
-		fmt.Fprintf(table, "%s\t%s\t%5d\t%4d\t%9d\t%7d\t%7d\n", terminal.Safe(row.Game), terminal.Safe(row.Level), row.Games, row.Same, row.HashOnly, row.Visible, row.Skipped)
+	table, columns := newTable(r.out), r.columns()
+	fmt.Fprint(table, "game\tlevel")
+	for _, c := range columns {
+		fmt.Fprintf(table, "\t%s", strings.ToLower(c.title))
 	}
-	fmt.Fprintf(table, "\n%s\n", r.sentence())
+	for _, row := range r.tally.Rows() {
+		fmt.Fprintf(table, "\n%s\t%s", terminal.Safe(row.Game), terminal.Safe(row.Level))
+		for _, c := range columns {
+			fmt.Fprintf(table, "\t%*d", len(c.title), c.count(row))
+		}
+	}
+	fmt.Fprintf(table, "\n\n%s\n", r.sentences())
 	return errors.Join(table.Flush(), r.printBroken())
 }
 
-func (r *impactReport) sentence() string {
+func (r *impactReport) sentences() string {
+	var lines []string
 	total := r.tally.Total
-	return fmt.Sprintf("Of %s, %d would change for the player and %d in the hash alone.", count(total.Games-total.Skipped, "game"), total.Visible, total.HashOnly)
+	if compared := total.Games - total.Skipped - total.Uncompared; compared > 0 || total.Uncompared == 0 {
+		lines = append(lines, fmt.Sprintf("Of %s, %d would change for the player and %d in the hash alone.", count(compared, "game"), total.Visible, total.HashOnly))
+	}
+	if r.withErrors > 0 {
+		lines = append(lines, fmt.Sprintf("Of %s with an error, %d would still have it.", count(r.withErrors, "game"), r.stillThrowing))
+	}
+	if total.ErrorGone > 0 {
+		lines = append(lines, fmt.Sprintf("In %s an error is gone. A difference from there on is expected, and is not counted as a change.", count(total.ErrorGone, "game")))
+	}
+	if total.Uncompared > 0 {
+		lines = append(lines, fmt.Sprintf(`Nothing was compared for %s with no expect line. To check the invariants, use "tidemark verify".`, count(total.Uncompared, "script")))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (r *impactReport) endJSON() error {
@@ -125,12 +202,20 @@ func markdownCode(text string) string {
 func (r *impactReport) endMarkdown() error {
 	w := bufio.NewWriter(r.out)
 	cell := func(text string) string { return strings.ReplaceAll(markdownCode(text), "|", `\|`) }
-	fmt.Fprintf(w, "### Impact on recorded games\n\n%s\n\n", r.sentence())
-	fmt.Fprint(w, "| Game | Level | Games | Same | Hash only | Visible | Skipped |\n|---|---|--:|--:|--:|--:|--:|\n")
-	for _, row := range r.tally.Rows() {
-		fmt.Fprintf(w, "| %s | %s | %d | %d | %d | %d | %d |\n", cell(row.Game), cell(row.Level), row.Games, row.Same, row.HashOnly, row.Visible, row.Skipped)
+	fmt.Fprintf(w, "### Impact on recorded games\n\n%s\n\n", r.sentences())
+	columns := r.columns()
+	fmt.Fprint(w, "| Game | Level |")
+	for _, c := range columns {
+		fmt.Fprintf(w, " %s |", c.title)
 	}
-	fmt.Fprintln(w)
+	fmt.Fprint(w, "\n|---|---|", strings.Repeat("--:|", len(columns)))
+	for _, row := range r.tally.Rows() {
+		fmt.Fprintf(w, "\n| %s | %s |", cell(row.Game), cell(row.Level))
+		for _, c := range columns {
+			fmt.Fprintf(w, " %d |", c.count(row))
+		}
+	}
+	fmt.Fprint(w, "\n\n")
 	for _, c := range r.visible {
 		fmt.Fprintf(w, "- %s, turn %d: %s\n", markdownCode(c.name), c.Turn, markdownCode(c.What))
 	}

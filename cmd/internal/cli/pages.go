@@ -186,6 +186,10 @@ func (e *engines) rerunPage(ctx context.Context, recording *replay.Recording, un
 	if err != nil {
 		return nil, nil, err
 	}
+	return e.rerunPageOn(ctx, build, recording, until)
+}
+
+func (e *engines) rerunPageOn(ctx context.Context, build *page.Build, recording *replay.Recording, until int64) (*page.Visit, *page.Result, error) {
 	visit, err := page.LoadVisit(ctx, recording, e.findGame)
 	if err != nil {
 		return nil, nil, err

@@ -28,6 +28,10 @@ func replayCommand() *cobra.Command {
 		Long: `Replay reruns one recording on the build that it was played on, prints each turn,
 and gives its verdict. The exit status is 1 if it is diverged or broken.
 
+For a page game it also says whether each recorded error is still thrown. The exit
+status is then 1 if anything is thrown, and 0 if the game differs only from an
+error that is gone.
+
 The recording is a file (- for standard input), an id or its first digits with
 --db, or a dashboard URL with the token in TIDEMARK_TOKEN.`,
 		Example: `  tidemark replay game.jsonl

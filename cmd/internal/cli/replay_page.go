@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -23,10 +24,14 @@ type pageResultJSON struct {
 	Changed string                     `json:"changed,omitempty"`
 	Errors  []string                   `json:"errors"`
 	State   map[string]json.RawMessage `json:"state,omitempty"`
+	// Recorded and Mended are as in [page.Review].
+	Recorded []page.RecordedError `json:"recorded_errors,omitempty"`
+	Mended   bool                 `json:"mended,omitempty"`
 }
 
-func newPageResultJSON(r *page.Result) pageResultJSON {
+func newPageResultJSON(r *page.Result, review *page.Review) pageResultJSON {
 	out := pageResultJSON{resultJSON: newResultJSON(&r.Result), Note: noteOf(r), Errors: []string{}, State: map[string]json.RawMessage{}}
+	out.Recorded, out.Mended = review.Recorded, review.Mended
 	if r.Broken != nil {
 		out.Broken = r.Broken.String()
 	}
@@ -62,6 +67,7 @@ func replayPage(cmd *cobra.Command, engines *engines, recording *replay.Recordin
 	if err != nil {
 		return err
 	}
+	review := engines.reviewPage(cmd.Context(), recording, result, until)
 	// The writer keeps its first error for Flush.
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	if asJSON {
@@ -69,17 +75,57 @@ func replayPage(cmd *cobra.Command, engines *engines, recording *replay.Recordin
 		for i := range result.Game.Turns {
 			printer.turn(&result.Game.Turns[i])
 		}
-		_ = printJSON(out, newPageResultJSON(result))
+		_ = printJSON(out, newPageResultJSON(result, &review))
 	} else {
-		printPage(out, recording, result, tick >= 0)
+		printPage(out, recording, result, &review, tick >= 0)
 	}
-	if err := out.Flush(); err != nil || !result.Verdict.Failed() {
+	failed := len(result.Errors) > 0 || result.Verdict.Failed() && !review.Mended
+	if err := out.Flush(); err != nil || !failed {
 		return err
 	}
 	return errFinding
 }
 
-func printPage(out *bufio.Writer, recording *replay.Recording, result *page.Result, withState bool) {
+// reviewPage says what became of a recording's errors. One that the player's own build does not
+// throw in a rerun either is not called gone, if that build is at hand.
+func (e *engines) reviewPage(ctx context.Context, recording *replay.Recording, result *page.Result, until int64) page.Review {
+	if result.Build == "" {
+		return page.Review{} // nothing was run
+	}
+	review := result.Review(recording, until)
+	if !review.Has(page.Gone) {
+		return review
+	}
+	build, err := e.ownPageBuild(ctx, recording.Start.Build)
+	if err != nil {
+		return review
+	}
+	if _, own, err := e.rerunPageOn(ctx, build, recording, until); err == nil {
+		review.Confirm(own.Review(recording, until))
+	}
+	return review
+}
+
+// errorLines say what became of a recorded error.
+func errorLines(e *page.RecordedError) []string {
+	thrown := "thrown"
+	if e.Invariant {
+		thrown = "broken"
+	}
+	about := fmt.Sprintf("%s: %s (the player had it at tick %d)", thrown, e.Message, e.Tick)
+	switch e.Fate {
+	case page.Remains:
+		return []string{"still " + about}
+	case page.Gone:
+		return []string{"no longer " + about}
+	case page.Unreached:
+		return []string{"not " + about, "  the game differs before that tick, so the rerun may only have missed the cause"}
+	default:
+		return []string{"not " + about, "  a rerun on the player's own build lacks it too, so it may come of their browser or of something that is not captured"}
+	}
+}
+
+func printPage(out *bufio.Writer, recording *replay.Recording, result *page.Result, review *page.Review, withState bool) {
 	line := func(format string, args ...any) { fmt.Fprintln(out, terminal.Safe(fmt.Sprintf(format, args...))) }
 	line("%s, level %s, a page game", recording.Start.Game, cmp.Or(result.Game.Level, "unnamed"))
 	for _, turn := range result.Game.Turns {
@@ -99,11 +145,29 @@ func printPage(out *bufio.Writer, recording *replay.Recording, result *page.Resu
 		}
 		line("")
 	}
-	for _, thrown := range result.Errors {
-		line("thrown at tick %d: %s", thrown.Tick, thrown.What)
+	switch {
+	case review.Mended && result.Visible != nil:
+		line("differs from tick %d, as expected: the player's game had an error by then, and this one does not", result.Visible.Tick)
+	case review.Mended:
+		line("as the player saw it: %s", summary(new(result.Game.Result(replay.Verified))))
+	default:
+		line("%s: %s", result.Verdict, summary(&result.Result))
+		if note := noteOf(result); note != "" {
+			line("  %s", note)
+		}
 	}
-	line("%s: %s", result.Verdict, summary(&result.Result))
-	if note := noteOf(result); note != "" {
-		line("  %s", note)
+	for _, e := range review.Recorded {
+		// The verdict has told of an invariant that still fails.
+		if !e.Invariant || e.Fate != page.Remains {
+			for _, text := range errorLines(&e) {
+				line("%s", text)
+			}
+		}
+	}
+	for _, thrown := range review.New {
+		line("newly thrown: %s (tick %d)", thrown.What, thrown.Tick)
+	}
+	if review.Mended && len(result.Errors) == 0 {
+		line("The error is gone: on this build nothing is thrown and no invariant fails.")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/statediff"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -23,6 +24,8 @@ const (
 	HashOnly Effect = "hash"
 	// Visible says that a player would have seen another game.
 	Visible Effect = "visible"
+	// ErrorGone says that a page game no longer has one of its errors, and differs only from there on.
+	ErrorGone Effect = "error_gone"
 	// Skipped says that the engine does not have the game.
 	Skipped Effect = "skipped"
 )
@@ -38,6 +41,10 @@ type Change struct {
 	What string `json:"what"`
 	// Fields names those of the state behind a change of the hash alone, if they are known.
 	Fields []string `json:"fields,omitempty"`
+	// Errors are those that a page game's recording tells of.
+	Errors []page.RecordedError `json:"recorded_errors,omitempty"`
+	// Uncompared says that it is the same only for being a script that expects nothing.
+	Uncompared bool `json:"-"`
 }
 
 // Of reruns a recording on an engine that it was not played on. For a change of the hash alone it
@@ -61,6 +68,7 @@ func Of(ctx context.Context, e replay.Engine, recording *replay.Recording, own f
 		finding = result.Broken
 	}
 	change.take(finding, result.Divergence)
+	change.Uncompared = change.Effect == Same && recording.IsScript() && !slices.ContainsFunc(recording.Lines, isClaim)
 	if change.Effect != HashOnly {
 		return change, nil
 	}
@@ -87,24 +95,37 @@ func (c *Change) take(visible, first *replay.Finding) {
 	c.Turn, c.Tick, c.What = finding.Turn, finding.Tick, finding.What
 }
 
+// isClaim reports whether a line says how the game went. A script's end line may only say when to stop.
+func isClaim(line replay.Line) bool {
+	return line.Type == replay.TurnLine || line.Type == replay.ExpectLine || line.Claim.Has&^replay.FieldTick != 0
+}
+
 func isCrash(line replay.Line) bool {
 	return line.Type == replay.EndLine && line.Claim.Outcome == engine.Crashed
 }
 
 // Row counts the effects on one level of one game.
 type Row struct {
-	Game     string `json:"game"`
-	Level    string `json:"level"`
-	Games    int    `json:"games"`
-	Same     int    `json:"same"`
-	HashOnly int    `json:"hash_only"`
-	Visible  int    `json:"visible"`
-	Skipped  int    `json:"skipped"`
+	Game      string `json:"game"`
+	Level     string `json:"level"`
+	Games     int    `json:"games"`
+	Same      int    `json:"same"`
+	HashOnly  int    `json:"hash_only"`
+	Visible   int    `json:"visible"`
+	Skipped   int    `json:"skipped"`
+	ErrorGone int    `json:"error_gone,omitempty"`
+	// Uncompared counts those of Same that had nothing to compare.
+	Uncompared int `json:"uncompared,omitempty"`
 }
 
-func (r *Row) add(effect Effect) {
+func (r *Row) add(change *Change) {
 	r.Games++
-	switch effect {
+	if change.Uncompared {
+		r.Uncompared++
+	}
+	switch change.Effect {
+	case ErrorGone:
+		r.ErrorGone++
 	case Same:
 		r.Same++
 	case HashOnly:
@@ -131,8 +152,8 @@ func (t *Tally) Add(change Change) {
 	if t.rows[key] == nil {
 		t.rows[key] = &Row{Game: change.Game, Level: change.Level}
 	}
-	t.rows[key].add(change.Effect)
-	t.Total.add(change.Effect)
+	t.rows[key].add(&change)
+	t.Total.add(&change)
 }
 
 // Rows returns the counts in order of game and level.

@@ -26,6 +26,10 @@ func OfPage(ctx context.Context, browser page.Rerunner, build *page.Build, recor
 	} else if err != nil {
 		return change, err
 	}
+	review := result.Review(recording, replay.MaxTick)
 	change.take(cmp.Or(result.Visible, result.Broken), result.Divergence)
+	if change.Errors = review.Recorded; review.Mended {
+		change.Effect = ErrorGone
+	}
 	return change, nil
 }

@@ -71,7 +71,9 @@ func (b *Browser) Rerun(ctx context.Context, build *page.Build, visit *page.Visi
 		case gjson.Get(answer, "type").Str != "found":
 			return page.Unplayable("%.200s", gjson.Get(answer, "message").Str)
 		}
-		result, err = page.ReadResult(visit, []byte(answer))
+		if result, err = page.ReadResult(visit, []byte(answer)); err == nil {
+			result.Build = build.ID
+		}
 		return err
 	})
 	return result, err

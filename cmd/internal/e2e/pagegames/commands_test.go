@@ -120,4 +120,6 @@ func TestEngineCheckSaysWhatIsNotRepeatable(t *testing.T) {
 		`new Worker(URL.createObjectURL(new Blob(["postMessage(Math.random())"]))).onmessage = ({ data }) => (game.bonus = -data);
 		fetch("https://scores.test/top").catch(() => {});</script><script src="https://cdn.test/library.js">`)
 	wantText(t, s.run(1, "engine", "check", faulty, "--play-time", "1s"), "the rerun’s “bonus”", "it uses Worker", "https://cdn.test/library.js, which is not in the folder")
+	throwing := copyWith(t, "testdata/counter", "game.frames++;", "if (++game.frames === 5) missing();")
+	wantText(t, s.run(1, "engine", "check", throwing, "--play-time", "1s"), "it threw: missing is not defined", "1 failed")
 }
