@@ -32,6 +32,8 @@ async function check(rerun, visit, until) {
   await rerun.advance(last);
   // A rejection is reported a task after it happens.
   await sleep(0);
+  const why = outside(() => rerun.whyNoGame());
+  if (why) return fail(`no game ran: ${why}`);
   const { hash, names, values } = outside(digest);
   const state = names.map((name, i) => [name, values[i]]);
   port.postMessage({

@@ -1,6 +1,7 @@
 // Runs a visit's steps on the page, each in a task of its own.
 
 import { createAPI, tickOf } from "../common/api.js";
+import { given } from "../common/checks.js";
 import { listen } from "../common/native.js";
 import { ownPage } from "../common/own.js";
 import { globals } from "../common/patch.js";
@@ -11,7 +12,7 @@ import { beginStep, newName, visit } from "../common/visit.js";
 import { imitateFeatures, quieten } from "./device.js";
 import { drawing, skipDrawing } from "./drawing.js";
 import { blockRealEvents, dispatch, observerEntries, observers, prepareEvent } from "./events.js";
-import { leadToFiles } from "./files.js";
+import { leadToFiles, localAddress, shortAddress } from "./files.js";
 import { Findings } from "./findings.js";
 import { imitateLocale } from "./locale.js";
 import { heldModules, heldPromises, hold, replayNetwork } from "./network.js";
@@ -37,6 +38,8 @@ import { loads, nextTask, waitBriefly } from "./waiting.js";
 
 /** On another build, a timer that the recording lacks runs once it is this late. */
 const OVERDUE_MS = 100;
+/** A change may remove a few timers from a game that has no loop. This many are a loop. */
+const LOOP_TIMERS = 10;
 
 export class Rerun {
   /** @type {Step[]} */
@@ -45,6 +48,10 @@ export class Rerun {
   #subject;
   /** When the recorded timers were due, if the build is another. @type {Set<number> | undefined} */
   #recordedDues;
+  /** A frame or a timer has found a callback of the game's. */
+  #hasRun = false;
+  /** The build's scripts that did not load. @type {string[]} */
+  #missingScripts = [];
 
   /** Takes over the page. @param {Visit} given */
   constructor({ seed, page, payloads, game, began, claims, otherBuild }) {
@@ -67,6 +74,10 @@ export class Rerun {
       "error",
       (event) => event instanceof ErrorEvent && findings.addError(event.error?.message ?? event.message),
     );
+    listen(window, "error", ({ target }) => {
+      if (target instanceof HTMLScriptElement && localAddress(target.src))
+        this.#missingScripts.push(shortAddress(target.src));
+    });
     listen(window, "unhandledrejection", ({ reason }) => findings.addError(`${reason?.message ?? reason}`));
 
     imitateFeatures(page.features);
@@ -126,6 +137,19 @@ export class Rerun {
     if (visit.step === this.steps.length - 1) this.findings.requireClaims(true);
   }
 
+  /** Says why another build seems to have no game in it, or gives "". It would pass for one with no errors. */
+  whyNoGame() {
+    const { lines, errors } = this.findings;
+    if (!this.#recordedDues || this.#hasRun || given.state || lines.length + errors.length > 0) return "";
+    const [missing] = this.#missingScripts;
+    if (missing) return `the page loads ${missing}, which the build lacks`;
+    /** @param {string} wanted */
+    const count = (wanted) => this.steps.slice(0, visit.step + 1).filter(({ kind }) => kind === wanted).length;
+    if (count("frame") > 0 || count("timer") >= LOOP_TIMERS)
+      return "the page asked for none of the frames and timers that the player’s did";
+    return "";
+  }
+
   /** @param {Step} step @returns {Promise<any> | undefined} */
   #prepare(step) {
     const { kind, details } = step;
@@ -145,6 +169,7 @@ export class Rerun {
   #run(step, settle) {
     const { kind, details, numbers } = step;
     const timer = kind === "timer" && timerOf(step);
+    this.#hasRun ||= Boolean(timer) || (kind === "frame" && frameCallbacks.size > 0);
     if (timer) runTimer(timer);
     if (kind === "frame") {
       drawing.frames++;
@@ -160,6 +185,7 @@ export class Rerun {
   async #runOverdueTimers(recordedDues) {
     for (const timer of [...timers.values()]) {
       if (timer.due + OVERDUE_MS > visit.now || recordedDues.has(timer.due) || !timers.has(timer.id)) continue;
+      this.#hasRun = true;
       runTimer(timer);
       await nextTask();
     }

@@ -24,6 +24,7 @@ import { drawing } from "./drawing.js";
  * @property {[string, string][]} [state] Each field, as JSON.
  * @property {Message[]} messages Those since the last answer.
  * @property {Findings} findings
+ * @property {string} noGame Why the page seems to have no game in it, if it does.
  */
 
 const PROGRESS_INTERVAL_MS = 100;
@@ -117,6 +118,7 @@ export function answerViewer(rerun, port, loaded) {
       state: fields?.names.map((name, i) => [name, fields.values[i].slice(0, MAX_TEXT_CHARACTERS)]),
       messages: messages.splice(0),
       findings: { ...rerun.findings, lines: [] },
+      noGame: outside(() => rerun.whyNoGame()),
     });
   }
 
