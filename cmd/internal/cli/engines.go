@@ -113,6 +113,8 @@ func (e *engines) choose(ctx context.Context) error {
 	module, err := readModule(e.enginePath)
 	if prefix, ok := hexPrefix(e.enginePath); ok && errors.Is(err, fs.ErrNotExist) {
 		module, err = e.storedModule(ctx, prefix)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("there is no file or folder %s; give %s", e.enginePath, e.choices())
 	}
 	if err != nil {
 		return fmt.Errorf("--engine: %w", err)
@@ -127,6 +129,15 @@ func (e *engines) choose(ctx context.Context) error {
 		return fmt.Errorf("--engine %s: %w", e.enginePath, err)
 	}
 	return nil
+}
+
+// choices says what --engine takes in this command.
+func (e *engines) choices() string {
+	folder := ""
+	if e.chromium != nil {
+		folder = "a page game's folder, "
+	}
+	return "a .wasm file, " + folder + `the first digits of a stored build with --db, or "native" for the rules in this program`
 }
 
 func (e *engines) storedModule(ctx context.Context, prefix string) ([]byte, error) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/internal/debug/hunt"
 	"github.com/tidemark-replay/tidemark/internal/expression"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
@@ -28,6 +30,8 @@ type huntFlags struct {
 	seed                      uint64
 	from, reach, avoid        []string
 	asJSON                    bool
+	// first is the path of the first script that was written.
+	first string
 }
 
 func huntCommand() *cobra.Command {
@@ -207,6 +211,7 @@ func (f *huntFlags) write(out io.Writer, fault *hunt.Fault) error {
 	}); err != nil {
 		return err
 	}
+	f.first = cmp.Or(f.first, path)
 	if fault.Kind == replay.Divergence {
 		fault.About += ", where the script expects what --against gives"
 	}
@@ -242,5 +247,28 @@ func (f *huntFlags) print(out io.Writer, h *hunt.Hunt, report *hunt.Report, took
 	}
 	_, err := fmt.Fprintf(out, "%s in %s, with %s and %s kept; --seed %d --steps %d repeats it\n", count(report.Faults, "finding"),
 		took.Round(time.Second/10), count(report.Turns, "turn"), count(report.States, "state"), h.Seed, report.Steps)
+	if err != nil || f.first == "" {
+		return err
+	}
+	_, err = fmt.Fprintf(out, `
+Next, to see its inputs, and to make a Go test of it:
+  tidemark replay %[1]s
+  tidemark test %[1]s
+To watch it, drop the file on the dashboard of a server that runs these rules.
+`, terminal.Safe(f.firstWithEngine()))
 	return err
+}
+
+// firstWithEngine returns the arguments that run the first script on the rules that were searched.
+func (f *huntFlags) firstWithEngine() string {
+	args := shellWord(f.first)
+	if f.engines.enginePath != "" {
+		args += " --engine " + shellWord(f.engines.enginePath)
+	} else if builtin.Stale() && replay.Describe(builtin.Native(), gameName(f.game)) != nil {
+		args += " --engine native"
+	}
+	if f.engines.dbPath != "" {
+		args += " --db " + shellWord(f.engines.dbPath)
+	}
+	return args
 }

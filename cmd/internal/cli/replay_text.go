@@ -19,6 +19,8 @@ type replayText struct {
 	info      *engine.Info
 	columns   []turnColumn
 	begun     bool
+	// lastTwo are the latest turns, the later one last.
+	lastTwo [2]replay.Turn
 }
 
 // begin waits for the first turn or the end, so that a recording which is
@@ -40,6 +42,7 @@ func (p *replayText) begin() {
 
 func (p *replayText) turn(t *replay.Turn) {
 	p.begin()
+	p.lastTwo = [2]replay.Turn{p.lastTwo[1], *t}
 	if t.Number == 1 {
 		p.printRow(func(c *turnColumn) any { return c.title })
 	}
@@ -56,6 +59,9 @@ func (p *replayText) printRow(cell func(*turnColumn) any) {
 
 func (p *replayText) end(result *replay.Result, frame *replay.Frame) {
 	p.begin()
+	if result.Verdict == replay.Broken {
+		p.printInputsBefore(result.Broken)
+	}
 	if frame != nil {
 		fmt.Fprintf(p.out, "\nat tick %d (%.2f s):\n", frame.Status.Tick, float64(frame.Status.Tick)/engine.TicksPerSecond)
 		for _, line := range frameText(frame) {
@@ -72,6 +78,55 @@ func (p *replayText) end(result *replay.Result, frame *replay.Frame) {
 	} else if p.recording.IsScript() && frame == nil && slices.ContainsFunc(p.recording.Lines, func(line replay.Line) bool { return line.Type == replay.ExpectLine }) {
 		fmt.Fprintln(p.out, "  every expect line holds")
 	}
+	if p.recording.IsScript() && result.Verdict == replay.Unchecked && result.Broken == nil {
+		fmt.Fprintln(p.out, "  nothing broke; a script is unchecked because it has no player's game to compare with")
+	}
+}
+
+// printInputsBefore lists the inputs that led to a fault: the last of those since the turn before its own.
+func (p *replayText) printInputsBefore(fault *replay.Finding) {
+	const most = 10
+	var since replay.Turn
+	for _, t := range p.lastTwo {
+		if t.Number < fault.Turn {
+			since = t
+		}
+	}
+	from := since.Tick
+	if since.Number > 0 && since.Began == since.Tick && since.Tick < fault.Tick {
+		from++ // that turn settled in the tick of its own input
+	}
+	var inputs []replay.Line
+	for _, line := range p.recording.Lines {
+		if line.Type != replay.InputLine || line.Tick < from || line.Tick > fault.Tick {
+			continue
+		}
+		// Of a run of poses, such as a moving aim, the last is enough.
+		if n := len(inputs); n > 0 && p.isPose(&inputs[n-1]) && inputs[n-1].Input.Action == line.Input.Action {
+			inputs = inputs[:n-1]
+		}
+		inputs = append(inputs, line)
+	}
+	if len(inputs) == 0 {
+		return
+	}
+	title := "inputs since the start"
+	if since.Number > 0 {
+		title = fmt.Sprint("inputs since turn ", since.Number)
+	}
+	if len(inputs) > most {
+		title, inputs = fmt.Sprintf("the last %d %s", most, title), inputs[len(inputs)-most:]
+	}
+	fmt.Fprintf(p.out, "%s:\n", title)
+	for _, line := range inputs {
+		words := line.Input.Action + " " + strings.Trim(fmt.Sprint(line.Input.Args), "[]")
+		fmt.Fprintf(p.out, "  tick %-7d %s\n", line.Tick, terminal.Safe(strings.TrimSpace(words)))
+	}
+}
+
+func (p *replayText) isPose(line *replay.Line) bool {
+	action := p.info.Action(line.Input.Action)
+	return action != nil && action.Pose
 }
 
 // frameText returns the board as its game writes it, or else the state.
