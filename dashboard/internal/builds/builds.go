@@ -11,6 +11,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/page/instrument"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
@@ -18,12 +19,13 @@ import (
 
 // Page serves the page.
 type Page struct {
-	store  *store.Store
-	builds *replay.Builds
+	store    *store.Store
+	builds   *replay.Builds
+	releases instrument.Releases
 }
 
 // New returns the page of a database's builds.
-func New(s *store.Store, builds *replay.Builds) *Page { return &Page{s, builds} }
+func New(s *store.Store, builds *replay.Builds) *Page { return &Page{store: s, builds: builds} }
 
 // Routes adds the page to a router.
 func (p *Page) Routes(r chi.Router) {
@@ -36,6 +38,8 @@ type view struct {
 	builds   []store.Build
 	releases []store.Release
 	hosted   []store.HostedRelease
+	// releaseOf gives the release that a page build names.
+	releaseOf map[string]string
 	// These count open problems: those seen on each build and each release, and
 	// those that no earlier release has had.
 	onBuild, onRelease, newIn map[string]int
@@ -46,6 +50,7 @@ func (p *Page) show(w http.ResponseWriter, r *http.Request) (err error) {
 	if v.builds, err = p.store.Builds(ctx); err != nil {
 		return err
 	}
+	v.releaseOf = p.releases.Of(ctx, p.store, v.builds)
 	if v.releases, err = p.store.Releases(ctx); err != nil {
 		return err
 	}
