@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"context"
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/engine"
@@ -29,12 +30,41 @@ func usesStandardMeasures(info *engine.Info) bool {
 	})
 }
 
-func commandsFor(kind problem.Kind, e *problem.Example, info *engine.Info) []command {
+// testNeed is what a page game's test lacks before it can fail.
+type testNeed int
+
+const (
+	needsNothing testNeed = iota
+	// needsValue says that nothing fails, so a person must say what a field should be.
+	needsValue
+	// needsState says that besides, the game gives no fields.
+	needsState
+)
+
+func (p *Pages) testNeedOf(ctx context.Context, e *problem.Example, info *engine.Info) testNeed {
+	if !pagegame.Describes(info) || e.Source != problem.FromReport || e.Recording.Verdict == replay.Broken {
+		return needsNothing
+	}
+	// The need only chooses a hint, so a recording that cannot be read gets the most general one.
+	find := pagegame.InStore(p.store)
+	recording, err := find(ctx, e.Recording.ID)
+	if err != nil || recording == nil {
+		return needsValue
+	} else if len(pagegame.RecordedErrors(recording)) > 0 {
+		return needsNothing
+	}
+	if visit, err := pagegame.LoadVisit(ctx, recording, find); err == nil && !visit.Notes().HasState {
+		return needsState
+	}
+	return needsValue
+}
+
+func commandsFor(kind problem.Kind, e *problem.Example, info *engine.Info, need testNeed) []command {
 	atTick := command{"Print the game at that moment", "replay", " --tick " + digits(e.Tick)}
 	switch {
 	case pagegame.Describes(info):
 		expect := ""
-		if e.Source == problem.FromReport && !breaks(kind, e) {
+		if need == needsValue {
 			expect = " --expect FIELD=VALUE"
 		}
 		return []command{

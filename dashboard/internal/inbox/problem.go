@@ -33,6 +33,7 @@ type problemView struct {
 	trace problem.Trace
 	// info describes the game, and may be nil.
 	info *engine.Info
+	need testNeed
 	// otherReports lists its recording's other reports that have text.
 	otherReports []problem.Report
 
@@ -76,6 +77,7 @@ func (p *Pages) loadExamples(ctx context.Context, v *problemView) (err error) {
 	v.shown = &v.examples[max(i, 0)]
 	if v.Kind != problem.Load {
 		v.info, v.still = p.describe(ctx, &v.shown.Recording), p.stillOf(ctx, v.shown)
+		v.need = p.testNeedOf(ctx, v.shown, v.info)
 	}
 	if v.trace, err = p.inbox.Trace(ctx, v.shown); err != nil {
 		return err

@@ -53,6 +53,7 @@ type reportView struct {
 	still *still
 	// info describes the game, and may be nil.
 	info *engine.Info
+	need testNeed
 	// own lists the problems of its recording, the one that it is joined to among
 	// them, and others the rest that it could be joined to.
 	own, others []problem.Problem
@@ -73,6 +74,7 @@ func (p *Pages) report(r *http.Request, _ url.Values) (_ templ.Component, err er
 		return slices.ContainsFunc(v.own, func(own problem.Problem) bool { return own.ID == other.ID })
 	})
 	v.info, v.still = p.describe(ctx, &v.Recording), p.stillOf(ctx, exampleOf(&v.Report))
+	v.need = p.testNeedOf(ctx, exampleOf(&v.Report), v.info)
 	return reportPage(v), nil
 }
 

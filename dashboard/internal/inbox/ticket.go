@@ -73,7 +73,7 @@ func markdown(ctx context.Context, v *problemView) string {
 	if e := v.shown; e != nil {
 		line("\n## An example\n\n%s\n", codeBlock(exampleText(e, &v.trace)))
 		line("[Watch it](%s)", ui.Absolute(ctx, viewerURL(ctx, e)))
-		for _, c := range commandsFor(v.Kind, e, v.info) {
+		for _, c := range commandsFor(v.Kind, e, v.info, v.need) {
 			line("\n%s:\n\n%s", c.purpose, codeBlock("tidemark "+c.verb+" "+ui.Absolute(ctx, ui.RecordingURL(ctx, e.Recording.ID))+c.flags))
 		}
 	}
