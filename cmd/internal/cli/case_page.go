@@ -55,7 +55,9 @@ func (f *caseFlags) testPage(cmd *cobra.Command, recording *replay.Recording, gi
 	for _, text := range given.expect {
 		name, value, _ := strings.Cut(text, "=")
 		expected, err := testgen.ParseExpected(name, value)
-		if err != nil {
+		if errors.Is(err, testgen.ErrBadValue) {
+			return testgen.File{}, fmt.Errorf("--expect %s: %w", name, err)
+		} else if err != nil {
 			return testgen.File{}, fmt.Errorf("--expect %w", err)
 		}
 		c.Expected = append(c.Expected, expected)

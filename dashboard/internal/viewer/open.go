@@ -35,7 +35,9 @@ type file struct {
 	warning string
 }
 
-func askForFile(w http.ResponseWriter, r *http.Request) error { return ui.Render(w, r, openPage()) }
+func askForFile(w http.ResponseWriter, r *http.Request) error {
+	return ui.Render(w, r, openPage(r.URL.Query().Has("tick")))
+}
 
 func fromFile(w http.ResponseWriter, r *http.Request) (*subject, error) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxFileBytes)

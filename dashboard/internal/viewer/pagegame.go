@@ -39,8 +39,9 @@ func (s *Section) framePageGame(ctx context.Context, v *view) (err error) {
 		return slices.ContainsFunc(v.stored, func(b store.Build) bool { return b.ID == build })
 	}
 	if len(v.stored) > 0 && !v.public {
-		v.latest = v.stored[0].ID
+		v.latest, v.releases = v.stored[0].ID, s.releases.Of(ctx, s.store, v.stored)
 	}
+	v.thrown = slices.DeleteFunc(pagegame.RecordedErrors(v.Recording), func(e pagegame.RecordedError) bool { return e.Invariant })
 	v.own = claimedRun(v, v.Start.Build, "Own build")
 	v.panes = []*run{v.own}
 	if build, title := v.otherBuild(); build != "" {
@@ -85,7 +86,8 @@ func (v *view) pageGameData() object {
 	}
 	width, height := v.visit.Window()
 	data := object{"visit": v.visit.ForPlayer(v.Start.Build), "panes": panes, "size": []int{width, height},
-		"turns": v.table.rows, "tick": v.tick, "turn": v.chosen, "last": v.last, "withheld": v.visit.Notes().Withheld}
+		"turns": v.table.rows, "tick": v.tick, "turn": v.chosen, "last": v.last, "withheld": v.visit.Notes().Withheld,
+		"errors": pagegame.RecordedErrors(v.Recording)}
 	if v.report != nil {
 		data["report"] = v.report.line
 	}
@@ -107,8 +109,13 @@ func pageGameTest(w http.ResponseWriter, r *http.Request, found *subject) error 
 	c := &testgen.PageCase{Tick: pagegame.LastTick(found.Recording)}
 	if r.FormValue("field")+r.FormValue("value") != "" {
 		expected, err := testgen.ParseExpected(r.FormValue("field"), r.FormValue("value"))
-		if err != nil {
+		switch {
+		case errors.Is(err, testgen.ErrBadValue):
+			return ui.Invalid("value", "%s", ui.Sentence(err.Error()))
+		case err != nil:
 			return ui.Invalid("value", "Give both a field of the state and its right value, or neither.")
+		case !visit.Notes().HasState:
+			return ui.Invalid("field", "This game gives no state, so a test cannot expect a field of it. tidemark.state gives one.")
 		}
 		c.Expected = append(c.Expected, expected)
 		if numbers["tick"] != unset {

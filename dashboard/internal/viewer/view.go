@@ -36,6 +36,9 @@ type view struct {
 	// visit is set for a page game, unless obstacle says why it cannot be played.
 	visit    *pagegame.Visit
 	obstacle string
+	// thrown holds a page game's uncaught errors, and releases the release of each of its builds.
+	thrown   []pagegame.RecordedError
+	releases map[string]string
 
 	fault, difference *diagnosis
 	// report is the one whose capture is on show, or nil.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/frames"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
+	"github.com/tidemark-replay/tidemark/internal/page/instrument"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -28,10 +29,11 @@ const requestTimeout = 50 * time.Second
 
 // Section serves the viewer.
 type Section struct {
-	store   *store.Store
-	builds  *replay.Builds
-	frames  *frames.Frames
-	modules moduleFiles
+	store    *store.Store
+	builds   *replay.Builds
+	frames   *frames.Frames
+	modules  moduleFiles
+	releases instrument.Releases
 	// timeout is how long a build gets for one pass over a recording.
 	timeout time.Duration
 }

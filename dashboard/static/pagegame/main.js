@@ -1,5 +1,6 @@
 // The viewer's entry point for a page game, whose own code runs in a fenced frame.
 
+import { Refusal } from "../request.js";
 import { wireCompare } from "../viewer/actions.js";
 import { all, make, one } from "../viewer/dom.js";
 import { wireTestDialog } from "../viewer/gotest.js";
@@ -21,12 +22,15 @@ import { Pane } from "./pane.js";
  * @property {{address: string, otherBuild: boolean, stored: boolean}[]} panes
  * @property {number[]} size The player's window when the page was loaded.
  * @property {string[] | null} withheld
+ * @property {import("./outcome.js").RecordedError[] | null} errors
  * @property {import("../viewer/types.js").Row[]} turns
  * @property {number} tick Where to open.
  * @property {number} turn
  * @property {number} last
  * @property {number} [report]
  */
+
+const MAX_NAMED_FIELDS = 24;
 
 /** Frames are where the game drew one, and not a fixed time apart. */
 class FramePlayhead extends Playhead {
@@ -42,7 +46,7 @@ class FramePlayhead extends Playhead {
 const root = one("#viewer");
 wireCompare();
 wireShareDialog();
-wireTestDialog(() => Number.NaN);
+wireTestDialog(() => Number.NaN, checkField);
 wireTabs(() => playhead.refresh());
 
 /** @type {Data | null} */
@@ -51,7 +55,13 @@ export const playhead = new FramePlayhead(data?.turns ?? [], data?.last ?? 0, sh
 export const panes = all(".pane").flatMap((element, i) => {
   if (!data?.panes[i].stored) return [];
   const { address, otherBuild } = data.panes[i];
-  const source = { address, visit: { ...data.visit, otherBuild }, size: data.size, withheld: data.withheld ?? [] };
+  const source = {
+    address,
+    visit: { ...data.visit, otherBuild },
+    size: data.size,
+    withheld: data.withheld ?? [],
+    recorded: data.errors ?? [],
+  };
   return new Pane(element, source, () => playhead.refresh());
 });
 /** The tick whose fields are on show, its state, and that of the step before. @type {{tick?: number, state?: State | null, before?: State | null}} */
@@ -90,6 +100,17 @@ function showFields(tick) {
   showState(first ?? {}, { other: second, title: panes[1]?.title, before: fields.before });
   one("#no-state").hidden = Boolean(first);
   document.getElementById("state-fields")?.replaceChildren(...Object.keys(first ?? {}).map((name) => new Option(name)));
+}
+
+/** Refuses a field that the state lacks. Only a rerun knows the fields, so the server cannot. @param {FormData} form */
+async function checkField(form) {
+  const name = `${form.get("field") ?? ""}`.trim();
+  if (!name || !parts) return;
+  await playhead.refresh();
+  const names = new Set(panes.flatMap(({ shown }) => shown?.state?.map(([field]) => field) ?? []));
+  if (names.has(name) || !panes[0].shown) return;
+  const known = names.size > 0 ? ` It has ${[...names].slice(0, MAX_NAMED_FIELDS).join(", ")}.` : "";
+  throw new Refusal(`The state has no field “${name}” at this frame.${known}`, "field");
 }
 
 /** A long value arrives truncated, so it is not JSON and is shown as text. @param {string} text */

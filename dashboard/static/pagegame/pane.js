@@ -2,9 +2,11 @@
 
 import { make, one, say } from "../viewer/dom.js";
 import { Frame } from "./frame.js";
+import { outcomeOf } from "./outcome.js";
 
 /** @import { Visit } from "../../../web/page/replay/rerun.js" */
 /** @import { Message, Shown } from "../../../web/page/replay/view.js" */
+/** @import { RecordedError } from "./outcome.js" */
 
 const MAX_MESSAGES = 500;
 const MAX_SIDE_PIXELS = 8192;
@@ -32,7 +34,7 @@ export class Pane {
 
   /**
    * @param {HTMLElement} element
-   * @param {{address: string, visit: Visit, size: number[], withheld: string[]}} source
+   * @param {{address: string, visit: Visit, size: number[], withheld: string[], recorded: RecordedError[]}} source
    * @param {() => void} refresh Asks for the present moment again.
    */
   constructor(element, source, refresh) {
@@ -64,7 +66,7 @@ export class Pane {
       this.shown = await frame.show(tick, state);
       this.messages = [...this.messages, ...this.shown.messages].slice(-MAX_MESSAGES);
       frame.element.classList.add("arrived");
-      this.#draw(this.shown);
+      this.#draw(this.shown, tick);
     } catch (error) {
       if (!this.#restarting)
         this.#showTrouble(`The game cannot go on here: ${/** @type {Error} */ (error).message}.`, true);
@@ -98,8 +100,9 @@ export class Pane {
     return frame;
   }
 
-  /** @param {Shown} shown */
-  #draw({ size = this.#source.size, pointers, keys, findings: { divergence, broken, notes } }) {
+  /** @param {Shown} shown @param {number} tick */
+  #draw(shown, tick) {
+    const { size = this.#source.size, pointers, keys } = shown;
     this.#size = size.map((side) => Math.min(Math.max(Number(side) || 1, 1), MAX_SIDE_PIXELS));
     this.#fit();
     for (const dot of this.#window.querySelectorAll(".pointer")) dot.remove();
@@ -110,13 +113,11 @@ export class Pane {
     }
     one(".held-keys", this.#element).replaceChildren(...keys.map((key) => make("kbd", "", `${key}`)));
 
-    const isOwn = !this.#source.visit.otherBuild;
-    const check = divergence ? `differs from tick ${divergence.tick}` : "as recorded so far";
-    say(one(".figures", this.#element), `${this.#size.join("×")} · ${check}`);
-    const withheld = [...this.#source.withheld, ...notes.withheld];
-    const hint = isOwn && withheld.length > 0 ? ` The game read what is not recorded: ${withheld.join("; ")}.` : "";
-    if (broken) this.#showTrouble(`At tick ${broken.tick} ${broken.what}.`);
-    else this.#showTrouble(divergence ? `At tick ${divergence.tick} ${divergence.what}.${hint}` : "");
+    const { visit, recorded, withheld } = this.#source;
+    const { caption, message, isGood } = outcomeOf(shown, tick, { otherBuild: visit.otherBuild, recorded, withheld });
+    say(one(".figures", this.#element), `${this.#size.join("×")} · ${caption}`);
+    this.#showTrouble(message);
+    if (isGood) one(".trouble", this.#element).classList.add("mended");
   }
 
   #fit() {
@@ -133,6 +134,7 @@ export class Pane {
     const trouble = one(".trouble", this.#element);
     say(one("span", trouble), text);
     trouble.hidden = !text;
+    trouble.classList.remove("mended");
     one("button", trouble).hidden = !canRestart;
   }
 }

@@ -3,8 +3,10 @@
 import { markField, request } from "../request.js";
 import { one, say } from "./dom.js";
 
-/** @param {() => number} turnInView It is NaN until the first frame. */
-export function wireTestDialog(turnInView) {
+/** @typedef {(body: FormData) => Promise<void>} Check It throws a `Refusal` if the form is not to be sent. */
+
+/** @param {() => number} turnInView It is NaN until the first frame. @param {Check} [check] */
+export function wireTestDialog(turnInView, check) {
   /** @type {HTMLFormElement | null} */
   const form = document.querySelector("#test form");
   if (!form) return;
@@ -23,18 +25,19 @@ export function wireTestDialog(turnInView) {
     event.preventDefault();
     if (form.ariaBusy) return;
     form.ariaBusy = "true";
-    await download(form, new FormData(form, event.submitter));
+    await download(form, new FormData(form, event.submitter), check);
     form.ariaBusy = null;
   });
 }
 
-/** @param {HTMLFormElement} form @param {FormData} body */
-async function download(form, body) {
+/** @param {HTMLFormElement} form @param {FormData} body @param {Check} [check] */
+async function download(form, body, check) {
   const status = one("[role=status]", form);
   say(status, "Writing the test…");
   status.className = "";
   markField(form);
   try {
+    await check?.(body);
     const response = await (form.method === "post"
       ? request(form.action, { method: "POST", body })
       : request(`${form.action}?${new URLSearchParams(/** @type {any} */ (body))}`));

@@ -24,8 +24,9 @@ export function wireTabs(changed) {
 
 /** @param {number} number @param {Row | undefined} row */
 export function showTurn(number, row) {
-  say(one("#turn-title"), row ? `Turn ${number}` : "Before the first turn");
-  say(one("#turn-summary"), row?.summary ?? "Play, or choose a turn.");
+  const [title, summary] = [one("#turn-title"), one("#turn-summary")];
+  say(title, row ? `Turn ${number}` : (title.dataset.none ?? ""));
+  say(summary, row?.summary ?? summary.dataset.none ?? "");
   for (const [i, value] of all("#turn-facts dd").entries()) say(value, row?.facts[i] ?? "");
   say(one("#turn-reading"), row?.reading ?? "");
   one("#turn-reading").classList.toggle("odd", row?.flag === "odd");

@@ -58,7 +58,7 @@ export class Transport {
     one("#play").classList.toggle("playing", playing);
     this.#timer ||= setTimeout(() => {
       this.#timer = 0;
-      history.replaceState(null, "", amend(location.href, { ...this.#frame, report: this.#report }));
+      history.replaceState(history.state, "", amend(location.href, { ...this.#frame, report: this.#report }));
     }, ADDRESS_MS);
     this.#showFrameInLinks();
   }

@@ -29,11 +29,16 @@ type PageCase struct {
 	Folder string
 }
 
-// ParseExpected reads a field and its right value. A value that is not JSON is a text.
+// ErrBadValue is the error of a value that begins as JSON and is not.
+var ErrBadValue = errors.New(`the value is not whole JSON; write a list as [1, 2], an object as {"x": 1}, and such a text in double quotes`)
+
+// ParseExpected reads a field and its right value. A value that does not begin as JSON is a text.
 func ParseExpected(name, value string) ([2]string, error) {
 	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
 	if name == "" || value == "" {
 		return [2]string{}, errors.New("needs a field of the state and its right value, such as score=120")
+	} else if !gjson.Valid(value) && strings.ContainsAny(value[:1], `[{"`) {
+		return [2]string{}, ErrBadValue
 	} else if !gjson.Valid(value) {
 		value = quoted(value)
 	}

@@ -128,6 +128,7 @@ func aBrokenInvariant(t *testing.T, s *servertest.Server) {
 	expect(t, "trouble before the fault", v.has(".trouble:not([hidden])"), false)
 	v.Keys(".")
 	v.WaitText(".trouble", "watertight")
+	v.Wait(`document.querySelector(".trouble").getBoundingClientRect().top >= document.querySelector(".screen").getBoundingClientRect().bottom - 1`)
 
 	v.catchDownloads()
 	v.Click("#test-button")

@@ -121,6 +121,13 @@ func TestADroppedFileOpensAndIsNotStored(t *testing.T) {
 	v.ready()
 	expect(t, "a script's verdict", v.Text(".verdict"), "unchecked")
 	v.WaitText("#result", "1 turn")
+	v.seek(20)
+	v.Wait(`location.search.includes("tick=20")`)
+	v.Do(`window.beforeReload = true; location.reload()`)
+	v.Wait(`!window.beforeReload && document.querySelector("#viewer")?.dataset.tick === "20"`)
+	v.WaitText("h1", "script.jsonl")
+	v.Go(s.URL + "/dashboard/open?tick=7")
+	v.WaitText("main", "Choose the file again")
 	expect(t, "recordings stored", must(s.Store.Count(t.Context(), store.Filter{})), 0)
 }
 

@@ -136,3 +136,12 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		check("opening "+each.text, post(s, "/dashboard/open", each.text), each.status, each.cause)
 	}
 }
+
+func TestARecordingWithNoTurnsSaysSo(t *testing.T) {
+	page := post(start(t), "/dashboard/open", `{"type":"start","game":"marshfall","seed":"1"}
+		{"type":"input","tick":0,"action":"fire","args":[0]}
+		{"type":"end","tick":5}`).Body
+	for text, want := range map[string]bool{`id="no-turns"`: true, "No turn has settled": true, "Before the first turn": false, "0 turns": false} {
+		expect(t, "the page says "+text, strings.Contains(page, text), want)
+	}
+}

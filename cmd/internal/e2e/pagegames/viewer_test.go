@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -106,4 +107,21 @@ func TestThePageViewerIsAccessible(t *testing.T) {
 	p.Click("#test-button")
 	p.Screenshot("test-dialog")
 	p.CheckAccessibility()
+}
+
+func TestTheTestDialogRefusesAnUnknownFieldAndHalfAValue(t *testing.T) {
+	testenv.Slow(t)
+	s := publish(t, "counter", "testdata/counter")
+	player := s.play(browsertest.Desktop, "")
+	player.Keys("a")
+	p := s.view(browsertest.Phone, "/dashboard/recordings/"+s.finish(player).ID)
+	p.AllowErrors("400")
+	shownTick(p)
+	p.Click("#test-button")
+	for _, c := range [][3]string{{"nope", "1", "no field “nope” at this frame. It has presses"}, {"bonus", "[1,", "not whole JSON"}, {"bonus", "1", "Saved"}} {
+		p.Do(`document.querySelector("#test [name=field]").value = %s; document.querySelector("#test [name=value]").value = %s`, c[0], c[1])
+		p.Click("#whole")
+		p.WaitText("#test [role=status]", c[2])
+		p.Screenshot("test-dialog-" + c[0])
+	}
 }
