@@ -35,11 +35,13 @@ var ErrBadValue = errors.New(`the value is not whole JSON; write a list as [1, 2
 // ParseExpected reads a field and its right value. A value that does not begin as JSON is a text.
 func ParseExpected(name, value string) ([2]string, error) {
 	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-	if name == "" || value == "" {
+	switch {
+	case name == "" || value == "":
 		return [2]string{}, errors.New("needs a field of the state and its right value, such as score=120")
-	} else if !gjson.Valid(value) && strings.ContainsAny(value[:1], `[{"`) {
+	case gjson.Valid(value):
+	case strings.ContainsAny(value[:1], `[{"`):
 		return [2]string{}, ErrBadValue
-	} else if !gjson.Valid(value) {
+	default:
 		value = quoted(value)
 	}
 	return [2]string{name, value}, nil
