@@ -91,6 +91,7 @@ func playWell(t *testing.T, p *browsertest.Page, game string, seed uint64, shots
 func ended(r store.Summary) bool { return r.Ended }
 
 func TestALostGameShowsTheCellsThatThePlayerSaw(t *testing.T) {
+	testenv.Slow(t)
 	const seed = "18446744073709551615"
 	s := start(t)
 	player := browsertest.Open(t, browsertest.Phone)

@@ -9,10 +9,12 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/testkit/dbtest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 func TestOnPostgreSQL(t *testing.T) {
+	testenv.Slow(t)
 	dbtest.RerunOnPostgreSQL(t, "^Test(UncheckedTurnsAreCountedApart|AGameWaitsForItsBuildAndItsVisit|RetentionKeepsAReportedGamesVisit)$")
 }
 

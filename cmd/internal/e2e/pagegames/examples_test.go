@@ -18,6 +18,7 @@ import (
 )
 
 func TestStarfall(t *testing.T) {
+	testenv.Slow(t)
 	walk(t, "starfall", exampletest.Folder(t, "starfall"), "night", "caught")
 }
 
