@@ -32,7 +32,7 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	} else {
 		slog.ErrorContext(r.Context(), "a dashboard page failed", "route", r.Pattern, "error", err)
 	}
-	if err := RenderStatus(w, r, refusal.Status, errorPage(refusal, field)); err != nil {
+	if err := RenderStatus(w, r, refusal.Status, errorPage(refusal, field, wayBackFrom(r))); err != nil {
 		http.Error(w, refusal.Message, refusal.Status)
 	}
 }
