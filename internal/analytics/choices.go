@@ -57,6 +57,27 @@ func (v *View) statusOf(s *series) levels.Status {
 	return v.published.Status(v.newest, s.level, s.revision)
 }
 
+// LiveRevision returns the revision of a level that players outside a trial get today, or "" if there is none.
+func (v *View) LiveRevision(level string) string {
+	if v.published == nil {
+		return ""
+	}
+	return cmp.Or(v.published.Level(level).Live(), levels.BuiltInRevision(v.newest, level))
+}
+
+// Trials returns the game's trials that are running.
+func (v *View) Trials() (running []*levels.Trial) {
+	if v.published == nil {
+		return nil
+	}
+	for _, level := range v.published.Levels {
+		if t := level.Trial(); t != nil {
+			running = append(running, t)
+		}
+	}
+	return running
+}
+
 // CompareNames puts "level 9" before "level 10".
 func CompareNames(a, b string) int {
 	stemA, stemB := strings.TrimRight(a, "0123456789"), strings.TrimRight(b, "0123456789")

@@ -4,6 +4,7 @@ package filters
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
@@ -34,9 +35,9 @@ func levelOptions(v *analytics.View) []ui.Option {
 
 func revisionOptions(v *analytics.View) []ui.Option {
 	options := ui.AnyOf[string]()
-	for i, name := range RevisionsOf(v.LevelNames(), v.Selection.Level) {
+	for _, name := range RevisionsOf(v.LevelNames(), v.Selection.Level) {
 		options = append(options, ui.Option{Value: name.Revision,
-			Label: ui.Count(i+1) + ", " + name.First.In(v.Selection.Location()).Format("2 Jan") + StatusNote(name)})
+			Label: name.Revision + ", " + name.First.In(v.Selection.Location()).Format("2 Jan") + StatusNote(name)})
 	}
 	return options
 }
@@ -58,15 +59,24 @@ func buildOptions(v *analytics.View) []ui.Option {
 }
 
 func playerOptions(v *analytics.View) []ui.Option {
-	options := []ui.Option{{Value: analytics.People, Label: "People"}, {Value: analytics.Bots, Label: "Bots"}, {Value: analytics.Everyone, Label: "Everyone"}}
-	for _, bot := range v.Bots() {
-		options = append(options, ui.Option{Value: bot, Label: "Bot: " + bot})
+	var options []ui.Option
+	for _, players := range append([]string{analytics.People, analytics.Bots, analytics.Everyone}, v.Bots()...) {
+		options = append(options, ui.Option{Value: players, Label: ui.Capital(playersChoice(players))})
 	}
 	return options
 }
 
+// playersChoice is [PlayersLabel] outside a sentence.
+func playersChoice(players string) string { return strings.TrimPrefix(PlayersLabel(players), "the ") }
+
 var checkedOptions = []ui.Option{
-	{Value: analytics.OnlyChecked, Label: "Verified"}, {Value: analytics.OnlyUnchecked, Label: "Unchecked"}, {Value: analytics.AnyChecked, Label: "Both"},
+	{Value: analytics.OnlyChecked, Label: "Verified"}, {Value: analytics.OnlyUnchecked, Label: "Unchecked"}, {Value: analytics.AnyChecked, Label: "Verified and unchecked"},
+}
+
+// CheckedLabel puts a choice of verified or unchecked games in its field's words.
+func CheckedLabel(checked string) string {
+	i := slices.IndexFunc(checkedOptions, func(o ui.Option) bool { return o.Value == checked })
+	return ui.Uncapital(checkedOptions[max(i, 0)].Label) + " games"
 }
 
 // RevisionsOf returns those of one level.
@@ -94,16 +104,21 @@ func Whose(v *analytics.View) string {
 }
 
 // InForce lists the filters other than the game and the level, for a screen on which their fields are folded away.
+// It uses the fields' own words.
 func InForce(v *analytics.View) []string {
+	return append([]string{playersChoice(v.Selection.Players)}, Narrowing(v)...)
+}
+
+// Narrowing is [InForce] without the players.
+func Narrowing(v *analytics.View) (parts []string) {
 	s := &v.Selection
-	parts := []string{Whose(v)}
-	for _, filter := range [][2]string{{"environment ", s.Environment}, {"device ", s.Device}, {"build ", ui.Short(s.Build)}, {"from ", s.From}, {"to ", s.To}, {"", s.Zone}} {
+	for _, filter := range [][2]string{{"revision ", ui.Clip(s.Revision, 16)}, {"environment ", s.Environment}, {"device ", s.Device}, {"build ", ui.Short(s.Build)}, {"from ", s.From}, {"to ", s.To}, {"", s.Zone}} {
 		if filter[1] != "" {
 			parts = append(parts, filter[0]+filter[1])
 		}
 	}
 	if s.HasUnchecked() {
-		parts = append(parts, "unchecked games")
+		parts = append(parts, CheckedLabel(s.Checked))
 	}
 	return parts
 }

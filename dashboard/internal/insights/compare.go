@@ -14,6 +14,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
 func (p *page) compare(ctx context.Context) (templ.Component, error) {
@@ -83,17 +84,21 @@ func (p *page) sidesAB() []chart.Series {
 			onlyA, onlyB = append(onlyA, a[i]), append(onlyB, b[i])
 		}
 	}
-	return []chart.Series{{Name: "A: " + strings.Join(onlyA, ", "), Look: chart.Blue}, {Name: "B: " + strings.Join(onlyB, ", "), Look: chart.Orange}}
+	name := func(letter string, traits []string) string {
+		return strings.TrimSuffix(letter+": "+strings.Join(traits, ", "), ": ")
+	}
+	return []chart.Series{{Name: name("A", onlyA), Look: chart.Blue}, {Name: name("B", onlyB), Look: chart.Orange}}
 }
 
 func traitsOf(v *analytics.View) []string {
 	s := &v.Selection
 	level := ui.Clip(cmp.Or(s.Level, "all levels"), 32)
 	if s.Revision != "" {
-		level = levelLabel(v.LevelNames(), analytics.LevelName{Level: s.Level, Revision: s.Revision})
+		level = strings.TrimPrefix(ui.Clip(s.Level, 32)+", "+revisionLabel(v.LevelNames(), s.Revision), ", ")
 	}
 	return []string{ui.Clip(cmp.Or(v.Info.Title, s.Game, "all games"), 32), level, filters.PlayersLabel(s.Players), cmp.Or(s.Device, "any device"),
-		"build " + cmp.Or(ui.Short(s.Build), "any"), cmp.Or(s.From, "the start") + " to " + cmp.Or(s.To, "now"), cmp.Or(s.Zone, "UTC")}
+		"build " + cmp.Or(ui.Short(s.Build), "any"), cmp.Or(s.From, "the start") + " to " + cmp.Or(s.To, "now"), cmp.Or(s.Zone, "UTC"),
+		"environment " + cmp.Or(s.Environment, store.Production), filters.CheckedLabel(s.Checked)}
 }
 
 // unevenPlayers says who played each side's games, if the same choice of players gave different

@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
+	published "github.com/tidemark-replay/tidemark/internal/design/levels"
 )
 
 func (p *page) levels(ctx context.Context) (templ.Component, error) {
@@ -128,7 +129,20 @@ func hardestReason(levels analytics.Levels, s side, hardest []*analytics.Level, 
 	}) {
 		reason += ", as on others, but with a higher peak danger, " + dangerFormat(f.PeakDanger.Value)
 	}
-	return reason + "."
+	return reason + ". It is not flagged as too hard, which goes by the levels around it and not by a fixed goal."
+}
+
+// replacement returns the live revision that has taken the place of one that players used to get, or "".
+// A page game's charts do not tell revisions apart.
+func (p *page) replacement(level *analytics.Level) string {
+	if level.Draft || level.Status == published.Live || level.Status == published.OnTrial || level.Level == "" || !p.hasLab() {
+		return ""
+	}
+	return p.view.LiveRevision(level.Level)
+}
+
+func (p *page) hasTrial(level string) bool {
+	return slices.ContainsFunc(p.view.Trials(), func(t *published.Trial) bool { return published.Key(t.Level) == published.Key(level) })
 }
 
 // easeText says how a side fares on a level.

@@ -124,7 +124,11 @@ func (b *browser) without(c chip) string {
 }
 
 func outcomeOptions() []ui.Option {
-	return append(ui.AnyOf(analytics.OutcomeNames...), ui.Option{Value: analytics.LeftEarly, Label: "quit or abandoned"})
+	options := ui.AnyOf[string]()
+	for _, outcome := range analytics.OutcomeNames {
+		options = append(options, ui.Option{Value: outcome, Label: outcomeLabel(outcome)})
+	}
+	return append(options, ui.Option{Value: analytics.LeftEarly, Label: "quit or abandoned"})
 }
 
 func (b *browser) factOptions() []ui.Option {

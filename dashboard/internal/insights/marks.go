@@ -38,7 +38,8 @@ func (p *page) estimateMark(e analytics.Estimate, per string, behind analytics.C
 
 var outcomeSeries = []chart.Series{
 	{Name: "Won", Look: chart.Blue}, {Name: "Lost", Look: chart.Orange}, {Name: "Quit", Look: chart.Grey},
-	{Name: "Crashed", Look: chart.Purple}, {Name: "Abandoned", Look: chart.Yellow}, {Name: "Playing", Look: chart.Green},
+	{Name: "Crashed", Look: chart.Purple},
+	{Name: ui.Capital(outcomeLabel("abandoned")), Look: chart.Yellow}, {Name: ui.Capital(outcomeLabel("playing")), Look: chart.Green},
 }
 
 // outcomeMarks splits the games that meet a filter as [outcomeSeries] does.

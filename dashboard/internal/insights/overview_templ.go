@@ -40,7 +40,7 @@ func (p *page) overviewPage(o *analytics.Overview, pins templ.Component, charts 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = tile("Games", ui.Count(t.Games), ui.Count(t.Outcomes.Playing)+" being played").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = tile("Games", ui.Count(t.Games), ui.Count(t.Outcomes.Playing)+" "+outcomeLabel("playing")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/analytics"
+	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
 // thinSample is the number of turns below which a mean is drawn faded.
@@ -63,14 +64,27 @@ func levelLabel(all []analytics.LevelName, name analytics.LevelName) string {
 		return "(other levels)"
 	}
 	label := ui.Clip(cmp.Or(name.Level, "(unnamed)"), 32)
-	if revisions := filters.RevisionsOf(all, name.Level); len(revisions) > 1 {
-		number := slices.IndexFunc(revisions, func(n analytics.LevelName) bool { return n.Revision == name.Revision }) + 1
-		if number == 0 {
-			return label + ", an unknown revision"
-		}
-		label += ", revision " + ui.Count(number) + filters.StatusNote(revisions[number-1])
+	if len(filters.RevisionsOf(all, name.Level)) > 1 {
+		label += ", " + revisionLabel(all, name.Revision)
 	}
 	return label
+}
+
+// revisionLabel names a revision as the lab does, and says so if players get it today.
+func revisionLabel(all []analytics.LevelName, revision string) string {
+	label := "revision " + ui.Clip(revision, 16)
+	if i := slices.IndexFunc(all, func(n analytics.LevelName) bool { return n.Revision == revision }); i >= 0 {
+		label += filters.StatusNote(all[i])
+	}
+	return label
+}
+
+// outcomeLabel puts one of [analytics.OutcomeNames] in words. What other pages call unfinished is of two kinds here.
+func outcomeLabel(outcome string) string {
+	if outcome == "playing" || outcome == "abandoned" {
+		return string(store.Unfinished) + " (" + outcome + ")"
+	}
+	return outcome
 }
 
 // leftOut lists the reasons for which games are in no figure, with their numbers.

@@ -147,3 +147,23 @@ func TestAPhoneKeepsTheFiltersOpenAndShowsTheLinksOfLevels(t *testing.T) {
 	follow(p, ".filters button")
 	p.Wait(`!document.querySelector(".selection").open`)
 }
+
+func TestTheFiltersSummaryAndTheOutcomesUseTheWordsOfOtherPages(t *testing.T) {
+	s := start(t)
+	unfinished := s.play(bot.Random, "marshfall", field.Value{}, 1, 10)[0]
+	unfinished.Lines = unfinished.Lines[:len(unfinished.Lines)-1]
+	s.Upload(unfinished)
+	s.WaitIdle()
+	for path, parts := range map[string][]string{
+		"/games?game=marshfall":                {"Marshfall · people and bots<", " selected>People and bots<", ">unfinished (playing)</td>"},
+		"/games?game=marshfall&players=random": {"Marshfall · random bot<", " selected>Random bot<"},
+		"?game=marshfall":                      {"1 unfinished (playing)"},
+	} {
+		page := s.Get(section + path)
+		for _, part := range parts {
+			if !strings.Contains(page, part) {
+				t.Errorf("%s lacks %q", path, part)
+			}
+		}
+	}
+}

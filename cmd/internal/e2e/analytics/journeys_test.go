@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -105,7 +106,7 @@ func TestATooHardLevelIsFlaggedAndItsMendIsSeenToHelp(t *testing.T) {
 		t.Errorf("once it is mended, the page still warns of %q", flagged)
 	}
 	follow(p, `td a[href*="/compare"]`)
-	p.WaitText("main", "B: coil, revision 2")
+	p.WaitText("main", "B: coil, revision "+turntable.Revision(nil, s.level(game, 2)))
 	if won := p.Text(".contrasts tbody tr"); !strings.HasPrefix(won, "Won") || !strings.Contains(won, "higher in B") || !strings.Contains(won, "16 and 16 games") {
 		t.Errorf("the revisions compare as %q", won)
 	}
