@@ -64,6 +64,7 @@ func inspect(p *browsertest.Page, name string) {
 }
 
 func TestADesignerAsksSavesAndOpensATurnWithClicksAlone(t *testing.T) {
+	testenv.Slow(t)
 	for name, screen := range screens {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
