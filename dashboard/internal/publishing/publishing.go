@@ -185,7 +185,7 @@ func explain(err error) error {
 	if refused, ok := errors.AsType[levels.Refusal](err); ok {
 		return ui.Refuse(http.StatusUnprocessableEntity, "Nothing was changed: %s.", ui.Clip(refused.Error(), 400))
 	} else if errors.Is(err, levels.ErrChanged) {
-		return ui.Refuse(http.StatusConflict, "%s Reload the page to see how it stands.", ui.Sentence(err.Error()))
+		return ui.Refuse(http.StatusConflict, "%s Open its page again to see how it stands.", ui.Sentence(err.Error()))
 	}
 	return err
 }

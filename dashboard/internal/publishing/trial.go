@@ -3,6 +3,7 @@ package publishing
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"net/http"
 	"net/url"
@@ -20,6 +21,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/analytics"
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
 	"github.com/tidemark-replay/tidemark/internal/design/trial"
+	"github.com/tidemark-replay/tidemark/internal/store"
 )
 
 // report is a trial as its page shows it.
@@ -31,6 +33,9 @@ type report struct {
 	players string
 	trial.Result
 	now time.Time
+	// differences are between the two sides' revisions. They are known only if hasControl is set.
+	differences []Difference
+	hasControl  bool
 }
 
 var playerOptions = []ui.Option{{Value: analytics.People, Label: "People"}, {Value: analytics.Bots, Label: "Bots"}}
@@ -63,6 +68,12 @@ func (s *Section) trial(ctx context.Context, query url.Values) (templ.Component,
 		return nil, err
 	}
 	r.design = trial.DesignOf(chosen, tried, g.info)
+	control, err := ContentOf(ctx, s.store.Reader(), g.info, chosen.Level, r.design.Control)
+	if err == nil {
+		r.differences, r.hasControl = Differences(control, tried), true
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return nil, err
+	}
 	r.Result, err = trial.Read(ctx, s.store, s.games, r.design, r.players, r.now)
 	if err != nil || r.total() > 0 || query.Get("players") != "" {
 		return trialPage(r), err
