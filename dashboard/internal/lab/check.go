@@ -56,6 +56,7 @@ type checked struct {
 	State field.Value `json:"state,omitzero"`
 	// Published says what publishing this level would replace.
 	Published *standing `json:"published,omitempty"`
+	Tunable   *tunable  `json:"tunable,omitempty"`
 }
 
 // check reads the level in the body, which may be a file as any editor saved it.
@@ -79,6 +80,7 @@ func (l *Lab) check(w http.ResponseWriter, r *http.Request) error {
 		answer.Text = text
 	}
 	if query.Has("scene") && answer.Fault == nil {
+		answer.Tunable = tunableIn(game.info, answer.Level)
 		if answer.Published, err = l.standingOf(ctx, game.info, answer.Level); err != nil {
 			return err
 		}

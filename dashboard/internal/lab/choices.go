@@ -3,6 +3,7 @@ package lab
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +44,8 @@ func (s *subject) localName() string {
 			name += "." + s.inputs
 		}
 		return name
+	} else if s.revision != "" {
+		return s.info.Name + ".revision." + s.revision
 	}
 	return s.info.Name + ".level." + s.levelName()
 }
@@ -81,6 +84,18 @@ func nameOf(draft levels.Version) string {
 // status says who gets the original.
 func (s *subject) status() levels.Status {
 	return s.published.Status(s.info, s.levelName(), turntable.Revision(s.info, s.original))
+}
+
+// isPinned reports whether an address asks for one revision, and not for the level as it is being worked on.
+func (s *subject) isPinned(query url.Values) bool {
+	isOldRecording := query.Get("recording") != "" && s.tick == "" && s.status() != levels.Live
+	return (s.revision != "" || isOldRecording) && !query.Has("draft")
+}
+
+// isOriginal reports whether a text has the original's content.
+func (s *subject) isOriginal(text string) bool {
+	level, err := replay.ReadLevel(strings.NewReader(text))
+	return err == nil && turntable.SameLevel(level, s.original)
 }
 
 // previewFigures is the line under a draft's picture: "62 gems · danger 10%".

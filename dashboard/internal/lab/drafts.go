@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidemark-replay/tidemark/dashboard/internal/publishing"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/design/levels"
@@ -72,7 +73,14 @@ func (l *Lab) history(w http.ResponseWriter, r *http.Request) error {
 
 func describeChange(before, after field.Value) string {
 	const most = 4
-	changes := changedFields("", before, after)
+	var changes []string
+	for _, d := range publishing.Differences(before, after) {
+		change := ui.Clip(d.Path, 40)
+		if d.Old.Kind() == field.KindNumber && d.New.Kind() == field.KindNumber {
+			change += " " + d.Old.String() + " → " + d.New.String()
+		}
+		changes = append(changes, change)
+	}
 	switch {
 	case len(changes) == 0:
 		return "Only the layout or the comments"
@@ -80,26 +88,6 @@ func describeChange(before, after field.Value) string {
 		return strings.Join(changes[:most], ", ") + " and " + ui.Count(len(changes)-most) + " more"
 	}
 	return strings.Join(changes, ", ")
-}
-
-// changedFields names those that differ, with both values if they are numbers.
-func changedFields(path string, before, after field.Value) (changes []string) {
-	switch {
-	case before.Equal(after):
-		return nil
-	case before.Kind() == field.KindNumber && after.Kind() == field.KindNumber:
-		return []string{ui.Clip(path, 40) + " " + before.String() + " → " + after.String()}
-	case before.Kind() != field.KindObject || after.Kind() != field.KindObject:
-		return []string{ui.Clip(path, 40)}
-	}
-	seen := map[string]bool{}
-	for _, f := range slices.Concat(after.Fields(), before.Fields()) {
-		if !seen[f.Name] {
-			changes = append(changes, changedFields(strings.TrimPrefix(path+"."+f.Name, "."), before.Get(f.Name), after.Get(f.Name))...)
-		}
-		seen[f.Name] = true
-	}
-	return changes
 }
 
 // play hands a draft to the players' page: its newest version, or the one that the address names.

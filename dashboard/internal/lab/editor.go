@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/dashboard/internal/filters"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/frames"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/insights"
+	"github.com/tidemark-replay/tidemark/dashboard/internal/publishing"
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/field"
@@ -37,9 +38,12 @@ type editorData struct {
 	// heatBasis says which games the heatmaps count.
 	heatBasis string
 	drafts    []levels.Version
+	// draftIsAside says that the level has a draft which the page does not show. Draft is then the zero version,
+	// so the first edit is a conflict and cannot replace the draft unasked.
+	draftIsAside bool
 }
 
-func (l *Lab) editorData(ctx context.Context, s *subject) (d *editorData, err error) {
+func (l *Lab) editorData(ctx context.Context, s *subject, pinned bool) (d *editorData, err error) {
 	site, info := ui.SiteOf(ctx), *s.info
 	info.LevelFields = s.reference()
 	d = &editorData{Info: valueOf(info.Fields), Original: levels.Format(s.original), CanSave: site.May(team.Designer), Scripts: map[string]string{
@@ -51,6 +55,9 @@ func (l *Lab) editorData(ctx context.Context, s *subject) (d *editorData, err er
 		return nil, err
 	} else if err := l.findHeat(ctx, s, d); err != nil {
 		return nil, err
+	}
+	if pinned && d.Draft.Text != "" && !s.isOriginal(d.Draft.Text) {
+		d.Draft, d.draftIsAside = levels.Version{}, true
 	}
 	set, found, err := l.store.DrawingSet(ctx, s.build, "", true)
 	if !found || err != nil {
@@ -100,6 +107,8 @@ type standing struct {
 	Version int64 `json:"version"`
 	// Note says it in whole sentences.
 	Note string `json:"note"`
+	// Differences is HTML that lists how the level differs from the live revision. It is empty for a new level.
+	Differences string `json:"differences"`
 }
 
 func (l *Lab) standingOf(ctx context.Context, info *engine.Info, level field.Value) (*standing, error) {
@@ -109,10 +118,17 @@ func (l *Lab) standingOf(ctx context.Context, info *engine.Info, level field.Val
 	}
 	name, revision := info.LevelName(level), turntable.Revision(info, level)
 	published, quoted := all.Level(name), "“"+ui.Clip(name, 64)+"”"
-	s := &standing{published.Version(), "This is a new revision of " + quoted + "."}
-	switch live := cmp.Or(published.Live(), levels.BuiltInRevision(info, name)); {
+	s := &standing{Version: published.Version(), Note: "This is a new revision of " + quoted + ", " + revision + "."}
+	if all.Status(info, name, revision) == levels.Retired {
+		s.Note = "This is revision " + revision + " of " + quoted + ", which has been published before."
+	}
+	live := cmp.Or(published.Live(), levels.BuiltInRevision(info, name))
+	switch {
 	case live == revision:
-		s.Note = "This is the revision of " + quoted + " that is live already. A trial would take it away from the other players."
+		s.Note = "This is the revision of " + quoted + " that is live already."
+		if revision != levels.BuiltInRevision(info, name) {
+			s.Note += " A trial would take it away from the other players."
+		}
 	case published.Live() != "":
 		last := published.Changes[len(published.Changes)-1]
 		s.Note += " It replaces revision " + live + ". The level was last changed " + ui.Ago(last.Made) + ui.By(last.Author) + "."
@@ -124,5 +140,15 @@ func (l *Lab) standingOf(ctx context.Context, info *engine.Info, level field.Val
 	} else if t != nil {
 		s.Note += " Publishing ends the trial of revision " + t.Revision + "."
 	}
-	return s, nil
+	if live == "" {
+		return s, nil
+	}
+	given, err := publishing.ContentOf(ctx, l.store.Reader(), info, name, live)
+	if err != nil {
+		return nil, err
+	}
+	var html strings.Builder
+	err = differencesFromLive(info, publishing.Differences(given, level)).Render(ctx, &html)
+	s.Differences = html.String()
+	return s, err
 }

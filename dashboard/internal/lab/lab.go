@@ -67,7 +67,7 @@ func (l *Lab) page(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return nil, err
 		}
-		data, err := l.editorData(r.Context(), s)
+		data, err := l.editorData(r.Context(), s, s.isPinned(query))
 		return page(s, data), err
 	})
 }

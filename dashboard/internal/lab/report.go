@@ -176,3 +176,12 @@ func (r *report) figures() []figure {
 func readingTone(reading string) ui.Tone {
 	return cmp.Or(map[string]ui.Tone{"too hard": ui.Bad, "tense": ui.Warn, "fair": ui.Good}[reading], ui.Info)
 }
+
+// readingBasis gives the rule behind one of [playtest.Summary]'s readings.
+func (r *report) readingBasis(reading string) string {
+	if r.endless() {
+		return map[string]string{"too hard": "median under 1:00", "tense": "median under 3:00", "fair": "median 3:00 or more", "too easy": "half or more never lost"}[reading]
+	}
+	return map[string]string{"too hard": "under 50% won", "tense": "under 90% won, or peak danger from 50%",
+		"fair": "90% or more won", "too easy": "90% or more won, peak danger under 20%"}[reading]
+}

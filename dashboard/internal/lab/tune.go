@@ -7,11 +7,14 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidemark-replay/tidemark/dashboard/internal/ui"
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/design/playtest"
 	"github.com/tidemark-replay/tidemark/internal/design/tune"
 )
 
@@ -84,11 +87,25 @@ func readGoal(query url.Values, info *engine.Info) (plan tune.Plan, err error) {
 	return plan, err
 }
 
-// tunable lists the fields that can be tuned, and picks the likeliest: one that a level must give, and that takes fractions.
-func (s *subject) tunable() (options []ui.Option, likeliest string) {
-	best := -1
-	for _, f := range tune.Fields(s.info, s.original) {
-		options = append(options, ui.Option{Value: f.Path, Label: ui.Clip(cmp.Or(f.Title, f.Path), 40)})
+// tunable is the fields of a level that the tuner can change.
+type tunable struct {
+	Fields []tunableField `json:"fields"`
+	// Likeliest is the path of one that a level must give, and that takes fractions.
+	Likeliest string `json:"likeliest"`
+}
+
+type tunableField struct {
+	Path  string `json:"path"`
+	Title string `json:"title"`
+}
+
+func tunableIn(info *engine.Info, level field.Value) *tunable {
+	t, best := &tunable{Fields: []tunableField{}}, -1
+	for _, f := range tune.Fields(info, level) {
+		if !hasValue(info, level, f) {
+			continue
+		}
+		t.Fields = append(t.Fields, tunableField{f.Path, ui.Clip(cmp.Or(f.Title, f.Path), 40)})
 		rank := 0
 		if f.Type == engine.TypeNumber {
 			rank++
@@ -97,8 +114,27 @@ func (s *subject) tunable() (options []ui.Option, likeliest string) {
 			rank++
 		}
 		if rank > best {
-			best, likeliest = rank, f.Path
+			best, t.Likeliest = rank, f.Path
 		}
 	}
-	return options, likeliest
+	return t
+}
+
+// hasValue reports whether a level gives a field or leaves it at its default. A default does not
+// count inside an object that the level lacks and that cannot be made without other fields.
+func hasValue(info *engine.Info, level field.Value, f engine.LevelField) bool {
+	if !playtest.ValueAt(level, f.Path).IsZero() {
+		return true
+	}
+	return !f.Default.IsZero() && !slices.ContainsFunc(info.LevelFields, func(other engine.LevelField) bool {
+		object := other.Path[:strings.LastIndex(other.Path, ".")+1]
+		return other.Required && strings.HasPrefix(f.Path, object) && playtest.ValueAt(level, other.Path).IsZero()
+	})
+}
+
+func (t *tunable) options() (options []ui.Option) {
+	for _, f := range t.Fields {
+		options = append(options, ui.Option{Value: f.Path, Label: f.Title})
+	}
+	return options
 }

@@ -41,6 +41,13 @@ func (t *tuning) success() string {
 	return "won"
 }
 
+func (t *tuning) goalText() string {
+	if t.plan.LengthTicks > 0 {
+		return "half the games lasting " + ui.Length(t.plan.LengthTicks)
+	}
+	return chart.Percent(t.plan.WinRate) + " won"
+}
+
 func (t *tuning) checkText() string {
 	c := &t.Check
 	text := fmt.Sprintf("On %s with fresh seeds, the %s bot %s %s (%s to %s).",

@@ -19,7 +19,8 @@ import { post } from "./server.js";
  * @property {Status} [status]
  * @property {Record<string, any>} [state]
  * @property {string} [figures]
- * @property {{version: number, note: string}} [published]
+ * @property {{version: number, note: string, differences: string}} [published]
+ * @property {{fields: {path: string, title: string}[], likeliest: string}} [tunable]
  */
 
 const TYPING_PAUSE_MS = 150;

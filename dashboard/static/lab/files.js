@@ -20,16 +20,26 @@ function carryToItsLevel(text) {
   const level = nameIn(text);
   const isThis = level.toLowerCase() === nameIn(data.original).toLowerCase();
   if (!data.canSave || isThis || !/^[^[{]/.test(level) || level.length > MAX_NAME_CHARACTERS) return false;
-  sessionStorage.setItem(CARRIED, text);
+  try {
+    sessionStorage.setItem(CARRIED, text);
+  } catch {
+    throw new Error(
+      `It is the level “${level}”, and this browser refuses the storage that carries it there. Open or begin that level, and then open the file.`,
+    );
+  }
   location.search = `${new URLSearchParams({ game: settings.game, build: settings.build, level, from: "" })}`;
   return true;
 }
 
 /** Takes in a file that was opened on another level's page. */
 export function openCarriedFile() {
-  const text = sessionStorage.getItem(CARRIED);
-  sessionStorage.removeItem(CARRIED);
-  if (text) replaceAsStep(text);
+  try {
+    const text = sessionStorage.getItem(CARRIED);
+    sessionStorage.removeItem(CARRIED);
+    if (text) replaceAsStep(text);
+  } catch {
+    // A browser that refuses storage has carried nothing.
+  }
 }
 
 /** @param {File | undefined} chosen */

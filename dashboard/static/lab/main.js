@@ -13,6 +13,7 @@ import { offerToPublish } from "./publish.js";
 import { replaceAsStep, save, startingText } from "./saving.js";
 import { showLastTab, showTab } from "./tabs.js";
 import { TextEditor } from "./text-editor.js";
+import "./tunable.js";
 
 /** @import { Checked } from "./checker.js" */
 

@@ -68,6 +68,15 @@ function showState(failure) {
   else if (failure) state = `Not saved; ${where}. ${failure}`;
   byId("kept").textContent = state;
   byId("conflict").hidden = !theirs;
+  if (!theirs) byId("choose-first").hidden = true;
+}
+
+/** An address that names a revision opens that revision. Once the page shows the draft, a reload should too. */
+function reloadOnDraft() {
+  const url = new URL(location.href);
+  if (url.searchParams.has("draft") || !["revision", "recording"].some((name) => url.searchParams.has(name))) return;
+  url.searchParams.set("draft", "1");
+  history.replaceState(null, "", url);
 }
 
 async function saveNow() {
@@ -79,6 +88,7 @@ async function saveNow() {
     const answer = await response.json();
     if (answer.conflict) theirs = answer.draft;
     else [base, newStep] = [answer.draft, false];
+    if (!answer.conflict) reloadOnDraft();
     showState();
     byId("history").dispatchEvent(new Event("outdated"));
   } catch (error) {
@@ -92,6 +102,15 @@ export function save() {
   clearTimeout(timer);
   queue = queue.then(saveNow);
   return queue;
+}
+
+/** Saves before publishing. If there is a conflict, it points at that and gives false. */
+export async function saveOrAsk() {
+  await save();
+  if (!theirs) return true;
+  byId("choose-first").hidden = false;
+  byId("conflict").scrollIntoView({ block: "center" });
+  return false;
 }
 
 /** Replaces the whole draft, and leaves what it was in the history. @param {string} text */
@@ -114,6 +133,7 @@ function resolve(takeTheirs) {
   const text = textOf(theirs);
   [base, theirs] = [theirs, undefined];
   if (takeTheirs) draft.replace(text);
+  reloadOnDraft();
   showState();
   save();
 }

@@ -126,6 +126,7 @@ func TestATrackIsDrawnAndItsJSONKeepsItsComments(t *testing.T) {
 }
 
 func TestASpiralBecomesPointsAndANewLevelIsFoundAgain(t *testing.T) {
+	testenv.Slow(t)
 	s := servertest.Start(t)
 	publish(t, s, "rail", `{"name":"round","track":{"spiral":{"center":[345,335],"outer":320,"inner":110,"turns":2}},
 		"shooter":[345,335],"kinds":4,"balls":60,"speed":28}`, 100)
@@ -164,6 +165,7 @@ func TestAPuzzleOfAnEndlessGameIsTunedToAWinRate(t *testing.T) {
 }
 
 func TestTwoPeopleEditingOneDraftAreToldAndLoseNothing(t *testing.T) {
+	testenv.Slow(t)
 	s := servertest.Start(t)
 	const query = "game=chimpchain&level=heart"
 	first, second := design(t, s, browsertest.Desktop, query), design(t, s, browsertest.Desktop, query)
@@ -212,6 +214,7 @@ func TestAnAddedGameGetsControlsFromItsDescription(t *testing.T) {
 	wantField(t, p, "256", "goal")
 	look(t, p, "editor-added")
 	p.Click("#publish")
+	p.WaitVisible("#publishing")
 	p.Click("[name=audience][value=everyone]")
 	follow(p, "#publishing .primary")
 	if got := offers(t, s, "merge"); len(got) != 1 || got[0].Level.Get("goal").String() != "256" {

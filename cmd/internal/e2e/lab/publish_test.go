@@ -221,16 +221,19 @@ func TestDraftsAreFoundByEveryRouteToTheirLevel(t *testing.T) {
 	s.WaitIdle()
 	const text = "{ // unfinished </textarea>"
 	saveDraft(t, s, "recording="+recording.Start.ID, text)
+	if got := opened(t, s, "recording="+recording.Start.ID); got != text {
+		t.Errorf("a recording of the live revision opens %q", got)
+	}
 	publish(t, s, "rail", strings.Replace(opened(t, s, "game=rail&level=serpent"), "serpent", "Spiral", 1), 100)
 	revision := offers(t, s, "rail")[0].Revision
-	for _, query := range []string{"game=rail", "game=rail&level=+SPIRAL", "recording=" + recording.Start.ID, "game=rail&revision=" + revision} {
+	for _, query := range []string{"game=rail", "game=rail&level=+SPIRAL", "recording=" + recording.Start.ID + "&draft=1", "game=rail&draft=1&revision=" + revision} {
 		if got := opened(t, s, query); got != text {
 			t.Errorf("%s opens %q", query, got)
 		}
 	}
-	for _, query := range []string{"game=rail&level=serpent", "recording=" + recording.Start.ID + "&tick=900"} {
+	for _, query := range []string{"game=rail&level=serpent", "recording=" + recording.Start.ID + "&tick=900", "recording=" + recording.Start.ID, "game=rail&revision=" + revision} {
 		if opened(t, s, query) == text {
-			t.Errorf("%s opens another level's draft", query)
+			t.Errorf("%s opens the draft", query)
 		}
 	}
 	if got := s.Do(http.MethodGet, "/dashboard/lab/play?game=rail&level=spiral", s.ReadToken, ""); got.Status != http.StatusUnprocessableEntity {

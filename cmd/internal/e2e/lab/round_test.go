@@ -10,6 +10,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
+	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -85,6 +86,12 @@ func TestADesignerFindsTheHardestLevelMendsItAndSeesThatItHelped(t *testing.T) {
 	p.Click("#tune")
 	p.WaitText("#tuned", "meets the goal")
 	p.WaitText("#tuned", "This bot beside people")
+	p.WaitText("#tuned", "the goal of 75% won")
+	p.Click("#publish")
+	p.WaitText("#unused", "is not in the draft")
+	p.WaitVisible("#unused")
+	look(t, p, "round-unused")
+	p.Click("#publishing [data-closes]")
 	p.Click("#use")
 	look(t, p, "round-tuned")
 	tuned := draftOf(p)
@@ -94,6 +101,7 @@ func TestADesignerFindsTheHardestLevelMendsItAndSeesThatItHelped(t *testing.T) {
 
 	p.Click("#publish")
 	p.WaitText("#standing", "a new revision of “labyrinth”")
+	p.Wait(`document.querySelector("#unused").hidden`)
 	look(t, p, "round-publish")
 	follow(p, "#publishing .primary")
 	p.WaitText("#verdict", "Too early to say")
@@ -128,18 +136,15 @@ func TestADesignerFindsTheHardestLevelMendsItAndSeesThatItHelped(t *testing.T) {
 	p.WaitText(`[data-level=labyrinth] .live`, "live")
 	look(t, p, "round-published")
 	gets(false, "2", tuned)
-	if page := s.Get("/dashboard/analytics/levels?game=" + game); !strings.Contains(page, "labyrinth, revision 2 (live)") || strings.Contains(page, "revision 1 (live)") {
-		t.Error("analytics does not mark the new revision as the live one")
-	}
+	oldIsLive, newIsLive := "labyrinth, revision "+turntable.Revision(nil, original)+" (live)", "labyrinth, revision "+turntable.Revision(nil, tuned)+" (live)"
+	wantPage(t, s, "/dashboard/analytics/levels?game="+game, newIsLive, "!"+oldIsLive)
 
 	follow(p, `[data-level=labyrinth] .roll-back`)
 	p.WaitText(`[data-level=labyrinth] .live`, "The build’s own")
 	p.Resize(browsertest.Phone)
 	look(t, p, "round-published-phone")
 	gets(true, "3", field.StringValue(hardest))
-	if !strings.Contains(s.Get("/dashboard/analytics/levels?game="+game), "labyrinth, revision 1 (live)") {
-		t.Error("analytics does not mark the old revision as the live one")
-	}
+	wantPage(t, s, "/dashboard/analytics/levels?game="+game, oldIsLive, "!"+newIsLive)
 }
 
 func TestAGameKeepsItsPublishedLevelAndTheNextGetsTheNewest(t *testing.T) {
