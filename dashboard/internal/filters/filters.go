@@ -37,7 +37,7 @@ func revisionOptions(v *analytics.View) []ui.Option {
 	options := ui.AnyOf[string]()
 	for _, name := range RevisionsOf(v.LevelNames(), v.Selection.Level) {
 		options = append(options, ui.Option{Value: name.Revision,
-			Label: name.Revision + ", " + name.First.In(v.Selection.Location()).Format("2 Jan") + StatusNote(name)})
+			Label: name.Revision + StatusNote(name) + ", " + name.First.In(v.Selection.Location()).Format("2 Jan")})
 	}
 	return options
 }

@@ -71,8 +71,9 @@ function showState(failure) {
   if (!theirs) byId("choose-first").hidden = true;
 }
 
-/** An address that names a revision opens that revision. Once the page shows the draft, a reload should too. */
-function reloadOnDraft() {
+/** An address that names a revision opens that revision. Once the page shows the draft, so should a reload. */
+function showAsDraft() {
+  document.getElementById("aside")?.closest(".notice")?.remove();
   const url = new URL(location.href);
   if (url.searchParams.has("draft") || !["revision", "recording"].some((name) => url.searchParams.has(name))) return;
   url.searchParams.set("draft", "1");
@@ -88,7 +89,7 @@ async function saveNow() {
     const answer = await response.json();
     if (answer.conflict) theirs = answer.draft;
     else [base, newStep] = [answer.draft, false];
-    if (!answer.conflict) reloadOnDraft();
+    if (!answer.conflict) showAsDraft();
     showState();
     byId("history").dispatchEvent(new Event("outdated"));
   } catch (error) {
@@ -133,7 +134,7 @@ function resolve(takeTheirs) {
   const text = textOf(theirs);
   [base, theirs] = [theirs, undefined];
   if (takeTheirs) draft.replace(text);
-  reloadOnDraft();
+  showAsDraft();
   showState();
   save();
 }

@@ -123,6 +123,7 @@ func TestAPublishedRevisionOpensAsItselfAndLeavesTheDraftAlone(t *testing.T) {
 	}
 	p.Click("#keep-mine")
 	p.WaitText("#kept", "Draft saved")
+	p.Wait(`!document.querySelector("#aside")`)
 	p.Reload()
 	p.WaitText("#message", "No errors")
 	wantField(t, p, "31", "speed")
