@@ -96,7 +96,7 @@ func TestATooHardLevelIsFlaggedAndItsMendIsSeenToHelp(t *testing.T) {
 
 	follow(p, ".notice a")
 	p.WaitText(".findings", "100% are lost")
-	follow(p, `a[href*="/lab?"]`)
+	follow(p, `main a[href*="/lab?"]`)
 	p.Wait(`/"speed": 120/.test(document.querySelector("#text").value)`)
 
 	s.Upload(s.play(bot.Casual, game, s.level(game, 2), games, seconds)...)

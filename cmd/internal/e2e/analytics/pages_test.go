@@ -95,7 +95,7 @@ func TestAGameWithNoSceneOrFactsHasEveryPage(t *testing.T) {
 func TestAnEmptyPageSaysHowToGetGames(t *testing.T) {
 	s := start(t)
 	for _, tab := range tabs {
-		if page := s.Get(section + tab + "game=marshfall"); !strings.Contains(page, "tidemark playtest --game marshfall") {
+		if page := s.Get(section + tab + "game=marshfall"); !strings.Contains(page, `id="first-recording"`) {
 			t.Errorf("%s does not say how to get games", tab)
 		}
 	}
@@ -106,7 +106,7 @@ func TestAnEmptyPageSaysHowToGetGames(t *testing.T) {
 	s.Upload(cheat)
 	s.WaitIdle()
 	for _, tab := range []string{"", "/levels", "/turns"} {
-		if page := s.Get(section + tab); !strings.Contains(page, "1 diverged") || !strings.Contains(page, "No verified games yet") {
+		if page := s.Get(section + tab); !strings.Contains(page, "1 diverged") || !strings.Contains(page, "tidemark playtest --game marshfall") {
 			t.Errorf("%q does not say that its one game diverged and is left out", tab)
 		}
 	}

@@ -144,7 +144,7 @@ func TestASpiralBecomesPointsAndANewLevelIsFoundAgain(t *testing.T) {
 	drawn := text(p)
 
 	colleague := design(t, s, browsertest.Phone, "game=rail&level=whirl+2")
-	if colleague.WaitText("form.filters", "Whirl 2 (only a draft)"); text(colleague) != drawn {
+	if colleague.WaitText("form.filters:has([name=level])", "Whirl 2 (only a draft)"); text(colleague) != drawn {
 		t.Errorf("a colleague sees\n%s", text(colleague))
 	}
 	look(t, colleague, "editor-track-phone")

@@ -186,7 +186,7 @@ func TestAnAddedGameWithNoPictureAndNoLevels(t *testing.T) {
 	if got := s.Do("POST", "/api/v1/builds", s.Token, string(exampletest.Tally(t, "CORE_ONLY"))); got.Status >= 300 {
 		t.Fatal(got)
 	}
-	if !strings.Contains(s.Get("/dashboard/lab"), "game=tally") || strings.Contains(s.Get("/dashboard/lab?game=tally"), `id="play"`) {
+	if !strings.Contains(s.Get("/dashboard/lab"), `<option value="tally"`) || strings.Contains(s.Get("/dashboard/lab?game=tally"), `id="play"`) {
 		t.Error("it should be listed, and have no play page")
 	}
 	query := "?game=tally&build=" + regexp.MustCompile(`build=(\w+)`).FindStringSubmatch(s.Get("/dashboard/lab?game=tally"))[1]
