@@ -126,6 +126,7 @@ func TestATrackIsDrawnAndItsJSONKeepsItsComments(t *testing.T) {
 }
 
 func TestASpiralBecomesPointsAndANewLevelIsFoundAgain(t *testing.T) {
+	testenv.Slow(t)
 	s := servertest.Start(t)
 	publish(t, s, "rail", `{"name":"round","track":{"spiral":{"center":[345,335],"outer":320,"inner":110,"turns":2}},
 		"shooter":[345,335],"kinds":4,"balls":60,"speed":28}`, 100)
@@ -143,7 +144,7 @@ func TestASpiralBecomesPointsAndANewLevelIsFoundAgain(t *testing.T) {
 	drawn := text(p)
 
 	colleague := design(t, s, browsertest.Phone, "game=rail&level=whirl+2")
-	if colleague.WaitText("form.filters", "Whirl 2 (only a draft)"); text(colleague) != drawn {
+	if colleague.WaitText("form.filters:has([name=level])", "Whirl 2 (only a draft)"); text(colleague) != drawn {
 		t.Errorf("a colleague sees\n%s", text(colleague))
 	}
 	look(t, colleague, "editor-track-phone")
@@ -164,6 +165,7 @@ func TestAPuzzleOfAnEndlessGameIsTunedToAWinRate(t *testing.T) {
 }
 
 func TestTwoPeopleEditingOneDraftAreToldAndLoseNothing(t *testing.T) {
+	testenv.Slow(t)
 	s := servertest.Start(t)
 	const query = "game=chimpchain&level=heart"
 	first, second := design(t, s, browsertest.Desktop, query), design(t, s, browsertest.Desktop, query)
@@ -212,6 +214,7 @@ func TestAnAddedGameGetsControlsFromItsDescription(t *testing.T) {
 	wantField(t, p, "256", "goal")
 	look(t, p, "editor-added")
 	p.Click("#publish")
+	p.WaitVisible("#publishing")
 	p.Click("[name=audience][value=everyone]")
 	follow(p, "#publishing .primary")
 	if got := offers(t, s, "merge"); len(got) != 1 || got[0].Level.Get("goal").String() != "256" {
