@@ -3,6 +3,7 @@
 /** @import { Recorder, Recording } from "../recorder.js" */
 
 /** @typedef {{status: "entered" | "waiting" | "refused", cause?: string}} Answer */
+/** Only a recording of this visit has a status. @typedef {Pick<Recording, "id" | "key"> & Partial<Pick<Recording, "status">>} Ended */
 /** @typedef {{url: string, recording: string, key: string, name: string, made: number}} Waiting */
 
 const PREFIX = "tidemark.entry.";
@@ -12,8 +13,27 @@ const LAST_RETRY_MS = 10 * 60 * 1000;
 /** How long an entry waits for its game's upload before it is first sent. */
 const UPLOAD_WAIT_MS = 4000;
 const REQUEST_MS = 15000;
-/** The server checks names too. Checking here tells an offline player at once, while they can still choose another. */
-const NAME = /^(?=.*[\p{L}\p{N}\p{So}])(?:[\p{L}\p{M}\p{N}\p{So}\p{Emoji_Modifier} ._'’!?-]|\u200c|\u200d){1,20}$/u;
+const MAX_NAME_CHARACTERS = 20;
+const NAME_CHARACTER = /[\p{L}\p{M}\p{N}\p{So}\p{Emoji_Modifier} ._'’!?-]|\u200c|\u200d/u;
+
+/** @param {string} typed */
+const cleanName = (typed) => typed.normalize("NFKC").trim().replace(/\s+/g, " ");
+
+/**
+ * Says which rule a nickname breaks, if any. The server checks names too. Checking here tells an offline player at once,
+ * while they can still choose another.
+ * @param {string} typed
+ */
+export function checkName(typed) {
+  const name = cleanName(typed);
+  const characters = [...name];
+  const bad = characters.find((character) => !NAME_CHARACTER.test(character));
+  if (!name) return "type a name first";
+  if (bad) return `a name cannot have “${bad}”; use letters, digits, emoji, spaces and simple punctuation`;
+  if (!/[\p{L}\p{N}\p{So}]/u.test(name)) return "a name needs a letter, a digit or an emoji";
+  if (characters.length > MAX_NAME_CHARACTERS)
+    return `a name can have ${MAX_NAME_CHARACTERS} characters, and this has ${characters.length}`;
+}
 
 /** @param {string} cause @returns {Answer} */
 const refused = (cause) => ({ status: "refused", cause });
@@ -43,10 +63,15 @@ export class Entries extends EventTarget {
 
   /** @param {URL} url The game's leaderboard route. @param {Recording} recording @param {string} typed A nickname. @returns {Promise<Answer>} */
   async enter(url, recording, typed) {
-    const name = typed.normalize("NFKC").trim().replace(/\s+/g, " ");
-    if (!NAME.test(name))
-      return refused("a name can have up to 20 letters, digits, emoji, spaces and simple punctuation");
     if (recording.lines().every(({ type }) => type !== "end")) return refused("the game has not ended");
+    return this.enterEnded(url, recording, typed);
+  }
+
+  /** Enters a game that is known to have ended, on this visit or an earlier one. @param {URL} url @param {Ended} recording @param {string} typed @returns {Promise<Answer>} */
+  async enterEnded(url, recording, typed) {
+    const cause = checkName(typed);
+    if (cause) return refused(cause);
+    const name = cleanName(typed);
     if (recording.status === "held" || !this.#recorder.uploads)
       return refused("a game that was played with uploads off cannot be entered");
     // The latest name stands on all of a player's entries, so one that arrives late must not bring back an old one.
@@ -60,7 +85,7 @@ export class Entries extends EventTarget {
     return answer;
   }
 
-  /** @param {Recording} recording */
+  /** @param {Ended} recording */
   async #uploaded(recording) {
     const pause = 100;
     this.#recorder.flush();
