@@ -9,7 +9,7 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-// leaderboardSheet is filled in by play/leaderboard.js.
+// leaderboardSheet is filled in by play/leaderboard.js and play/entry-form.js.
 func leaderboardSheet() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -39,7 +39,7 @@ func leaderboardSheet() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"level small\"></p><form id=\"entry\" novalidate><label for=\"nickname\">Enter your <b></b> under a nickname. Anyone can then watch it.</label> <input id=\"nickname\" type=\"text\" autocomplete=\"nickname\" enterkeyhint=\"send\" spellcheck=\"false\" dir=\"auto\" aria-describedby=\"entry-cause\"> <button type=\"submit\" class=\"primary\">Enter</button></form><p id=\"entry-cause\" class=\"cause\" role=\"alert\"></p><p id=\"entry-status\" role=\"status\" tabindex=\"-1\"></p><form id=\"periods\" role=\"radiogroup\" aria-label=\"Which board\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<select id=\"board-level\" aria-label=\"Level\"></select><form id=\"entry\" novalidate><label for=\"nickname\">Enter your <span></span> <b></b> under a nickname. Anyone can then watch it.</label> <input id=\"nickname\" type=\"text\" autocomplete=\"nickname\" enterkeyhint=\"send\" spellcheck=\"false\" dir=\"auto\" aria-describedby=\"entry-cause\"> <button type=\"submit\" class=\"primary\">Enter</button></form><p id=\"entry-barred\" class=\"caution\"></p><p id=\"entry-cause\" class=\"cause\" role=\"alert\"></p><p id=\"entry-status\" role=\"status\" tabindex=\"-1\"></p><form id=\"periods\" role=\"radiogroup\" aria-label=\"Which board\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -51,7 +51,7 @@ func leaderboardSheet() templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(period[0]).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 16, Col: 77}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 17, Col: 77}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 				if templ_7745c5c3_Err != nil {
@@ -64,7 +64,7 @@ func leaderboardSheet() templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(period[1])
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 16, Col: 92}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `leaderboard.templ`, Line: 17, Col: 92}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {

@@ -14,6 +14,9 @@ import { playPreviews } from "./preview.js";
 
 const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".card")]);
 
+/** @type {<T extends {score: number}>(a: T, b: T) => T} */
+const higher = (a, b) => (b.score > a.score ? b : a);
+
 /** @param {HTMLElement} card @param {PublishedLevels} published */
 function fill(card, published) {
   const { game = "" } = card.dataset;
@@ -22,7 +25,7 @@ function fill(card, published) {
   // A game whose first level is endless is played, and its best is kept, on its endless levels.
   const main = levels.filter((level) => level.winnable === levels[0].winnable);
   const linkName = (/** @type {{name: string}} */ { name }) => (main.length > 1 ? name : null);
-  const top = main.reduce((a, b) => (b.score > a.score ? b : a));
+  const top = main.reduce(higher);
   const stars = winnable.reduce((sum, level) => sum + level.stars, 0);
   const best = [top.score && `Best ${formatNumber(top.score)}`, stars && `★ ${stars}/${3 * winnable.length}`];
   setText(find(".best", card), best.filter(Boolean).join(" · "));
@@ -32,7 +35,8 @@ function fill(card, published) {
   );
   const next = [...main.slice(lastPlayed), ...main].find(({ won }) => !won) ?? main[lastPlayed];
   offerGame(card, playLink(game, { level: linkName(next) }));
-  find(".leaders", card).setAttribute("href", `${playLink(game, { level: linkName(top) })}#leaderboard`);
+  const board = levels.find(({ name }) => name === readStored(`board.${game}`)) ?? levels.reduce(higher);
+  find(".leaders", card).setAttribute("href", `${playLink(game, { level: board.name })}#leaders`);
   find(".challenge", card).onclick = () => {
     challenge(game, { seed: top.seed || dailySeed(), level: linkName(top), beat: top.score });
   };

@@ -18,6 +18,16 @@
  * @property {number} [beat] A friend's score.
  */
 
+/**
+ * A level's best game that can be entered on a leaderboard. It is kept apart from the best score, which may be that of
+ * a game that was quit or played with uploads off.
+ * @typedef {object} Finished
+ * @property {string} id The recording's.
+ * @property {string} key The recording's.
+ * @property {number} score
+ * @property {boolean} entered
+ */
+
 const MAX_BOOKMARKS = 12;
 
 /** @type {Map<string, unknown>} */
@@ -64,6 +74,25 @@ export function saveResult(game, level, result) {
   if (result.score <= best.score && result.stars <= best.stars) return;
   const stars = Math.max(best.stars, result.stars);
   writeStored(`best.${game}.${level}`, { ...(result.score > best.score ? result : best), won: stars > 0, stars });
+}
+
+/** @param {string} game @param {string} level @returns {Finished | null} */
+export const finishedOn = (game, level) => readStored(`finished.${game}.${level}`);
+
+/**
+ * Keeps the better of this game and the stored one. An equal score replaces one that is not entered, since a fork gives
+ * a game a new id.
+ * @param {string} game @param {string} level @param {Finished} finished
+ */
+export function saveFinished(game, level, finished) {
+  const { score = 0, entered = true } = finishedOn(game, level) ?? {};
+  if (finished.score > score || (finished.score === score && !entered))
+    writeStored(`finished.${game}.${level}`, finished);
+}
+
+/** @param {string} game @param {string} level @param {string} id A recording's. */
+export function dropFinished(game, level, id) {
+  if (finishedOn(game, level)?.id === id) writeStored(`finished.${game}.${level}`, null);
 }
 
 /** The newest is first. @returns {Bookmark[]} */

@@ -6,6 +6,7 @@ import { playLink } from "../page/links.js";
 import { closeDialogs, find, onChange, setHidden, show, site } from "../page/page.js";
 import { readStored, writeStored } from "../page/storage.js";
 import { createSound } from "../sound/sound.js";
+import { catchBack, releaseBack } from "./back.js";
 import { Controls } from "./controls.js";
 import { BrokenInvariant, showFault } from "./fault.js";
 import { FrameTimes } from "./frame-times.js";
@@ -38,7 +39,7 @@ const END_ANIMATION_SECONDS = 3;
  * @property {boolean} faulted
  * @property {object} [guide] As last drawn.
  * @property {Rewatch} [rewatch]
- * @property {{name: string, after: () => void}} [entry] The leaderboard's entry that is being watched.
+ * @property {{name: string, stars: number[], after: () => void}} [entry] The leaderboard's entry that is being watched.
  */
 
 const dialogs = [...document.querySelectorAll("dialog")];
@@ -95,6 +96,7 @@ export class Controller {
   async begin(setup, recording) {
     const game = new Game(await loadMachine(this.#module), setup, this.#published, recording);
     if (!(await this.#mayEnd())) return;
+    if (this.#round?.rewatch) await releaseBack();
     this.#withRound((old) => {
       old.frameTimes.flush();
       if (old.faulted) old.game.crash();
@@ -109,13 +111,13 @@ export class Controller {
       overSeconds: 0,
       faulted: false,
     };
-    if (!setup.sandbox) history.replaceState(null, "", playLink(site.game, setup));
+    if (!setup.sandbox && !setup.backdrop) history.replaceState(null, "", playLink(site.game, setup));
     closeDialogs();
     find("#loading").hidden = true;
     find("#hint").hidden = Boolean(readStored("hinted") || setup.sandbox);
     this.#setMode("play");
     showTitle(game);
-    announceLevel(game);
+    if (!setup.backdrop) announceLevel(game);
     this.#published.refresh();
     this.#withRound((round) => {
       game.catchUp(round.progress.reached);
@@ -163,18 +165,19 @@ export class Controller {
 
   /**
    * Plays a leaderboard's entry, while the player's own game waits.
-   * @param {Replay} replay @param {() => void} after It runs when they stop watching.
+   * @param {Replay} replay @param {string} level Its board's. @param {() => void} after It runs when they stop watching.
    * @throws {Error} as `runEntry` does.
    */
-  async watchEntry(replay, after) {
+  async watchEntry(replay, level, after) {
     const round = this.#round;
     const machine = await loadMachine(this.#module);
     if (!round || round !== this.#round) return;
     this.#startWatching(round, new Rewatch(machine, runEntry(machine, replay), () => this.#renderer.reset()), {
       name: replay.name,
+      stars: starPlaces({ info: round.game.info, level: replay.level }),
       after,
     });
-    showWatched(round.game, replay.seed);
+    showWatched(round.game.info, level, replay.seed);
   }
 
   /** @param {Round} round @param {Rewatch} rewatch @param {Round["entry"]} [entry] */
@@ -182,9 +185,11 @@ export class Controller {
     Object.assign(round, { rewatch, entry });
     closeDialogs();
     this.#setMode("rewatch");
+    catchBack(() => this.stopWatching());
   }
 
   stopWatching() {
+    releaseBack();
     this.#withRound((round) => {
       const { entry } = round;
       round.rewatch = round.entry = undefined;
@@ -256,7 +261,7 @@ export class Controller {
       if (round.overSeconds < END_ANIMATION_SECONDS) this.#draw(round, frame.seconds);
       round.overSeconds += frame.seconds;
       if (round.overSeconds >= RESULT_DELAY_SECONDS && !inMenu()) showResult(game, round.progress.best);
-    } else if (!inMenu()) {
+    } else if (!inMenu() && !game.setup.backdrop) {
       this.#controls.step(frame.seconds);
       game.advanceTo(game.status.tick + frame.ticks);
       game.sampleAim(this.#controls.aim);
@@ -283,7 +288,7 @@ export class Controller {
 
   /** @param {Round} round @param {ReturnType<Game["picture"]>} picture */
   #present({ game, progress, stars, entry }, picture) {
-    this.#renderer.draw({ ...picture, stars });
+    this.#renderer.draw({ ...picture, stars: entry?.stars ?? stars });
     this.sound.play(picture.events);
     showHud(picture, { best: progress.best, beat: game.setup.beat, player: entry?.name });
   }

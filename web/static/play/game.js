@@ -22,6 +22,7 @@ import { BrokenInvariant } from "./fault.js";
  * @property {TimedInput[]} [inputs] Those that are played before the player takes over.
  * @property {number} [tick] The tick at which the player takes over.
  * @property {number} [beat] A friend's score.
+ * @property {boolean} [backdrop] It only stands behind the leaderboards that the home page opened, and is never played.
  */
 
 const AIM_SAMPLE_TICKS = TICKS_PER_SECOND / 10;

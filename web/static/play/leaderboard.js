@@ -1,22 +1,21 @@
-// The sheet that shows the leaderboards of the level being played, enters the game just ended, and plays others' games.
+// The sheet that shows each level's leaderboards, and plays others' games.
 
 import { Leaderboards } from "../host/leaderboards.js";
-import { entries } from "../page/entries.js";
-import { dailySeed } from "../page/links.js";
+import { dailySeed, playLink } from "../page/links.js";
 import { dialog, find, formatNumber, onCommand, sentence, setText, show, site } from "../page/page.js";
 import { recorder, recordingsUrl } from "../page/recording.js";
-import { readStored, writeStored } from "../page/storage.js";
+import { EntryForm } from "./entry-form.js";
+import { levelTitle } from "./menus.js";
 import { rankedLevel } from "./progress.js";
 
-/** @import { Answer } from "../host/entries.js" */
 /** @import { Entry, Standings } from "../host/leaderboards.js" */
 /** @import { Controller } from "./controller.js" */
 
 const OUT_OF_REACH = "The leaderboard can’t be reached. Try again when you are online.";
 
 const boards = new Leaderboards(recordingsUrl, site.game, recorder);
-/** @type {HTMLInputElement} */
-const nickname = find("#nickname");
+/** @type {HTMLSelectElement} */
+const level = find("#board-level");
 /** @type {HTMLFormElement} */
 const periods = find("#periods");
 const period = /** @type {RadioNodeList} */ (periods.elements.namedItem("period"));
@@ -26,8 +25,10 @@ const explain = (error) => (Object(error).name === "Error" ? sentence(error) : O
 
 export class LeaderboardSheet {
   #controller;
-  /** Of this page's games, by recording. @type {Map<string, Answer | {status: "sending", cause?: undefined}>} */
-  #answers = new Map();
+  #form = new EntryForm(boards.url, async () => {
+    await this.#read();
+    document.querySelector("#places .own")?.scrollIntoView({ block: "nearest" });
+  });
   /** Counts the reads, so that a slow one cannot replace a later one. */
   #reads = 0;
 
@@ -35,81 +36,54 @@ export class LeaderboardSheet {
   constructor(controller) {
     this.#controller = controller;
     onCommand("leaderboard", () => this.open());
-    onCommand("play-daily", () => controller.begin({ seed: dailySeed(), level: this.#level ?? null }));
-    periods.addEventListener("change", () => this.#read());
-    find("#entry").addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.#enter();
+    onCommand("play-daily", () => {
+      const setup = { seed: dailySeed(), level: level.value };
+      // Loading the page resumes a daily game that is waiting.
+      if (this.#fromHome) location.replace(playLink(site.game, setup));
+      else controller.begin(setup);
     });
-    entries.addEventListener("answer", (event) => {
-      const { recording, ...answer } = /** @type {CustomEvent} */ (event).detail;
-      this.#answers.set(recording, answer);
-      if (dialog("leaderboard").open) this.#refresh();
+    level.addEventListener("change", () => this.#showLevel());
+    periods.addEventListener("change", () => this.#read());
+    dialog("leaderboard").addEventListener("close", () => {
+      if (this.#fromHome && document.body.dataset.mode !== "rewatch") location.replace(site.base);
     });
   }
 
-  get #level() {
-    const { game } = this.#controller;
-    return game && rankedLevel(game);
+  get #fromHome() {
+    return this.#controller.game?.setup.backdrop;
   }
 
   open() {
-    if (!this.#level) return;
-    period.value = this.#controller.game?.seed === dailySeed() ? "today" : "all";
-    nickname.value ||= readStored("nickname") ?? "";
-    this.#refresh();
+    const { game } = this.#controller;
+    const name = game && rankedLevel(game);
+    if (!name) return;
+    const { info, seed } = game;
+    level.replaceChildren(...info.levels.map(({ name }) => new Option(levelTitle(info, name), name)));
+    level.value = name;
+    level.hidden = info.levels.length < 2;
+    period.value = seed === dailySeed() ? "today" : "all";
+    this.#showLevel();
     show("leaderboard");
   }
 
-  #refresh() {
-    this.#showEntry();
-    return this.#read();
-  }
-
-  async #enter() {
-    const { recording } = this.#controller.game ?? {};
-    if (!recording || this.#answers.get(recording.id)?.status === "sending") return;
-    this.#answers.set(recording.id, { status: "sending" });
-    this.#showEntry();
-    const name = nickname.value;
-    const answer = await entries.enter(boards.url, recording, name);
-    this.#answers.set(recording.id, answer);
-    if (answer.status === "refused") return this.#showEntry();
-    writeStored("nickname", name);
-    find("#entry-status").focus();
-    await this.#refresh();
-    document.querySelector("#places .own")?.scrollIntoView({ block: "nearest" });
-  }
-
-  #showEntry() {
+  /** The player's game, if it is on the chosen level. */
+  get #game() {
     const { game } = this.#controller;
-    if (!game) return;
-    const { status, cause } = this.#answers.get(game.recording.id) ?? {};
-    const score = formatNumber(game.status.score);
-    const texts = {
-      sending: "Checking your game…",
-      entered: `Your ${score} is entered. A board shows your best.`,
-      waiting: `Your ${score} is saved on this device. It will be entered when you are online.`,
-      refused: "",
-    };
-    const earlier = readStored("refusal");
-    if (earlier) writeStored("refusal", null);
-    find("#entry").hidden = !game.status.outcome || status === "entered" || status === "waiting";
-    setText(find("#entry b"), score);
-    setText(find("#entry-status"), status ? texts[status] : "");
-    setText(
-      find("#entry-cause"),
-      cause ? sentence(cause) : earlier ? sentence(`an earlier entry was refused: ${earlier}`) : "",
-    );
+    return game && rankedLevel(game) === level.value ? game : undefined;
+  }
+
+  #showLevel() {
+    this.#form.offer(level.value, this.#game);
+    this.#read();
   }
 
   async #read() {
     const read = ++this.#reads;
     const seed = { today: dailySeed(), yesterday: dailySeed(-1) }[period.value];
-    find('[data-do="play-daily"]').hidden = period.value !== "today" || this.#controller.game?.seed === seed;
+    find('[data-do="play-daily"]').hidden = period.value !== "today" || this.#game?.seed === seed;
     find("#places").replaceChildren();
     setText(find("#places-note"), "Loading…");
-    const standings = await boards.read({ level: this.#level, seed }).catch(explain);
+    const standings = await boards.read({ level: level.value, seed }).catch(explain);
     if (read !== this.#reads) return;
     if (typeof standings === "string") setText(find("#places-note"), standings);
     else this.#list(standings);
@@ -145,8 +119,9 @@ export class LeaderboardSheet {
   /** @param {number} id An entry's. */
   async #watch(id) {
     try {
+      const name = level.value;
       const replay = await boards.replay(id);
-      if (dialog("leaderboard").open) await this.#controller.watchEntry(replay, () => show("leaderboard"));
+      if (dialog("leaderboard").open) await this.#controller.watchEntry(replay, name, () => show("leaderboard"));
     } catch (error) {
       setText(find("#entry-cause"), explain(error));
       find("#entry-cause").scrollIntoView({ block: "nearest" });

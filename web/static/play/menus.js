@@ -11,11 +11,12 @@ import { banner } from "./hud.js";
 import { nextLevel, rankedLevel, shotLimits, starPlaces, starsOf } from "./progress.js";
 import { bestShot } from "./rewatch.js";
 
+/** @import { Info, Level } from "../engine/types.js" */
 /** @import { Game } from "./game.js" */
 
-/** Only the levels that can be won are numbered, as in the list of levels. @param {Game} game */
-function levelTitle({ info, level, setup }) {
-  const index = levelIndex(info, setup.level);
+/** Only the levels that can be won are numbered, as in the list of levels. @param {Info} info @param {Level} level */
+export function levelTitle(info, level) {
+  const index = levelIndex(info, level);
   if (index < 0) return String(Object(level).name ?? "Your level");
   const name = info.levels[index].name.replaceAll("-", " ").replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
   const winnable = info.levels.filter((each) => !info.endless || each[info.goal_field]);
@@ -46,13 +47,16 @@ function duration(ticks) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-/** @param {Game} game */
-const titleOf = (game, seed = game.seed) => [dailyTitle(seed), levelTitle(game)].filter(Boolean).join(" · ");
+/** @param {Info} info @param {Level} level @param {string} seed */
+const title = (info, level, seed) => [dailyTitle(seed), levelTitle(info, level)].filter(Boolean).join(" · ");
+
+/** A published level that has been taken back is known only by its content. @param {Game} game */
+const titleOf = ({ info, setup, level, seed }) =>
+  title(info, levelIndex(info, setup.level) < 0 ? level : setup.level, seed);
 
 /** @param {Game} game */
 export function showTitle(game) {
   document.body.toggleAttribute("data-ranked", Boolean(rankedLevel(game)));
-  setText(find("#leaderboard .level"), levelTitle(game));
   for (const element of document.querySelectorAll(".which")) setText(element, titleOf(game));
   for (const element of document.querySelectorAll(".seed")) setText(element, `Seed ${game.seed}`);
   setText(find("#level-error"), "");
@@ -61,8 +65,8 @@ export function showTitle(game) {
 /** @param {Game} game */
 export const announceLevel = (game) => banner(titleOf(game), starAdvice(game, 3));
 
-/** @param {Game} game @param {string} seed That of another player's game on its level, which is being watched. */
-export const showWatched = (game, seed) => setText(find(".hud .which"), titleOf(game, seed));
+/** Names another player's game, which is being watched. @param {Info} info @param {string} level @param {string} seed */
+export const showWatched = (info, level, seed) => setText(find(".hud .which"), title(info, level, seed));
 
 /** @param {Game} game */
 function describeStanding({ status, turns }) {

@@ -49,10 +49,11 @@ export async function openPage(module, published) {
   wireLevelList(controller, published);
   wireLevelFiles(controller);
   const leaderboard = new LeaderboardSheet(controller);
-  const askedForLeaderboard = location.hash === "#leaderboard";
+  const { hash } = location;
   try {
-    await openFirstGame(controller, withPublished());
-    if (askedForLeaderboard) leaderboard.open();
+    if (hash === "#leaders") await controller.begin({ ...readAddress(), seed: randomSeed(), backdrop: true });
+    else await openFirstGame(controller, withPublished());
+    if (hash === "#leaders" || hash === "#leaderboard") leaderboard.open();
   } catch (error) {
     if (!(error instanceof EngineRefusal || error instanceof RangeError)) throw error;
     showFault("request", error);

@@ -1,12 +1,14 @@
 // Keeps what a player has achieved on the device: best scores, stars, the level last played, and how far a game has gone.
 
 import { TICKS_PER_SECOND } from "../engine/types.js";
+import { recorder } from "../page/recording.js";
 import {
   bestOn,
   bookmarkOf,
   dropBookmark,
   levelIndex,
   saveBookmark,
+  saveFinished,
   saveResult,
   writeStored,
 } from "../page/storage.js";
@@ -17,6 +19,10 @@ import {
 export const rankedLevel = ({ info, setup }) =>
   setup.sandbox ? undefined : info.levels[levelIndex(info, setup.level)]?.name;
 
+/** Whether a game was won or lost with uploads on, as a leaderboard requires. @param {Game} game */
+export const isEnterable = ({ status, recording }) =>
+  Boolean(status.outcome) && recorder.uploads && recording.status !== "held";
+
 /** Gives the name of the level after a ranked one that has been won. @param {Game} game */
 export function nextLevel(game) {
   const { info, setup, status } = game;
@@ -25,7 +31,7 @@ export function nextLevel(game) {
     : undefined;
 }
 
-/** The level that is being played, whole. @param {Game} game @returns {Record<string, unknown>} */
+/** The level that is being played, whole. @param {Pick<Game, "info" | "level">} game @returns {Record<string, unknown>} */
 const levelOf = ({ info, level }) =>
   Object(level && typeof level === "object" ? level : info.levels[levelIndex(info, level)]);
 
@@ -35,7 +41,7 @@ export function shotLimits(game) {
   return par ? [par, Math.ceil(1.5 * par)] : [];
 }
 
-/** Gives how far along the track, in per cent, its two stars lie, if it has any. @param {Game} game */
+/** Gives how far along the track, in per cent, its two stars lie, if it has any. @param {Pick<Game, "info" | "level">} game */
 export function starPlaces(game) {
   const first = Number(levelOf(game).star_at);
   return first ? [first, Math.ceil((first + 100) / 2)] : [];
@@ -65,7 +71,7 @@ export class Progress {
     /** The tick at which the player left it. */
     this.reached = bookmark?.tick;
     game.setup.beat ||= bookmark?.beat;
-    if (this.#level) writeStored(`level.${game.info.name}`, this.#level);
+    if (this.#level && !game.setup.backdrop) writeStored(`level.${game.info.name}`, this.#level);
   }
 
   /** Saves after each turn and each second, since a phone may end a page with no warning. */
@@ -79,6 +85,9 @@ export class Progress {
     const { tick, score } = status;
     this.#saved = { tick, turns: turns.length };
     if (this.#level) saveResult(info.name, this.#level, { score, seed, stars: starsOf(this.#game) });
+    if (this.#level && isEnterable(this.#game)) {
+      saveFinished(info.name, this.#level, { id: recording.id, key: recording.key, score, entered: false });
+    }
     if (!begun || setup.sandbox) return;
     if (ended) dropBookmark(recording.id);
     else saveBookmark({ id: recording.id, tick, score, best: this.best, beat: setup.beat });

@@ -18,6 +18,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/testkit/exampletest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -77,7 +78,7 @@ func TestPlayerEntersAGameAndWatchesTheLeader(t *testing.T) {
 			p.Click(`#over [data-do="leaderboard"]`)
 			p.WaitText("#places-note", "14 players")
 			enterAs(p, "<b>me</b>")
-			p.WaitText("#entry-cause", "A name can have")
+			p.WaitText("#entry-cause", "A name cannot have “<”")
 			p.Screenshot("leaderboard-form-" + name)
 			enterAs(p, "  Ripple ")
 			p.Keys(kb.Enter)
@@ -106,6 +107,7 @@ func TestPlayerEntersAGameAndWatchesTheLeader(t *testing.T) {
 }
 
 func TestOfflineEntryArrivesOnALaterVisit(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := start(t)
 	address, cut := s.network()
@@ -133,6 +135,7 @@ func TestOfflineEntryArrivesOnALaterVisit(t *testing.T) {
 }
 
 func TestWatchingOnAPublishedLevelLeavesThePlayersGameAsItWas(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const level = `{"name":"endless","kinds":7}`
 	s := start(t)
