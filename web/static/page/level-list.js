@@ -21,15 +21,16 @@ export function fillLevelList(game, published) {
   const list = find(`#levels-${game} .levels`);
   for (const item of list.querySelectorAll(".published")) item.remove();
   const own = [...list.querySelectorAll("a")].map(({ dataset }) => ({ name: dataset.level ?? "" }));
-  const endless = "endless" in list.dataset;
-  for (const { name, goal } of published.merge(own).slice(own.length)) {
+  for (const level of published.merge(own).slice(own.length)) {
+    const { name } = level;
+    const endless = "endless" in list.dataset && !level[list.dataset.goalField ?? ""];
     const item = list.appendChild(/** @type {HTMLElement} */ (find("li", list).cloneNode(true)));
     const link = find("a", item);
     item.className = "published";
     link.setAttribute("href", playLink(game, { level: name }));
     link.dataset.level = name;
-    link.toggleAttribute("data-endless", endless && !goal);
-    setText(find("b", item), endless && !goal ? "∞" : String(list.querySelectorAll("a:not([data-endless])").length));
+    link.toggleAttribute("data-endless", endless);
+    setText(find("b", item), endless ? "∞" : String(list.querySelectorAll("a:not([data-endless])").length));
     setText(find("span", item), name);
   }
   return [...list.querySelectorAll("a")].map((link) => {

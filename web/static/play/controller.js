@@ -11,8 +11,9 @@ import { Controls } from "./controls.js";
 import { BrokenInvariant, showFault } from "./fault.js";
 import { FrameTimes } from "./frame-times.js";
 import { Game, startRecording } from "./game.js";
-import { announce, showHud } from "./hud.js";
+import { announce, banner, showHud } from "./hud.js";
 import { announceLevel, confirmEnd, offerResume, showResult, showTitle, showWatched } from "./menus.js";
+import { placeNotices } from "./notices.js";
 import { Progress, starPlaces } from "./progress.js";
 import { Rewatch, runEntry } from "./rewatch.js";
 
@@ -70,12 +71,13 @@ export class Controller {
     this.#controls = new Controls(canvas, renderer, range, {
       canPlay: () => this.playing,
       fire: (angle, pointer) => {
-        if (!find("#hint").hidden) writeStored("hinted", true);
+        if (!find("#hint").hidden) writeStored(`hinted.${site.game}`, true);
         find("#hint").hidden = true;
         this.#withRound(({ game, guide }) => game.input({ action: "fire", args: [angle] }, { pointer, guide }));
       },
       swap: () => this.#withRound(({ game }) => game.input({ action: "swap", args: [] })),
     });
+    new ResizeObserver(() => this.#placeNotices()).observe(canvas);
     everyFrame((frame) => this.#withRound((round) => this.#step(round, frame)));
   }
 
@@ -114,7 +116,9 @@ export class Controller {
     if (!setup.sandbox && !setup.backdrop) history.replaceState(null, "", playLink(site.game, setup));
     closeDialogs();
     find("#loading").hidden = true;
-    find("#hint").hidden = Boolean(readStored("hinted") || setup.sandbox);
+    // Earlier releases stored one flag for all games, which holds wherever the player has a score.
+    const hinted = readStored(`hinted.${site.game}`) || (readStored("hinted") && this.#round.progress.best > 0);
+    find("#hint").hidden = Boolean(hinted || setup.sandbox || setup.backdrop);
     this.#setMode("play");
     showTitle(game);
     if (!setup.backdrop) announceLevel(game);
@@ -123,7 +127,14 @@ export class Controller {
       game.catchUp(round.progress.reached);
       this.#controls.aim = game.picture(0).scene.shooter?.angle ?? 0;
       this.#draw(round, 0);
+      this.#placeNotices();
       if ((recording || setup.inputs) && !game.ended) offerResume(game);
+    });
+  }
+
+  #placeNotices() {
+    this.#withRound(({ game, stars, rewatch }) => {
+      if (!rewatch) placeNotices(this.#renderer, game.stage, this.#controls.shooter, stars);
     });
   }
 
@@ -267,6 +278,7 @@ export class Controller {
       game.sampleAim(this.#controls.aim);
       round.frameTimes.add(frame.ms);
       round.progress.step();
+      if (round.progress.takeFork()) banner("This game is open in another tab", "From here, each is a game of its own");
       if (game.ended) round.frameTimes.flush();
       this.#draw(round, frame.seconds);
     }
@@ -290,6 +302,6 @@ export class Controller {
   #present({ game, progress, stars, entry }, picture) {
     this.#renderer.draw({ ...picture, stars: entry?.stars ?? stars });
     this.sound.play(picture.events);
-    showHud(picture, { best: progress.best, beat: game.setup.beat, player: entry?.name });
+    showHud(picture, { best: progress.ranked ? progress.best : undefined, beat: game.setup.beat, player: entry?.name });
   }
 }

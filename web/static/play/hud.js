@@ -25,20 +25,22 @@ const warning = find("#warning");
 /** @type {Map<string, (gauge: Gauge | undefined) => void>} */
 const gauges = new Map();
 
-/** @type {(points: number, most: number, beat: number, player: string) => void} */
+/** @type {(points: number, most: number | undefined, beat: number, player: string) => void} */
 const showScore = onChange((points, most, beat, player) => {
   setText(score, formatNumber(points));
   if (player) setText(best, player);
   else if (beat && points <= beat) setText(best, `Beat ${formatNumber(beat)}`);
-  else if (most === 0) setText(best, "No best yet");
-  else setText(best, points > most ? "New best!" : `Best ${formatNumber(most)}`);
+  else if (most === undefined) setText(best, "");
+  else if (points > most) setText(best, "New best!");
+  else setText(best, most === 0 ? "No best yet" : `Best ${formatNumber(most)}`);
 });
 
 const warn = onChange((/** @type {boolean} */ on) => setHidden(warning, !on));
 
 /**
  * @param {{scene: Scene, status: Status}} picture
- * @param {{best: number, beat?: number, player?: string}} goals While another player's game is watched, their name is shown instead.
+ * @param {{best?: number, beat?: number, player?: string}} goals An unranked game has no best. While another player's game
+ *   is watched, their name is shown instead.
  */
 export function showHud({ scene, status }, goals) {
   showScore(status.score, goals.best, goals.beat ?? 0, goals.player ?? "");

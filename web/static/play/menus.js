@@ -4,7 +4,7 @@ import { TICKS_PER_SECOND } from "../engine/types.js";
 import { pointsOf } from "../host/run.js";
 import { showStars } from "../page/level-list.js";
 import { dailySeed, dayOf } from "../page/links.js";
-import { dialog, find, formatNumber, setText, show } from "../page/page.js";
+import { dialog, find, formatNumber, setHidden, setText, show } from "../page/page.js";
 import { offerUpdate } from "../page/release.js";
 import { levelIndex } from "../page/storage.js";
 import { banner } from "./hud.js";
@@ -60,6 +60,10 @@ export function showTitle(game) {
   for (const element of document.querySelectorAll(".which")) setText(element, titleOf(game));
   for (const element of document.querySelectorAll(".seed")) setText(element, `Seed ${game.seed}`);
   setText(find("#level-error"), "");
+  const hasLevels = game.info.levels.length > 1;
+  for (const button of document.querySelectorAll('[data-do="open-level"]')) setHidden(button, !hasLevels);
+  setHidden(find('#pause [data-do="open-file"]'), hasLevels);
+  find("#over details").removeAttribute("open");
 }
 
 /** @param {Game} game */
@@ -103,7 +107,6 @@ export function showResult(game, oldBest) {
   find("#over").dataset.outcome = status.outcome;
   showStars(find("#over .stars"), stars);
   setText(find("#over-advice"), stars > 0 ? starAdvice(game, stars + 1) : "");
-  find('#over [data-do="open-level"]').hidden = game.info.levels.length < 2;
   setText(find("#over-title"), status.outcome === "won" ? "You win!" : "Game over");
   setText(find("#over-score"), formatNumber(status.score));
   let note = rankedLevel(game) ? `Best ${formatNumber(oldBest)}` : "";

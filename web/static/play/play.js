@@ -105,6 +105,7 @@ function wireMenus(controller, currentInfo) {
   onCommand("end", () => dialog("end").close("end"));
   dialog("end").addEventListener("keydown", ({ key }) => /^y$/i.test(key) && dialog("end").close("end"));
   onCommand("pause", () => controller.pause());
+  onCommand("help", () => show("help"));
   onCommand("watch", () => controller.watch());
   onCommand("stop-watching", () => controller.stopWatching());
   onCommand("update", () => {

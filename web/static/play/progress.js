@@ -59,12 +59,14 @@ export function starsOf(game) {
 export class Progress {
   #game;
   #level;
+  #id;
   #saved = { tick: 0, turns: 0 };
 
   /** @param {Game} game A new one, or one that is about to be resumed. */
   constructor(game) {
     this.#game = game;
     this.#level = rankedLevel(game);
+    this.#id = game.recording.id;
     const bookmark = bookmarkOf(game.recording.id);
     /** The best score before this game. */
     this.best = bookmark?.best ?? (this.#level ? bestOn(game.info.name, this.#level).score : 0);
@@ -72,6 +74,18 @@ export class Progress {
     this.reached = bookmark?.tick;
     game.setup.beat ||= bookmark?.beat;
     if (this.#level && !game.setup.backdrop) writeStored(`level.${game.info.name}`, this.#level);
+  }
+
+  /** Whether the game is one of those that have a best score. */
+  get ranked() {
+    return Boolean(this.#level);
+  }
+
+  /** Whether the recorder has forked the game since the last call, as it does when two tabs go on with it. */
+  takeFork() {
+    const old = this.#id;
+    this.#id = this.#game.recording.id;
+    return this.#id !== old;
   }
 
   /** Saves after each turn and each second, since a phone may end a page with no warning. */

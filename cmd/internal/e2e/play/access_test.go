@@ -32,6 +32,9 @@ func tour(w *world, lookNow func(name string)) {
 		look(game + "-pause")
 	}
 
+	p.Click(`[data-do="help"]`)
+	look("help")
+	p.Keys(kb.Escape)
 	p.Click(`#pause [data-do="open-level"]`)
 	look("levels-in-play")
 	winWithBot(w.openWithBot("bubbletrouble", 1, "bunting"))
@@ -65,6 +68,8 @@ func tour(w *world, lookNow func(name string)) {
 	p.PlayToEnd()
 	p.Do(`document.querySelector("#update").hidden = false`)
 	look("over")
+	p.Click("#over summary")
+	look("over-more")
 	p.Click(`#over [data-do="challenge"]`)
 	look("share")
 	p.Keys(kb.Escape)

@@ -61,6 +61,7 @@ func TestADuplicatedTabGivesTwoValidRecordings(t *testing.T) {
 			twin.Shoot(1)
 			first.Shoot(3)
 			twin.Shoot(1)
+			first.WaitText("#banner", "open in another tab")
 			quit(first)
 			quit(twin)
 			w.set(nil)

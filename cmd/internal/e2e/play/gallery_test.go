@@ -51,6 +51,7 @@ func TestGallery(t *testing.T) {
 		winWithBot(p)
 		waitSettled(p)
 		onEachScreen(w, func(size string) { p.Screenshot("puzzle-2-over-" + size) })
+		p.Click("#over summary")
 		p.Click(`#over [data-do="open-level"]`)
 		onEachScreen(w, func(size string) { p.Screenshot("puzzle-3-levels-" + size) })
 	})

@@ -3,6 +3,7 @@ package play
 import (
 	"fmt"
 	"math"
+	"net/http"
 	"net/url"
 	"testing"
 	"time"
@@ -111,6 +112,7 @@ func TestProgressFromTheFirstReleaseOpensAndIsKept(t *testing.T) {
 	// A better win with a lower score adds stars and leaves the score.
 	winWithBot(w.openWithBot("rail", 1, "spiral"))
 	stars := browsertest.Eval[int](p, `Number(document.querySelector("#over .stars").dataset.stars)`)
+	p.Click("#over summary")
 	p.Click(`#over [data-do="open-level"]`)
 	waitForStars(p, "[data-level=spiral]", stars)
 	if best := p.Text("[data-level=spiral] small"); best != "99,999" || stars < 2 {
@@ -205,4 +207,30 @@ func TestATrackOnItsSideTakesTapsAndReportsWhereTheyAreShown(t *testing.T) {
 	if spot := report.Report().Spot; spot == nil || spot.X < 200*engine.Pixel || spot.Y > 200*engine.Pixel {
 		t.Errorf("the picture's top left is the level's top right, but the report has %+v", spot)
 	}
+}
+
+func TestAGameWithOneLevelOffersOnlyAFileUntilAnotherIsPublished(t *testing.T) {
+	testenv.Slow(t)
+	w := newWorld(t, browsertest.Phone)
+	p := w.open("marshfall?seed=1")
+	p.Keys(kb.Escape)
+	p.WaitVisible(`#pause [data-do="open-file"]`)
+	p.Wait(`document.querySelector("#pause [data-do=open-level]").hidden`)
+
+	w.publish("marshfall", `{"name":"pond"}`)
+	w.open("marshfall?seed=1&level=pond").Keys(kb.Escape)
+	p.Click(`#pause [data-do="open-level"]`)
+	p.WaitText(`[data-level="pond"] b`, "∞")
+}
+
+func TestAPublishedLevelIsNumberedIfItHasTheGamesGoalField(t *testing.T) {
+	testenv.Slow(t)
+	w := newWorld(t, browsertest.Phone)
+	w.publish("bubbletrouble", `{"name":"pair","goal":"clear","rows":["0 0 - - - - - - - -"]}`)
+	w.page.Go(w.URL + "/")
+	w.page.WaitText(`[data-game="bubbletrouble"] .progress`, "0/21")
+}
+
+func (w *world) publish(game, level string) {
+	w.server.Do(http.MethodPost, "/dashboard/levels/publish", w.server.Token, url.Values{"game": {game}, "level": {level}}.Encode())
 }

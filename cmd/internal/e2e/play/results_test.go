@@ -27,6 +27,7 @@ func TestALostGameShowsItsResultReplayAndBestScore(t *testing.T) {
 		t.Fatalf("the page shows %s for %+v", score, last)
 	}
 	p.WaitText("#over-note", "New best!")
+	p.WaitText("#best", "New best!")
 
 	bestShot := p.Text("#over-best-shot")
 	p.Click(`[data-do="watch"]`)
@@ -82,6 +83,20 @@ func TestAWinLeadsToTheNextLevel(t *testing.T) {
 	p.WaitVisible("#levels-chimpchain .won .stars:not([data-stars='0'])")
 	p.Click("#levels-chimpchain li:last-child a")
 	p.WaitText("#banner", "Level 12")
+}
+
+func TestTheResultKeepsItsRarerChoicesUnderMore(t *testing.T) {
+	testenv.Slow(t)
+	w := newWorld(t, browsertest.Phone)
+	p := w.openWithBot("bubbletrouble", 1, "bunting")
+	winWithBot(p)
+	p.WaitVisible("#again")
+	p.Wait(`[...document.querySelectorAll("#over :is(button, a)")].filter((each) => each.checkVisibility()).length === 5`)
+	p.WaitText("#again", "new pieces")
+	p.Click("#over summary")
+	p.Click(`[data-do="retry"]`)
+	p.Wait(`!document.querySelector("#over").open`)
+	waitForSeed(p, "1")
 }
 
 func TestTheHomePagePlaysItselfUnrecorded(t *testing.T) {
