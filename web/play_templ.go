@@ -175,7 +175,7 @@ func (s *Site) playPage(game engine.Info) templ.Component {
 			title:       game.Title,
 			description: wordingOf(game).tagline,
 			game:        game.Name,
-			styles:      []string{"page/level-list.css", "play/play.css", "play/menus.css", "play/result.css", "play/leaderboard.css"},
+			styles:      []string{"page/level-list.css", "play/play.css"},
 			scripts:     []string{"play/main.js", "play/play.js", "draw/skins/" + game.Name + ".js"},
 		}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -22,6 +22,9 @@ const (
 	recorderFolder = "recorder/"
 )
 
+// playStylesFolder has the parts of play/play.css, which are served only within it.
+const playStylesFolder = "play/styles/"
+
 // staticTree is the static folder as it is served.
 var staticTree = sync.OnceValue(func() *assets.Tree {
 	files, err := minifyAll(assets.ReadFolder(staticFolder, "static"))
@@ -39,7 +42,7 @@ func minifyAll(sources map[string][]byte) (map[string][]byte, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for name := range sources {
-		if strings.HasPrefix(name, recorderFolder) {
+		if strings.HasPrefix(name, recorderFolder) || strings.HasPrefix(name, playStylesFolder) {
 			continue
 		}
 		group.Go(func() error {
@@ -63,7 +66,7 @@ func minifyFile(name string, sources map[string][]byte) (content, sourceMap []by
 	case path.Ext(name) == ".js":
 		return minify.Script(name, sources[name])
 	case path.Ext(name) == ".css":
-		content, err = minify.Style(name, sources[name])
+		content, err = minify.Style(name, sources)
 		return content, nil, err
 	}
 	return sources[name], nil, nil

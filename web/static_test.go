@@ -81,3 +81,10 @@ func BenchmarkMinify(b *testing.B) {
 		}
 	}
 }
+
+func TestThePlayPagesStylesAreServedAsOneFile(t *testing.T) {
+	served := string(staticTree().File("play/play.css").Content())
+	if strings.Contains(served, "@import") || !strings.Contains(served, "#board") || !strings.Contains(served, "#places") {
+		t.Errorf("play.css is served as:\n%s", served)
+	}
+}

@@ -13,12 +13,17 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-// Style returns a minified style sheet.
-func Style(name string, source []byte) ([]byte, error) {
-	result := api.Transform(string(source), api.TransformOptions{
-		Sourcefile: name, Loader: api.LoaderCSS, Charset: api.CharsetUTF8, MinifyWhitespace: true,
+// Style returns a minified style sheet, with those that it imports in place. The files are
+// given by their paths.
+func Style(name string, files map[string][]byte) ([]byte, error) {
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{name}, Outfile: name, Bundle: true, Charset: api.CharsetUTF8, MinifyWhitespace: true,
+		Plugins: []api.Plugin{readFrom(files)},
 	})
-	return result.Code, firstError(result.Errors)
+	if err := firstError(result.Errors); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return result.OutputFiles[0].Contents, nil
 }
 
 // Script returns a minified script, and the source map that belongs beside it with
@@ -70,7 +75,11 @@ func readFrom(files map[string][]byte) api.Plugin {
 			if !ok {
 				return api.OnLoadResult{}, fmt.Errorf("there is no file %s", args.Path)
 			}
-			return api.OnLoadResult{Contents: new(string(source))}, nil
+			loader := api.LoaderJS
+			if path.Ext(args.Path) == ".css" {
+				loader = api.LoaderCSS
+			}
+			return api.OnLoadResult{Contents: new(string(source)), Loader: loader}, nil
 		})
 	}}
 }

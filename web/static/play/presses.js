@@ -1,5 +1,5 @@
 // Guards against click-through: a press that lands on a button which has only just appeared. While the body has
-// data-settling, menus.css turns off the dialogs' buttons.
+// data-settling, styles/menus.css turns off the dialogs' buttons.
 
 import { find } from "../page/page.js";
 
