@@ -301,7 +301,7 @@ func (s *Site) resultMenu() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = command("retry", "tile", "same", "Retry with same pieces").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = command("retry", "tile", "same", "Same pieces").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -74,7 +74,7 @@ func (s *Site) playPage(game engine.Info) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</p><p class=\"for-touch\">Drag to aim, let go to fire.</p><p class=\"for-mouse\">Point and click, or use ← → and Space.</p><p class=\"small for-uploads\">Your moves are recorded. Pause to turn that off, or for help.</p></div><div class=\"notes\"><p id=\"unsaved\" class=\"for-unsaved\" role=\"status\">Not saved<br>on this device</p><button type=\"button\" id=\"sound-offer\" class=\"plain\" hidden>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</p><p class=\"for-touch\">Drag to aim, let go to fire.</p><p class=\"for-mouse\">Point and click, or use ← → and Space.</p><p class=\"small for-uploads\">Your moves are recorded. Pause to turn that off.</p></div><div class=\"notes\"><p id=\"unsaved\" class=\"for-unsaved\" role=\"status\">Not saved<br>on this device</p><button type=\"button\" id=\"sound-offer\" class=\"plain\" hidden>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -106,6 +106,8 @@ function wireMenus(controller, currentInfo) {
   dialog("end").addEventListener("keydown", ({ key }) => /^y$/i.test(key) && dialog("end").close("end"));
   onCommand("pause", () => controller.pause());
   onCommand("help", () => show("help"));
+  const more = find("#over details");
+  more.addEventListener("toggle", () => more.scrollIntoView({ block: "nearest" }));
   onCommand("watch", () => controller.watch());
   onCommand("stop-watching", () => controller.stopWatching());
   onCommand("update", () => {
