@@ -198,7 +198,7 @@ func (d *described) tryPageGame() {
 	expect(d.t, "the upload", d.Post(servertest.Key, text), 200, "")
 	d.WaitIdle()
 	for _, path := range []string{"/api/v1/files/" + digest, "/api/v1/builds", "/api/v1/builds/" + manifest.ID(),
-		"/api/v1/analytics?game=dodge&checked=no", "/dashboard/recordings/" + id + "/test.mjs?field=lives&value=2&tick=9"} {
+		"/api/v1/analytics?game=dodge&checked=no", "/dashboard/recordings/" + id + "/test.mjs?tick=9"} {
 		d.try(200, "GET "+path, d.ReadToken, "")
 	}
 	d.try(200, "POST /dashboard/open/test.mjs", d.ReadToken, formWith(text), "Content-Type", formType)
