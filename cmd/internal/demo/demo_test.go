@@ -38,7 +38,7 @@ func TestTheDemoIsMarkedAndVaried(t *testing.T) {
 	s, all := fill(t, Options{Now: now})
 	for path, texts := range map[string][]string{
 		"/dashboard/releases?game=chimpchain":                 {"clearly worse", "made-up releases", "worse than the last"},
-		"/dashboard/levels/trial?game=chimpchain&level=pyramid": {"A clear difference", "These are bots"},
+		"/dashboard/levels/trial?game=chimpchain&level=pyramid": {"A clear difference", "win the level more often", "These are bots"},
 		"/dashboard/leaderboards?game=rail":                   {"Demo bot 8"},
 		"/api/v1/leaderboards/marshfall":                      {"Demo bot 8"},
 		"/dashboard/reports":                                  {"my basket"},

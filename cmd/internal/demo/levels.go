@@ -20,9 +20,9 @@ const (
 
 // easier returns the revision that is on trial.
 func easier(level field.Value) field.Value {
-	speed, _ := level.Get("speed").Int()
+	tenths, _ := level.Get("speed").Scaled(10)
 	kinds, _ := level.Get("kinds").Int()
-	return level.With("speed", field.IntValue(speed*4/5)).With("kinds", field.IntValue(kinds-1))
+	return level.With("speed", field.DecimalValue(tenths*4/5, 1)).With("kinds", field.IntValue(kinds-1))
 }
 
 // levelAt returns the level that the player was given so long ago.

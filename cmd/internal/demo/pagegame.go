@@ -46,7 +46,7 @@ func addPageGame(ctx context.Context, w *world) (uploads []store.Upload, _ error
 		if err != nil {
 			return nil, err
 		}
-		recording.Start.Received = w.now.Add(-time.Hour + time.Duration(len(uploads))*time.Minute)
+		recording.Start.Received = w.now.Add(-3*time.Hour + time.Duration(len(uploads))*time.Minute)
 		uploads = append(uploads, store.Upload{Recording: recording, Prompt: true})
 	}
 	_, err = catalog.AddPageBuild(ctx, w.Store, manifest, store.Origin{})
