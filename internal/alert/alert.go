@@ -146,7 +146,7 @@ func (as Alerts) Create(ctx context.Context, name string, rule Rule, target Targ
 	return as.Store.Write(ctx, func(tx *store.Tx) error {
 		all, err := selectAlerts(ctx, tx, "")
 		switch i := slices.IndexFunc(all, func(a Alert) bool { return strings.EqualFold(a.Name, name) }); {
-		case err != nil || i >= 0 && all[i].target == target && all[i].Rule.equals(rule): // the form was sent twice
+		case err != nil || i >= 0 && all[i].target == target && all[i].equals(rule): // the form was sent twice
 			return err
 		case i >= 0:
 			return refuse("name", "there is an alert of that name already")

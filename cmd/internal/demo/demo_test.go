@@ -37,12 +37,12 @@ func TestTheDemoIsMarkedAndVaried(t *testing.T) {
 	now := time.Now()
 	s, all := fill(t, Options{Now: now})
 	for path, texts := range map[string][]string{
-		"/dashboard/releases?game=chimpchain":                 {"clearly worse", "made-up releases", "worse than the last"},
+		"/dashboard/releases?game=chimpchain":                   {"clearly worse", "made-up releases", "worse than the last"},
 		"/dashboard/levels/trial?game=chimpchain&level=pyramid": {"A clear difference", "win the level more often", "These are bots"},
-		"/dashboard/leaderboards?game=rail":                   {"Demo bot 8"},
-		"/api/v1/leaderboards/marshfall":                      {"Demo bot 8"},
-		"/dashboard/reports":                                  {"my basket"},
-		"/dashboard/explore/saved":                            {"Demo: "},
+		"/dashboard/leaderboards?game=rail":                     {"Demo bot 8"},
+		"/api/v1/leaderboards/marshfall":                        {"Demo bot 8"},
+		"/dashboard/reports":                                    {"my basket"},
+		"/dashboard/explore/saved":                              {"Demo: "},
 	} {
 		for _, text := range texts {
 			if !strings.Contains(s.Get(path), text) {
