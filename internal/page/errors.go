@@ -59,10 +59,31 @@ type Review struct {
 	// Mended says that an error is gone and no new fault has come. The game then differs from the
 	// player's only from that error on, as it must.
 	Mended bool
+	// Confirmed says that the player's own build was rerun too, so an error that is gone was that build's.
+	Confirmed bool
 }
 
-// Review gives the fate of each error that a recording has up to a tick.
-func (r *Result) Review(recording *replay.Recording, until int64) (review Review) {
+// Review gives the fate of each error that a recording has up to a tick. If one seems gone it calls rerunOwn,
+// which reruns the player's own build, and may fail for want of it. An error that this lacks too is not gone.
+func (r *Result) Review(recording *replay.Recording, until int64, rerunOwn func() (*Result, error)) Review {
+	review := r.review(recording, until, nil)
+	if !review.Has(Gone) {
+		return review
+	}
+	own, err := rerunOwn()
+	if err != nil {
+		return review
+	}
+	return r.review(recording, until, own)
+}
+
+func (r *Result) has(e *RecordedError) bool {
+	return slices.ContainsFunc(r.Errors, e.is) || e.Invariant && r.Broken != nil
+}
+
+// review takes the rerun on the player's own build, or nil.
+func (r *Result) review(recording *replay.Recording, until int64, own *Result) Review {
+	review := Review{Confirmed: own != nil}
 	recorded := RecordedErrors(recording)
 	for _, thrown := range r.Errors {
 		if !slices.ContainsFunc(recorded, func(e RecordedError) bool { return e.is(thrown) }) {
@@ -71,11 +92,11 @@ func (r *Result) Review(recording *replay.Recording, until int64) (review Review
 	}
 	for _, e := range recorded {
 		switch {
-		case slices.ContainsFunc(r.Errors, e.is), e.Invariant && r.Broken != nil:
+		case r.has(&e):
 			e.Fate = Remains
 		case e.Tick > until:
 			continue
-		case r.Build == recording.Start.Build:
+		case r.Build == recording.Start.Build, own != nil && !own.has(&e):
 			e.Fate = Unrepeated
 		case r.Visible != nil && r.Visible.Tick < e.Tick && !review.Has(Gone):
 			e.Fate = Unreached
@@ -91,16 +112,4 @@ func (r *Result) Review(recording *replay.Recording, until int64) (review Review
 // Has reports whether some recorded error has a fate.
 func (r *Review) Has(fate Fate) bool {
 	return slices.ContainsFunc(r.Recorded, func(e RecordedError) bool { return e.Fate == fate })
-}
-
-// Confirm takes the review of a rerun on the player's own build. An error that this lacks too is not gone.
-func (r *Review) Confirm(own Review) {
-	for i := range r.Recorded {
-		e := &r.Recorded[i]
-		lacks := func(other RecordedError) bool { return other.Message == e.Message && other.Fate == Unrepeated }
-		if e.Fate != Remains && slices.ContainsFunc(own.Recorded, lacks) {
-			e.Fate = Unrepeated
-		}
-	}
-	r.Mended = r.Mended && r.Has(Gone)
 }

@@ -27,7 +27,7 @@ func TestTheFateOfARecordedError(t *testing.T) {
 		"the player's build":          {Result{Build: "own"}, 999, "[unrepeated] 0 false"},
 		"a rerun that stops too soon": {Result{}, 99, "[] 0 false"},
 	} {
-		review, fates := c.result.Review(recording, c.until), []Fate{}
+		review, fates := c.result.Review(recording, c.until, func() (*Result, error) { return &Result{Errors: throws(100, "boom")}, nil }), []Fate{}
 		for _, e := range review.Recorded {
 			fates = append(fates, e.Fate)
 		}
@@ -37,9 +37,17 @@ func TestTheFateOfARecordedError(t *testing.T) {
 	}
 }
 
-func TestAnErrorThatNoRerunHasIsNotGone(t *testing.T) {
-	review := Review{Recorded: []RecordedError{{Message: "boom", Fate: Gone}}, Mended: true}
-	if review.Confirm(Review{Recorded: []RecordedError{{Message: "boom", Fate: Unrepeated}}}); review.Mended || !review.Has(Unrepeated) {
+func TestAnErrorThatNoRerunHasExcusesNoDifference(t *testing.T) {
+	recording := &replay.Recording{Start: replay.Start{Build: "own"}, Lines: []replay.Line{
+		{Type: replay.ErrorLine, Tick: 10, Raw: `{"kind":"script","message":"an extension's"}`},
+		{Type: replay.ErrorLine, Tick: 500, Raw: `{"kind":"script","message":"boom"}`},
+	}}
+	changed := Result{Result: replay.Result{Visible: &replay.Finding{Tick: 100}}}
+	review := changed.Review(recording, 999, func() (*Result, error) { return &Result{Errors: []replay.Finding{{Tick: 500, What: "boom"}}}, nil })
+	if review.Mended || review.Recorded[0].Fate != Unrepeated || review.Recorded[1].Fate != Unreached {
 		t.Errorf("got %+v", review)
+	}
+	if review := changed.Review(recording, 999, func() (*Result, error) { return nil, replay.ErrNoBuild }); review.Confirmed {
+		t.Errorf("with no build of the player's, got %+v", review)
 	}
 }

@@ -82,7 +82,7 @@ func TestHuntWritesAScriptThatFailsAndSaysWhatIsWrongWithItsFlags(t *testing.T) 
 	}
 	hunt(0, `never reached: a win\n.*0 findings in .*--seed 1 --steps \d+ repeats it`)
 	hunt(exitFinding, `merge-panic-[a-z-]+\.jsonl: turn \d+: the engine panicked.*1 finding in.*tidemark replay '[^\n]*new folder.merge-panic[^\n]*' --engine [^\n]*\n  tidemark test .*dashboard`, "--engine", faulty)
-	expectCommand(t, exitFinding, `inputs since turn \d+:\n  tick \d+ +\w+ \d.*\nbroken`, "replay", firstGame(t, out), "--engine", faulty)
+	expectCommand(t, exitFinding, `\nbroken.*inputs since turn \d+:\n  tick \d+ +\w+ \d`, "replay", firstGame(t, out), "--engine", faulty)
 	hunt(exitFinding, `merge-panic-[a-z-]+_2\.jsonl`, "--engine", faulty, "--seed", "2")
 	hunt(exitFinding, `not compared, since on the other build the engine panicked`, "--against", faulty)
 	strict, _ := editedMerge(t, "  // A quick player's", `if (tm_as_int(tm_item(tm_get(request, "args"), 0), 0) > 3) { tm_refuse("direction", "too high"); return; } //`)

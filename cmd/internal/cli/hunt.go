@@ -18,6 +18,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/builtin"
 	"github.com/tidemark-replay/tidemark/internal/debug/hunt"
 	"github.com/tidemark-replay/tidemark/internal/expression"
+	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/text/terminal"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -268,7 +269,7 @@ func (f *huntFlags) firstWithEngine() string {
 		args += " --engine native"
 	}
 	if f.engines.dbPath != "" {
-		args += " --db " + shellWord(f.engines.dbPath)
+		args += " --db " + shellWord(store.Name(f.engines.dbPath)) // with no password
 	}
 	return args
 }

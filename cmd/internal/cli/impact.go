@@ -82,7 +82,8 @@ func (f *impactFlags) measure(cmd *cobra.Command, paths []string) error {
 			if err != nil {
 				return impact.Change{}, err
 			}
-			return impact.OfPage(ctx, browser, build, recording, engines.findGame)
+			rerunOwn := func() (*page.Result, error) { return engines.rerunOwnPage(ctx, recording, replay.MaxTick) }
+			return impact.OfPage(ctx, browser, build, recording, engines.findGame, rerunOwn)
 		}
 		e, _, err := engines.forGame(ctx, recording.Start.Game)
 		if errors.Is(err, errNotPageGame) {

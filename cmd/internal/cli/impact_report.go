@@ -62,12 +62,9 @@ func (r *impactReport) add(path string, start *replay.Start, change impact.Chang
 	return err
 }
 
-// addRemarks counts a game's errors. In text it says what became of each, or that nothing was compared.
+// addRemarks counts a game's errors. In text it says what became of each.
 func (r *impactReport) addRemarks(c *namedChange) error {
 	var remarks []string
-	if c.Uncompared {
-		remarks = append(remarks, "nothing compared: the script expects no turn and no outcome")
-	}
 	for i := range c.Errors {
 		remarks = append(remarks, errorLines(&c.Errors[i])[0])
 	}
@@ -94,22 +91,17 @@ type impactColumn struct {
 	count func(*impact.Row) int
 }
 
-// columns leaves out the rarer counts unless some game has them.
+// columns leaves out the count for page games unless some game has it.
 func (r *impactReport) columns() []impactColumn {
 	columns := []impactColumn{
 		{"Games", func(row *impact.Row) int { return row.Games }},
-		{"Same", func(row *impact.Row) int { return row.Same - row.Uncompared }},
+		{"Same", func(row *impact.Row) int { return row.Same }},
 		{"Hash only", func(row *impact.Row) int { return row.HashOnly }},
 		{"Visible", func(row *impact.Row) int { return row.Visible }},
 		{"Skipped", func(row *impact.Row) int { return row.Skipped }},
 	}
-	for _, rare := range []impactColumn{
-		{"Error gone", func(row *impact.Row) int { return row.ErrorGone }},
-		{"Not compared", func(row *impact.Row) int { return row.Uncompared }},
-	} {
-		if rare.count(&r.tally.Total) > 0 {
-			columns = append(columns, rare)
-		}
+	if r.tally.Total.ErrorGone > 0 {
+		columns = append(columns, impactColumn{"Error gone", func(row *impact.Row) int { return row.ErrorGone }})
 	}
 	return columns
 }
@@ -124,7 +116,7 @@ func (r *impactReport) end() error {
 	for _, c := range r.hidden {
 		fmt.Fprintf(r.out, "%s: hash only: %s\n", c.name, terminal.Safe(c.What))
 	}
-	if total := r.tally.Total; total.Visible+total.Uncompared+r.withErrors > 0 || r.hidden != nil {
+	if total := r.tally.Total; total.Visible+r.withErrors > 0 || r.hidden != nil {
 		fmt.Fprintln(r.out)
 	}
 	table, columns := newTable(r.out), r.columns()
@@ -143,11 +135,8 @@ func (r *impactReport) end() error {
 }
 
 func (r *impactReport) sentences() string {
-	var lines []string
 	total := r.tally.Total
-	if compared := total.Games - total.Skipped - total.Uncompared; compared > 0 || total.Uncompared == 0 {
-		lines = append(lines, fmt.Sprintf("Of %s, %d would change for the player and %d in the hash alone.", count(compared, "game"), total.Visible, total.HashOnly))
-	}
+	lines := []string{fmt.Sprintf("Of %s, %d would change for the player and %d in the hash alone.", count(total.Games-total.Skipped, "game"), total.Visible, total.HashOnly)}
 	if r.withErrors > 0 {
 		lines = append(lines, fmt.Sprintf("Of %s with an error, %d would still have it.", count(r.withErrors, "game"), r.stillThrowing))
 	}
@@ -155,7 +144,7 @@ func (r *impactReport) sentences() string {
 		lines = append(lines, fmt.Sprintf("In %s an error is gone. A difference from there on is expected, and is not counted as a change.", count(total.ErrorGone, "game")))
 	}
 	if total.Uncompared > 0 {
-		lines = append(lines, fmt.Sprintf(`Nothing was compared for %s with no expect line. To check the invariants, use "tidemark verify".`, count(total.Uncompared, "script")))
+		lines = append(lines, fmt.Sprintf(`That counts %s with no expect line, for which nothing was compared. To check the invariants, use "tidemark verify".`, count(total.Uncompared, "script")))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -84,7 +84,8 @@ func replayOne(cmd *cobra.Command, engines *engines, recording *replay.Recording
 	// The writer keeps its first error for Flush.
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	info := replay.Describe(e, recording.Start.Game)
-	var printer replayPrinter = &replayText{out: out, recording: recording, info: info, columns: turnColumnsOf(info)}
+	text := &replayText{out: out, recording: recording, info: info, columns: turnColumnsOf(info)}
+	var printer replayPrinter = text
 	if asJSON {
 		printer = newReplayJSON(out, recording, info)
 	}
@@ -102,8 +103,13 @@ func replayOne(cmd *cobra.Command, engines *engines, recording *replay.Recording
 		}
 	}
 	printer.end(&result, frame)
-	if err := out.Flush(); err != nil || !result.Verdict.Failed() {
+	if err := out.Flush(); err != nil {
 		return err
+	} else if !asJSON {
+		text.remark(cmd.ErrOrStderr(), &result)
+	}
+	if !result.Verdict.Failed() {
+		return nil
 	}
 	if result.Verdict == replay.Diverged && !recording.IsScript() && engines.chosen != nil && engines.chosenBuild != recording.Start.Build {
 		cmd.PrintErrln("Nothing breaks on these rules. They are not the player's, so a fix diverges at the turn that it changes.")

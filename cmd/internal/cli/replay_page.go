@@ -92,18 +92,17 @@ func (e *engines) reviewPage(ctx context.Context, recording *replay.Recording, r
 	if result.Build == "" {
 		return page.Review{} // nothing was run
 	}
-	review := result.Review(recording, until)
-	if !review.Has(page.Gone) {
-		return review
-	}
+	return result.Review(recording, until, func() (*page.Result, error) { return e.rerunOwnPage(ctx, recording, until) })
+}
+
+// rerunOwnPage reruns a page game on the build that it was played on.
+func (e *engines) rerunOwnPage(ctx context.Context, recording *replay.Recording, until int64) (*page.Result, error) {
 	build, err := e.ownPageBuild(ctx, recording.Start.Build)
 	if err != nil {
-		return review
+		return nil, err
 	}
-	if _, own, err := e.rerunPageOn(ctx, build, recording, until); err == nil {
-		review.Confirm(own.Review(recording, until))
-	}
-	return review
+	_, own, err := e.rerunPageOn(ctx, build, recording, until)
+	return own, err
 }
 
 // errorLines say what became of a recorded error.

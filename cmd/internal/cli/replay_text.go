@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -59,9 +60,6 @@ func (p *replayText) printRow(cell func(*turnColumn) any) {
 
 func (p *replayText) end(result *replay.Result, frame *replay.Frame) {
 	p.begin()
-	if result.Verdict == replay.Broken {
-		p.printInputsBefore(result.Broken)
-	}
 	if frame != nil {
 		fmt.Fprintf(p.out, "\nat tick %d (%.2f s):\n", frame.Status.Tick, float64(frame.Status.Tick)/engine.TicksPerSecond)
 		for _, line := range frameText(frame) {
@@ -78,13 +76,19 @@ func (p *replayText) end(result *replay.Result, frame *replay.Frame) {
 	} else if p.recording.IsScript() && frame == nil && slices.ContainsFunc(p.recording.Lines, func(line replay.Line) bool { return line.Type == replay.ExpectLine }) {
 		fmt.Fprintln(p.out, "  every expect line holds")
 	}
-	if p.recording.IsScript() && result.Verdict == replay.Unchecked && result.Broken == nil {
-		fmt.Fprintln(p.out, "  nothing broke; a script is unchecked because it has no player's game to compare with")
+}
+
+// remark explains a verdict. It is for standard error, since programs read the verdict off the end of standard output.
+func (p *replayText) remark(w io.Writer, result *replay.Result) {
+	if result.Verdict == replay.Broken {
+		p.printInputsBefore(w, result.Broken)
+	} else if p.recording.IsScript() && result.Verdict == replay.Unchecked && result.Broken == nil {
+		fmt.Fprintln(w, "Nothing broke. A script is unchecked because it has no player's game to compare with.")
 	}
 }
 
 // printInputsBefore lists the inputs that led to a fault: the last of those since the turn before its own.
-func (p *replayText) printInputsBefore(fault *replay.Finding) {
+func (p *replayText) printInputsBefore(w io.Writer, fault *replay.Finding) {
 	const most = 10
 	var since replay.Turn
 	for _, t := range p.lastTwo {
@@ -117,10 +121,10 @@ func (p *replayText) printInputsBefore(fault *replay.Finding) {
 	if len(inputs) > most {
 		title, inputs = fmt.Sprintf("the last %d %s", most, title), inputs[len(inputs)-most:]
 	}
-	fmt.Fprintf(p.out, "%s:\n", title)
+	fmt.Fprintf(w, "%s:\n", title)
 	for _, line := range inputs {
 		words := line.Input.Action + " " + strings.Trim(fmt.Sprint(line.Input.Args), "[]")
-		fmt.Fprintf(p.out, "  tick %-7d %s\n", line.Tick, terminal.Safe(strings.TrimSpace(words)))
+		fmt.Fprintf(w, "  tick %-7d %s\n", line.Tick, terminal.Safe(strings.TrimSpace(words)))
 	}
 }
 

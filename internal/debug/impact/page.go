@@ -9,8 +9,11 @@ import (
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
-// OfPage is [Of] for a page game. With no build to run it on, the game is skipped.
-func OfPage(ctx context.Context, browser page.Rerunner, build *page.Build, recording *replay.Recording, find page.Finder) (Change, error) {
+// OfPage is [Of] for a page game. With no build to run it on, the game is skipped. A difference is excused only
+// by an error that rerunOwn shows to be of the player's build.
+func OfPage(ctx context.Context, browser page.Rerunner, build *page.Build, recording *replay.Recording, find page.Finder,
+	rerunOwn func() (*page.Result, error),
+) (Change, error) {
 	change := Change{Game: recording.Start.Game, Level: cmp.Or(page.Claimed(recording).Level, "unnamed"), Effect: Skipped}
 	if build == nil {
 		return change, nil
@@ -26,9 +29,14 @@ func OfPage(ctx context.Context, browser page.Rerunner, build *page.Build, recor
 	} else if err != nil {
 		return change, err
 	}
-	review := result.Review(recording, replay.MaxTick)
-	change.take(cmp.Or(result.Visible, result.Broken), result.Divergence)
-	if change.Errors = review.Recorded; review.Mended {
+	review := result.Review(recording, replay.MaxTick, rerunOwn)
+	visible := cmp.Or(result.Visible, result.Broken)
+	if visible == nil && len(review.New) > 0 {
+		thrown := review.New[0]
+		visible = &replay.Finding{Turn: max(thrown.Turn, 1), Tick: thrown.Tick, What: "it now throws: " + thrown.What}
+	}
+	change.take(visible, result.Divergence)
+	if change.Errors = review.Recorded; review.Mended && review.Confirmed {
 		change.Effect = ErrorGone
 	}
 	return change, nil

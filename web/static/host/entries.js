@@ -30,6 +30,8 @@ export function checkName(typed) {
   const bad = characters.find((character) => !NAME_CHARACTER.test(character));
   if (!name) return "type a name first";
   if (bad) return `a name cannot have “${bad}”; use letters, digits, emoji, spaces and simple punctuation`;
+  if (/\p{M}{4}|[\u115f\u1160\u3164\uffa0]|\u034f/u.test(name))
+    return "a name cannot have invisible characters or piles of accents";
   if (!/[\p{L}\p{N}\p{So}]/u.test(name)) return "a name needs a letter, a digit or an emoji";
   if (characters.length > MAX_NAME_CHARACTERS)
     return `a name can have ${MAX_NAME_CHARACTERS} characters, and this has ${characters.length}`;

@@ -90,9 +90,20 @@ export function saveFinished(game, level, finished) {
     writeStored(`finished.${game}.${level}`, finished);
 }
 
-/** @param {string} game @param {string} level @param {string} id A recording's. */
-export function dropFinished(game, level, id) {
-  if (finishedOn(game, level)?.id === id) writeStored(`finished.${game}.${level}`, null);
+/** Forgets a finished game, on whichever level it is. @param {string} id A recording's. */
+export function dropFinished(id) {
+  for (const name of storedNames()) {
+    if (name.startsWith("finished.") && readStored(name)?.id === id) writeStored(name, null);
+  }
+}
+
+function storedNames() {
+  const names = [...unsaved.keys()];
+  try {
+    return names.concat(Object.keys(localStorage).map((key) => key.replace(/^tidemark\./, "")));
+  } catch {
+    return names;
+  }
 }
 
 /** The newest is first. @returns {Bookmark[]} */

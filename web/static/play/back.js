@@ -2,10 +2,12 @@
 
 /** @type {(() => void) | undefined} */
 let onBack;
+/** The step back that `releaseBack` has asked for, until it is taken. @type {Promise<void> | undefined} */
+let releasing;
 
 addEventListener("popstate", () => {
   const handler = onBack;
-  onBack = undefined;
+  onBack = releasing = undefined;
   handler?.();
 });
 
@@ -17,9 +19,10 @@ export function catchBack(handler) {
 
 /** Undoes `catchBack`, unless Back has been pressed. The address may be changed once it resolves. @returns {Promise<void>} */
 export function releaseBack() {
-  return new Promise((resolve) => {
-    if (!onBack) return resolve();
+  if (!onBack) return Promise.resolve();
+  releasing ??= new Promise((resolve) => {
     onBack = resolve;
     history.back();
   });
+  return releasing;
 }

@@ -94,7 +94,7 @@ export class EntryForm {
   #keepAnswer(candidate, answer) {
     const { level, recording, score } = candidate;
     candidate.answer = answer;
-    if (answer.status === "refused") dropFinished(site.game, level, recording.id);
+    if (answer.status === "refused") dropFinished(recording.id);
     else saveFinished(site.game, level, { id: recording.id, key: recording.key, score, entered: true });
   }
 

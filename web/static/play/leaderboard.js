@@ -45,7 +45,8 @@ export class LeaderboardSheet {
     level.addEventListener("change", () => this.#showLevel());
     periods.addEventListener("change", () => this.#read());
     dialog("leaderboard").addEventListener("close", () => {
-      if (this.#fromHome && document.body.dataset.mode !== "rewatch") location.replace(site.base);
+      const madeWay = document.body.dataset.mode === "rewatch" || dialog("fault").open;
+      if (this.#fromHome && !madeWay) location.replace(site.base);
     });
   }
 

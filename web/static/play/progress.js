@@ -61,6 +61,8 @@ export class Progress {
   #level;
   #id;
   #saved = { tick: 0, turns: 0 };
+  /** The recording that has been kept as finished. It is kept once, so that a refused game stays dropped. */
+  #finishedId = "";
 
   /** @param {Game} game A new one, or one that is about to be resumed. */
   constructor(game) {
@@ -99,7 +101,8 @@ export class Progress {
     const { tick, score } = status;
     this.#saved = { tick, turns: turns.length };
     if (this.#level) saveResult(info.name, this.#level, { score, seed, stars: starsOf(this.#game) });
-    if (this.#level && isEnterable(this.#game)) {
+    if (this.#level && isEnterable(this.#game) && this.#finishedId !== recording.id) {
+      this.#finishedId = recording.id;
       saveFinished(info.name, this.#level, { id: recording.id, key: recording.key, score, entered: false });
     }
     if (!begun || setup.sandbox) return;

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
+	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
@@ -211,4 +212,21 @@ func TestModeratorHidesANameInTheDashboard(t *testing.T) {
 	p.Resize(browsertest.Phone)
 	p.Screenshot("leaderboard-dashboard-phone")
 	p.CheckAccessibility()
+}
+
+func TestALateRefusalMakesWayForTheNextFinishedGame(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	bots := s.Play("rail", 1)
+	s.Upload(bots)
+	p := browsertest.Open(t, browsertest.Phone)
+	p.AllowErrors(`status of 4\d\d .*/leaderboards/`)
+	p.Go(s.URL + "/")
+	p.Do(`{
+		const [id, key] = [%s, %s];
+		localStorage["tidemark.finished.rail.spiral"] = JSON.stringify({ id, key, score: 900, entered: true });
+		localStorage["tidemark.entry." + id] = JSON.stringify({ url: %s, recording: id, key, name: "A bot", made: Date.now() });
+	}`, bots.Start.ID, servertest.Key, s.URL+"/api/v1/leaderboards/rail")
+	p.Go(s.URL + "/")
+	p.Wait(`localStorage["tidemark.finished.rail.spiral"] === "null"`)
 }

@@ -42,6 +42,8 @@ func TestTheCommandsSayWhetherAnErrorIsGone(t *testing.T) {
 	wantText(t, s.run(0, "replay", id, db, "--engine", fixed, "--json"), `"fate":"gone"`, `"mended":true`)
 	wantText(t, s.run(0, "impact", db, "--engine", crasher), "still thrown", "Of 1 game with an error, 1 would still have it")
 	wantText(t, s.run(0, "impact", db, "--engine", fixed), "no longer thrown", "error gone", "0 would change", "0 would still have it")
+	throwsAnother := copyWith(t, fixed, "[{ points: 1 }]", "(setTimeout(() => missing()), [{ points: 1 }])")
+	wantText(t, s.run(1, "impact", db, "--engine", throwsAnother), "1 would change")
 }
 
 func TestAFolderWithNoGamePassesNoTest(t *testing.T) {
