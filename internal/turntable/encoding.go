@@ -199,7 +199,10 @@ func (r *reader) skipColumn() {
 		r.rest = r.rest[size:]
 	}
 	common, cells := r.unsigned(), r.count()
-	values := r.fitting(uint64(cells) * uint64(r.fitting(valuesIn(common))))
+	values := 0
+	if cells > 0 {
+		values = r.fitting(uint64(cells) * uint64(r.fitting(valuesIn(common))))
+	}
 	for i := 0; i < cells && common == 0; i++ {
 		values = r.fitting(uint64(values) + valuesIn(r.unsigned()))
 	}
