@@ -190,6 +190,7 @@ func launch(ctx context.Context, config *Config) (*process, error) {
 		p.stop()
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
+	removeSingleton(browser)
 	return p, nil
 }
 

@@ -88,7 +88,14 @@ func launch(path string) (ctx context.Context, stop func(), err error) {
 	)
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, stopBrowser := chromedp.NewContext(allocator)
-	return ctx, func() { stopBrowser(); stopAllocator() }, chromedp.Do(ctx)
+	return ctx, func() {
+		// A browser that is asked to close removes its temporary files, and one that is killed does not.
+		closing, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		_ = chromedp.Cancel(closing)
+		stopBrowser()
+		stopAllocator()
+	}, chromedp.Do(ctx)
 }
 
 // Until waits for done to report true, and fails the test if it never does.
