@@ -110,7 +110,7 @@ func jsonFile(name string, value any) *assets.File {
 }
 
 // staticImport matches an import statement of a script, as Biome formats it.
-var staticImport = regexp.MustCompile(`(?m)^(?:import |import .* from |\} from )"(\..*\.js)";$`)
+var staticImport = regexp.MustCompile(`^(?:import |import .* from |\} from )"(\..*\.js)";\n`)
 
 // withImports returns those of the scripts that exist and all that they import,
 // so that a page can ask for them at once instead of one level at a time.
