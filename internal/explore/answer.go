@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tidemark-replay/tidemark/internal/expression"
+	"github.com/tidemark-replay/tidemark/internal/text/excerpt"
 )
 
 // Answer is what a run has found.
@@ -95,7 +96,7 @@ func (g *gaps) add(in string, cause *expression.Unknown, build string) {
 	if cause == nil {
 		return
 	}
-	text := clip(cause.Cause)
+	text := excerpt.Of(cause.Cause, maxTextRunes)
 	find := func() int {
 		return slices.IndexFunc(*g, func(gap Gap) bool { return gap.In == in && gap.Cause == text })
 	}
@@ -116,14 +117,3 @@ func (g *gaps) list() []Gap { return append([]Gap{}, *g...) }
 
 // maxTextRunes bounds the name of a group, and the cause of a gap.
 const maxTextRunes = 200
-
-func clip(text string) string {
-	runes := maxTextRunes
-	for i := range text {
-		if runes == 0 {
-			return text[:i] + "…"
-		}
-		runes--
-	}
-	return text
-}

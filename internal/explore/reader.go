@@ -8,6 +8,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/expression"
 	"github.com/tidemark-replay/tidemark/internal/observe"
+	"github.com/tidemark-replay/tidemark/internal/text/excerpt"
 )
 
 // A reader works out expressions over one game at a time.
@@ -141,11 +142,11 @@ func (r *reader) value(e *expression.Expression) (value any, unknown *expression
 			return nil, errNotNumber, nil
 		}
 	case string:
-		value = clip(v)
+		value = excerpt.Of(v, maxTextRunes)
 	case []any:
-		value = clip(expression.Literal(v[:min(len(v), maxTextRunes)]))
+		value = excerpt.Of(expression.Literal(v[:min(len(v), maxTextRunes)]), maxTextRunes)
 	case []int, map[string]any:
-		value = clip(expression.Literal(v))
+		value = excerpt.Of(expression.Literal(v), maxTextRunes)
 	}
 	if err == nil {
 		return value, nil, nil

@@ -3,6 +3,7 @@ package page
 import (
 	"slices"
 
+	"github.com/tidemark-replay/tidemark/internal/text/excerpt"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -38,7 +39,7 @@ func RecordedErrors(recording *replay.Recording) (all []RecordedError) {
 			continue
 		}
 		told := line.ClientError()
-		e := RecordedError{Tick: line.Tick, Message: clip(told.Message, maxWhatRunes), Invariant: told.Kind == "invariant"}
+		e := RecordedError{Tick: line.Tick, Message: excerpt.Of(told.Message, maxWhatRunes), Invariant: told.Kind == "invariant"}
 		if !slices.ContainsFunc(all, func(other RecordedError) bool { return other.Message == e.Message }) {
 			all = append(all, e)
 		}

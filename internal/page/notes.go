@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tidemark-replay/tidemark/internal/text/excerpt"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -22,17 +23,10 @@ const maxNotes = 20
 
 func addNote(notes *[]string, note string) {
 	const maxRunes = 120
-	note = clip(note, maxRunes)
+	note = excerpt.Of(note, maxRunes)
 	if len(*notes) < maxNotes && !slices.Contains(*notes, note) {
 		*notes = append(*notes, note)
 	}
-}
-
-func clip(text string, maxRunes int) string {
-	if runes := []rune(text); len(runes) > maxRunes {
-		return string(runes[:maxRunes]) + "…"
-	}
-	return text
 }
 
 // Notes returns the visit's notes.

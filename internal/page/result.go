@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tidemark-replay/tidemark/internal/text/excerpt"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -60,7 +61,7 @@ func (f *finding) as(kind replay.FindingKind) *replay.Finding {
 	if f == nil {
 		return nil
 	}
-	f.Kind, f.Cause, f.What = kind, clip(f.Cause, 80), clip(f.What, maxWhatRunes)
+	f.Kind, f.Cause, f.What = kind, excerpt.Of(f.Cause, 80), excerpt.Of(f.What, maxWhatRunes)
 	return &f.Finding
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tidemark-replay/tidemark/engine/field"
+	"github.com/tidemark-replay/tidemark/internal/text/excerpt"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -58,13 +59,7 @@ func list(names []string) string {
 	return clip(strings.Join(names, ", "))
 }
 
-func clip(text string) string {
-	const mostRunes = 80
-	if runes := []rune(text); len(runes) > mostRunes {
-		return string(runes[:mostRunes-1]) + "…"
-	}
-	return text
-}
+func clip(text string) string { return excerpt.Of(text, 79) }
 
 // Explain replaces the divergence of a rerun on other by one that names fields of the state, if it
 // can. It compares the builds, and if those agree, the rerun with a state that the device reported.
