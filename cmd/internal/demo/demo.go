@@ -29,7 +29,7 @@ type Options struct {
 	Budget time.Duration
 }
 
-// Fill stores the demo's games, with a trial, leaderboard entries and questions about them, and returns
+// Fill stores the demo's games, with a trial, leaderboard entries, questions and an alert, and returns
 // how many games there are. It stores all of the games or none, and leaves their reruns to the verifier.
 func Fill(ctx context.Context, backend *server.Backend, options Options) (games int, err error) {
 	began := time.Now()
@@ -43,6 +43,9 @@ func Fill(ctx context.Context, backend *server.Backend, options Options) (games 
 		return 0, err
 	}
 	w := world{Backend: backend, engine: e, now: options.Now}
+	if w.pastBuild, err = addPastBuild(ctx, &w); err != nil {
+		return 0, err
+	}
 
 	type history struct {
 		player     *player
@@ -75,7 +78,7 @@ func Fill(ctx context.Context, backend *server.Backend, options Options) (games 
 	if err := save(ctx, w.Store, uploads); err != nil {
 		return 0, err
 	}
-	return len(uploads), errors.Join(publishTrial(ctx, &w), enterGames(ctx, &w, uploads), saveQuestions(ctx, w.Store))
+	return len(uploads), errors.Join(publishTrial(ctx, &w), enterGames(ctx, &w, uploads), saveQuestions(ctx, w.Store), addAlert(ctx, w.Store))
 }
 
 // save stores games in the order of their dates, as they would have come.
@@ -91,6 +94,7 @@ func save(ctx context.Context, db *store.Store, uploads []store.Upload) error {
 // world is what all the players share.
 type world struct {
 	*server.Backend
-	engine replay.Engine
-	now    time.Time
+	engine    replay.Engine
+	pastBuild string
+	now       time.Time
 }

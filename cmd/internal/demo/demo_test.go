@@ -43,6 +43,7 @@ func TestTheDemoIsMarkedAndVaried(t *testing.T) {
 		"/api/v1/leaderboards/marshfall":                        {"Demo bot 8"},
 		"/dashboard/reports":                                    {"my basket"},
 		"/dashboard/explore/saved":                              {"Demo: "},
+		"/dashboard/alerts":                                     {"Demo: team chat", "paused"},
 	} {
 		for _, text := range texts {
 			if !strings.Contains(s.Get(path), text) {
@@ -63,6 +64,9 @@ func TestTheDemoIsMarkedAndVaried(t *testing.T) {
 			t.Fatalf("dated %s ago", age)
 		}
 		seen[r.Bot], seen[r.Device], seen["outcome "+string(r.Outcome)] = true, true, true
+		if r.Build != s.Builds.CurrentID() && r.Game != pageGame {
+			seen["past build "+string(r.Verdict)] = true
+		}
 		seen["week "+string(rune('0'+age/(7*day)))] = true
 		if playerDays[r.Player] == nil {
 			playerDays[r.Player] = map[string]bool{}
@@ -70,7 +74,7 @@ func TestTheDemoIsMarkedAndVaried(t *testing.T) {
 		playerDays[r.Player][r.Received.Format(time.DateOnly)] = true
 	}
 	for _, want := range []string{"casual", "greedy", "random", "phone", "tablet", "desktop",
-		"outcome won", "outcome lost", "outcome quit", "outcome ", "week 0", "week 1", "week 2", "week 3"} {
+		"outcome won", "outcome lost", "outcome quit", "outcome ", "week 0", "week 1", "week 2", "week 3", "past build verified"} {
 		if !seen[want] {
 			t.Errorf("no game has %q", want)
 		}

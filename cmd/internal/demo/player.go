@@ -161,7 +161,7 @@ func (p *player) play(ctx context.Context, w *world, at time.Time, befalls troub
 		patienceTicks = (10 + p.dice.Int64N(80)) * engine.TicksPerSecond
 	}
 	start := replay.Start{
-		ID: randomID(p.dice), Player: p.id, Build: w.Builds.CurrentID(), Release: releaseAt(w.now.Sub(at)), Client: p.device.client(),
+		ID: randomID(p.dice), Player: p.id, Build: w.buildAt(w.now.Sub(at)), Release: releaseAt(w.now.Sub(at)), Client: p.device.client(),
 		Game: p.game.Name, Seed: p.dice.Uint64(), Level: p.levelAt(w.now.Sub(at)), Received: at,
 	}
 	recording, result, err := p.bot.Play(ctx, w.engine, start, bot.Options{
