@@ -13,6 +13,7 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -43,6 +44,7 @@ func (s *site) download(p *browsertest.Page, file string) string {
 
 // Each page's files are held to those rows of a whole export that a plain test of their columns keeps.
 func TestEachPagesDownloadHoldsWhatItShows(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	s.fill("rail", field.Value{}, "v1")
 	s.Upload(s.play(bot.Casual, "rail", s.level("rail", 1), 3, 20)...)

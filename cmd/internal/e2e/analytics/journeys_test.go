@@ -11,11 +11,13 @@ import (
 	"github.com/tidemark-replay/tidemark/engine/field"
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/internal/turntable"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 func TestAHeatmapCellLeadsToAShotIntoIt(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	games := s.play(bot.Casual, "marshfall", field.Value{}, 4, 40)
 	s.Upload(games...)
@@ -77,6 +79,7 @@ func TestAHeatmapCellLeadsToAShotIntoIt(t *testing.T) {
 }
 
 func TestATooHardLevelIsFlaggedAndItsMendIsSeenToHelp(t *testing.T) {
+	testenv.Slow(t)
 	const game, games, seconds = "chimpchain", 16, 600
 	s := start(t)
 	for i := range 5 {
@@ -105,6 +108,9 @@ func TestATooHardLevelIsFlaggedAndItsMendIsSeenToHelp(t *testing.T) {
 	if flagged := texts(p, ".flagged"); len(flagged) > 0 {
 		t.Errorf("once it is mended, the page still warns of %q", flagged)
 	}
+	p.Resize(browsertest.Landscape)
+	p.Wait(`[...document.querySelectorAll("td.wrap .row-link span:not(.unseen)")].find((name) => name.textContent === "switchback").getClientRects().length === 1`)
+	p.Resize(browsertest.Desktop)
 	follow(p, `td a[href*="/compare"]`)
 	p.WaitText("main", "B: coil, revision "+turntable.Revision(nil, s.level(game, 2)))
 	if won := p.Text(".contrasts tbody tr"); !strings.HasPrefix(won, "Won") || !strings.Contains(won, "higher in B") || !strings.Contains(won, "16 and 16 games") {

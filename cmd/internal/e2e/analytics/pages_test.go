@@ -135,6 +135,7 @@ func TestABadAddressGivesTheFormWithItsCause(t *testing.T) {
 const fitsTheScreen = `document.documentElement.scrollWidth <= document.documentElement.clientWidth`
 
 func TestNamesStayText(t *testing.T) {
+	testenv.Slow(t)
 	name := `"><b id=evil>'&amp; --;</title></svg><script>evil()</script>WWWW`
 	s := start(t)
 	s.fill("rail", s.level("rail", 0).With("name", field.StringValue(name)), name)
