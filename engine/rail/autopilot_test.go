@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tidemark-replay/tidemark/engine"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/internal/testkit/tracktest"
 )
 
@@ -27,6 +28,7 @@ func TestTheAutopilotsChoice(t *testing.T) {
 func TestTheFirstLevelStartsLively(t *testing.T) { tracktest.CheckLivelyStart(t, Definition()) }
 
 func TestTheAutopilotWinsEveryLevelAndTheyRise(t *testing.T) {
+	testenv.Slow(t)
 	definition := Definition()
 	tracktest.CheckDifficulty(t, definition)
 	want(t, "the first level", definition.Levels[0].Get("name").Text(), "spiral")

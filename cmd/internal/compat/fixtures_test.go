@@ -209,6 +209,7 @@ func TestReleasedLevelsStillPlay(t *testing.T) {
 }
 
 func TestReleasedOutboxesAreDelivered(t *testing.T) {
+	testenv.Slow(t)
 	eachRelease(t, func(t *testing.T, r *release) {
 		s, page := r.serve(t), browsertest.Open(t, browsertest.Phone)
 		leaveTheGames(page, s)

@@ -15,6 +15,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -57,6 +58,7 @@ func TestASlowClientIsCutOff(t *testing.T) {
 }
 
 func TestAClientThatStopsReadingIsCutOff(t *testing.T) {
+	testenv.Slow(t)
 	s := servertest.Start(t, func(c *server.Config) { c.ReadTimeout = time.Second })
 	conn := dial(t, s)
 	// These ask for far more than the network's buffers hold.

@@ -45,6 +45,7 @@ func TestMarksOnAChainAreOnThePiecesThatPop(t *testing.T) {
 }
 
 func TestOnAPhoneThePictureAndItsControlsShareTheScreen(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	recording := botGame(t, s, bot.Casual, replay.Start{Game: "marshfall", Seed: 1, Client: replay.Client{Width: 1440, Height: 900}}, 10*second)
 	s.Upload(recording)

@@ -11,10 +11,12 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 func TestTakingOverAGameFromASavedState(t *testing.T) {
+	testenv.Slow(t)
 	machine := engine.NewMachine(games.All()...)
 	must(machine.Start("marshfall", 77, field.Value{}))
 	must(machine.Advance(1000, &engine.Log{}))

@@ -8,9 +8,11 @@ import (
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/engine/games"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 )
 
 func TestFlatAndKeptPiecesAreShownAsPlainOnes(t *testing.T) {
+	testenv.Slow(t)
 	const frames = 700
 	p := open(t, browsertest.Phone)
 	for _, game := range games.All() {
@@ -28,6 +30,7 @@ func TestFlatAndKeptPiecesAreShownAsPlainOnes(t *testing.T) {
 }
 
 func TestKeptSpritesAreDrawnAsFreshOnes(t *testing.T) {
+	testenv.Slow(t)
 	p := open(t, browsertest.Phone)
 	for _, game := range games.All() {
 		found := browsertest.Eval[struct{ Differing, Popping int }](p, `probes.drawBothWays(%s, 40)`, game.Name)

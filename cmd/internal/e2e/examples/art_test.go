@@ -125,6 +125,7 @@ func (s *site) otherBuild(module []byte) []byte {
 }
 
 func TestOwnArtLiesUnderTheOverlays(t *testing.T) {
+	testenv.Slow(t)
 	s, module, id := mergeWith(t, squareArt(t, red))
 	other := s.otherBuild(module)
 	s.addFiles(other, "spring", squareArt(t, green))
@@ -244,6 +245,7 @@ func TestADrawingModuleIsFencedIn(t *testing.T) {
 }
 
 func TestASharedGameHasItsArtAndNoSourceMaps(t *testing.T) {
+	testenv.Slow(t)
 	const sourceMap = `{"version":3,"sources":["secret.ts"],"mappings":""}`
 	inline := base64.StdEncoding.EncodeToString([]byte(sourceMap))
 	given := squareArt(t, red)

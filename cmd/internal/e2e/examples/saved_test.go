@@ -19,6 +19,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/testkit/exampletest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -32,6 +33,7 @@ func slideRound(p *browsertest.Page, times int) {
 }
 
 func TestMergeGoesOnFromASavedGame(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "merge", exampletest.Folder(t, "merge"), exampletest.C(t))
 	p := s.open()
 	slideRound(p, 2)

@@ -16,6 +16,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/design/bot"
 	"github.com/tidemark-replay/tidemark/internal/page"
 	"github.com/tidemark-replay/tidemark/internal/store"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/internal/testkit/toygame"
 	"github.com/tidemark-replay/tidemark/replay"
 )
@@ -30,6 +31,7 @@ func (s *site) expect(got servertest.Response, status int, parts ...string) {
 }
 
 func TestAFieldThatAnOlderBuildLacksIsUnknown(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	older := s.addBuild(releasedModule(t))
 	old, current := s.play(bot.Casual, replay.Start{Game: "marshfall", Build: older}, 20), s.play(bot.Casual, replay.Start{Game: "marshfall"}, 20)

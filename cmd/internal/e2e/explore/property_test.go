@@ -18,6 +18,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/explore"
 	"github.com/tidemark-replay/tidemark/internal/expression"
 	"github.com/tidemark-replay/tidemark/internal/testkit/exampletest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -256,6 +257,7 @@ func (s *site) fillForQuestions() map[string][]directGame {
 }
 
 func TestQuestionsAgreeWithADirectReading(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	met := map[string]int{}
 	for game, games := range s.fillForQuestions() {

@@ -40,6 +40,7 @@ func cellAt(p *browsertest.Page, place string) browsertest.Point {
 }
 
 func TestABoardIsPaintedByTouchAndByKeys(t *testing.T) {
+	testenv.Slow(t)
 	p := design(t, servertest.Start(t), browsertest.Phone, "game=marshfall")
 	p.Click(`#tools [value=R]`)
 	p.Tap(cellAt(p, "0,0"))
@@ -83,6 +84,7 @@ func TestABoardIsPaintedByTouchAndByKeys(t *testing.T) {
 }
 
 func TestATrackIsDrawnAndItsJSONKeepsItsComments(t *testing.T) {
+	testenv.Slow(t)
 	p := design(t, servertest.Start(t), browsertest.Desktop, "game=rail&level=serpent")
 	p.Click("#json-tab")
 	edit(p, `"kinds": 5`, `"Kinds": 4 /* was 5 */`)
@@ -193,6 +195,7 @@ func TestTwoPeopleEditingOneDraftAreToldAndLoseNothing(t *testing.T) {
 }
 
 func TestADraftThatAnEarlierReleaseKeptInTheBrowserReachesTheServer(t *testing.T) {
+	testenv.Slow(t)
 	s := servertest.Start(t)
 	p := design(t, s, browsertest.Desktop, "game=rail")
 	p.Do(`localStorage.setItem("tidemark.draft.marshfall.level.endless", '{"kinds": 3} // mine')`)
@@ -205,6 +208,7 @@ func TestADraftThatAnEarlierReleaseKeptInTheBrowserReachesTheServer(t *testing.T
 }
 
 func TestAnAddedGameGetsControlsFromItsDescription(t *testing.T) {
+	testenv.Slow(t)
 	s := servertest.Start(t)
 	if got := s.Do(http.MethodPost, "/api/v1/builds", s.Token, string(exampletest.C(t))); got.Status >= 300 {
 		t.Fatal(got)

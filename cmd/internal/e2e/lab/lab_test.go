@@ -65,6 +65,7 @@ func TestThePictureFollowsTheTextAndAnErrorIsShownInPlace(t *testing.T) {
 }
 
 func TestANullIsPointedOutAndACommentIsNoError(t *testing.T) {
+	testenv.Slow(t)
 	_, p := open(t, browsertest.Phone, "game=marshfall")
 	edit(p, `0.15`, `null /* to be decided */`)
 	p.WaitText("#message", "give a value to ram_share")
@@ -75,6 +76,7 @@ func TestANullIsPointedOutAndACommentIsNoError(t *testing.T) {
 }
 
 func TestADraftSurvivesAReloadAndIsDownloadedAsTyped(t *testing.T) {
+	testenv.Slow(t)
 	s, p := open(t, browsertest.Desktop, "game=rail&level=serpent")
 	original := text(p)
 	edit(p, `"serpent"`, `"<b>my/own</b>"`)

@@ -195,6 +195,7 @@ func TestAGameKeepsItsPublishedLevelAndTheNextGetsTheNewest(t *testing.T) {
 }
 
 func TestAnAddedGamesHostPlaysPublishedLevels(t *testing.T) {
+	testenv.Slow(t)
 	s := servertest.Start(t)
 	publish(t, s, "bubbletrouble", `{"name":"Endless","kinds":3}`, 100)
 	publish(t, s, "bubbletrouble", `{"name":"extra","kinds":2}`, 100)

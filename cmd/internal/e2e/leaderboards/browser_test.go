@@ -167,6 +167,7 @@ func TestWatchingOnAPublishedLevelLeavesThePlayersGameAsItWas(t *testing.T) {
 }
 
 func TestOwnPageEntersAnAddedGame(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s, module := start(t, func(c *server.Config) { c.AllowOrigins = []string{"*"} }), exampletest.C(t)
 	if got := s.Do(http.MethodPost, "/api/v1/builds", s.Token, string(module)); got.Status >= 300 {
@@ -197,6 +198,7 @@ func TestOwnPageEntersAnAddedGame(t *testing.T) {
 }
 
 func TestModeratorHidesANameInTheDashboard(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := start(t)
 	for i, game := range s.ranked(4) {
@@ -215,6 +217,7 @@ func TestModeratorHidesANameInTheDashboard(t *testing.T) {
 }
 
 func TestALateRefusalMakesWayForTheNextFinishedGame(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := start(t)
 	bots := s.Play("rail", 1)

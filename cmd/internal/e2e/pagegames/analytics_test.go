@@ -30,6 +30,7 @@ func (s *site) waitForVerdict(id string, verdict replay.Verdict) {
 }
 
 func TestUncheckedTurnsAreCountedApart(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t, "counter")
 	s.deploy("testdata/counter")
 	early := s.playKeys("aace")
@@ -83,6 +84,7 @@ func TestUncheckedTurnsAreCountedApart(t *testing.T) {
 }
 
 func TestAGameWaitsForItsBuildAndItsVisit(t *testing.T) {
+	testenv.Slow(t)
 	played := publish(t, "counter", "testdata/counter")
 	second := played.playKeys("aea")
 	first := must(played.Store.List(t.Context(), store.Filter{}, "", 2)).Recordings[1]
@@ -98,6 +100,7 @@ func TestAGameWaitsForItsBuildAndItsVisit(t *testing.T) {
 }
 
 func TestRetentionKeepsAReportedGamesVisit(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "counter", "testdata/counter")
 	reported := s.playKeys("aeaea")
 	p := s.play(browsertest.Desktop, "")

@@ -6,10 +6,12 @@ import (
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
 func TestAPublishedLevelReachesAPageGameAndTravelsInItsRecording(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "presses", "testdata/levels")
 	change := func(path, body string) {
 		t.Helper()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -41,6 +42,7 @@ func TestNothingPrivateIsRecorded(t *testing.T) {
 }
 
 func TestAGameThatDependsOnWhatIsWithheldSaysWhatToList(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "private", "testdata/private", "--record-query", "depends")
 	r := s.finish(playPrivately(s, "&depends=1"))
 	wantVerdict(t, r, replay.Unchecked, "the answer of /api/me (--record-url)")
@@ -52,6 +54,7 @@ func TestAGameThatDependsOnWhatIsWithheldSaysWhatToList(t *testing.T) {
 }
 
 func TestWhatIsListedIsRecordedAndSharingShowsIt(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "private", "testdata/private",
 		"--record-query", "depends", "--record-url", "/api/m*", "--record-cookie", "sid")
 	r := s.finish(playPrivately(s, "&depends=1"))
@@ -94,6 +97,7 @@ func TestWhatIsListedIsRecordedAndSharingShowsIt(t *testing.T) {
 }
 
 func TestAPlayerCanTurnUploadsOff(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "counter", "testdata/counter", "--button", "off")
 	p := s.play(browsertest.Desktop, "")
 	p.Do(`tidemark.uploads(false); localStorage.clear()`)

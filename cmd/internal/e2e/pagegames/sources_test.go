@@ -95,6 +95,7 @@ func TestAGameFromFirefoxVerifiesInChromium(t *testing.T) {
 }
 
 func TestADivergenceNamesItsFieldAndWhatTheScriptDoesNotOwn(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "counter", copyWith(t, "testdata/counter", `tidemark.level("first");`,
 		`new Worker(URL.createObjectURL(new Blob(["postMessage(Math.random())"]))).onmessage = ({ data }) => (game.bonus = -data);`))
 	p := s.play(browsertest.Desktop, "")
@@ -106,6 +107,7 @@ func TestADivergenceNamesItsFieldAndWhatTheScriptDoesNotOwn(t *testing.T) {
 }
 
 func TestAResizeWhileThePageLoadsIsRepeated(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "counter", copyWith(t, "testdata/counter", "</script>", `onresize = () => game.bonus--;</script><script src="slow.js"></script>`))
 	asked, resized := make(chan struct{}), make(chan struct{})
 	s.origin.HandleFunc("/slow.js", func(http.ResponseWriter, *http.Request) {
@@ -128,6 +130,7 @@ func TestAResizeWhileThePageLoadsIsRepeated(t *testing.T) {
 }
 
 func TestAGameWithNoStateIsCheckedInTheWeakerWay(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "counter", copyWith(t, "testdata/counter", "tidemark.state(() => game);", ""))
 	wantVerdict(t, s.finish(s.play(browsertest.Desktop, "")), replay.Verified, "the weaker kind")
 }
@@ -144,6 +147,7 @@ func TestTheGamePlaysOnIfTheScriptFails(t *testing.T) {
 }
 
 func TestALargeSavedGameGoesInParts(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "counter", copyWith(t, "testdata/counter", "frames: 0", `frames: 0, saved: localStorage.saved`))
 	p := s.play(browsertest.Desktop, "")
 	p.Do(`localStorage.saved = '"\\😀\n'.repeat(100000)`)

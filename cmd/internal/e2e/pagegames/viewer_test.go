@@ -31,6 +31,7 @@ func frameNumber(p *browsertest.Page) int {
 }
 
 func TestADrawingBugIsSeenOnItsFrameAndBesideItsFix(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "counter", copyWith(t, "testdata/counter", `"#008000"`, `game.frames === 20 ? "#ff0000" : "#008000"`))
 	player := s.play(browsertest.Desktop, "")
 	player.Wait(`game.frames > 40`)
@@ -64,6 +65,7 @@ func TestADrawingBugIsSeenOnItsFrameAndBesideItsFix(t *testing.T) {
 }
 
 func TestTheViewerShowsHandsMessagesAndErrors(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "counter", "testdata/counter")
 	player := s.play(browsertest.Desktop, "")
 	player.AllowErrors("missing is not defined")
@@ -98,6 +100,7 @@ func TestTheViewerShowsHandsMessagesAndErrors(t *testing.T) {
 }
 
 func TestThePageViewerIsAccessible(t *testing.T) {
+	testenv.Slow(t)
 	s := publish(t, "counter", "testdata/counter")
 	player := s.play(browsertest.Desktop, "")
 	player.Keys("a")

@@ -122,6 +122,7 @@ func TestAHeldArrowSweepsAndTheAimIsSampled(t *testing.T) {
 }
 
 func TestPausingStopsTheClock(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.open("marshfall?seed=3")
 	p.Shoot(1)

@@ -77,6 +77,7 @@ func TestADuplicatedTabGivesTwoValidRecordings(t *testing.T) {
 }
 
 func TestALostAcknowledgementLeavesOneCopy(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	var attempts atomic.Int32
 	w.set(onUploads(func(rw http.ResponseWriter, r *http.Request, server http.Handler) {

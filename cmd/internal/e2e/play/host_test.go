@@ -5,11 +5,13 @@ import (
 
 	"github.com/tidemark-replay/tidemark/engine"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 	"github.com/tidemark-replay/tidemark/web"
 )
 
 func TestAnAddedGamesPageRecordsABrokenInvariantOnceAndPlaysOn(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.page
 	p.AllowErrors(failedRequest)

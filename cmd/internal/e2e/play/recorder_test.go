@@ -11,6 +11,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/server"
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 	"github.com/tidemark-replay/tidemark/web"
 )
@@ -106,6 +107,7 @@ func TestADeviceThatHasLostLinesForksTheRecording(t *testing.T) {
 }
 
 func TestOneBadRecordingBlocksNoOther(t *testing.T) {
+	testenv.Slow(t)
 	e := newOtherOrigin(t)
 	e.set(onUploads(offline))
 	ids := browsertest.Eval[[]string](e.page, `(window.games = [record(7), record(2), record(3)]).map(({id}) => id)`)
@@ -145,6 +147,7 @@ func TestRetryAfterIsHonouredAndACaptivePortalIsNotBelieved(t *testing.T) {
 }
 
 func TestTheOutboxIsBounded(t *testing.T) {
+	testenv.Slow(t)
 	e := newOtherOrigin(t)
 	e.set(onUploads(offline))
 	e.page.Do(`window.stored = () => new Promise((resolve) => {

@@ -14,6 +14,7 @@ import (
 )
 
 func TestTheInboxShowsAnErrorsFunctionFileAndLineInTheSource(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(t, browsertest.Phone)
 	p := w.open("marshfall?seed=2")
 	p.Do(`document.querySelector("#announcer").remove()`)

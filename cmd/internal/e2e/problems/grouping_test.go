@@ -13,6 +13,7 @@ import (
 	"github.com/tidemark-replay/tidemark/cmd/internal/servertest"
 	"github.com/tidemark-replay/tidemark/internal/problem"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -90,6 +91,7 @@ func (s *site) addHosted(release string, r *replay.Recording) {
 }
 
 func TestAHostedReleaseReopensAProblemAndIsListed(t *testing.T) {
+	testenv.Slow(t)
 	s := start(t)
 	s.addHosted("1.0.0", s.threw("no font", ""))
 	s.post("/dashboard/problems/1/status", url.Values{"status": {"resolved"}})

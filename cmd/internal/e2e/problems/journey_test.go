@@ -98,6 +98,7 @@ func breakModule(t *testing.T, s *site, share float64, drop bool) string {
 }
 
 func TestACutOffModuleIsAProblemInTheInbox(t *testing.T) {
+	testenv.Slow(t)
 	const title = "The engine module’s download failed or was cut off"
 	s := start(t)
 	for game, address := range map[string]string{"marshfall": breakModule(t, s, 0.1, true), "rail": breakModule(t, s, 0.9, false)} {

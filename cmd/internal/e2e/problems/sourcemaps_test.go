@@ -75,6 +75,7 @@ func minifiedStudio(t *testing.T) (s *site, address string, addFiles func()) {
 }
 
 func TestSourceMapsShowAMinifiedErrorInItsSource(t *testing.T) {
+	testenv.Slow(t)
 	s, address, addFiles := minifiedStudio(t)
 	playIn(desktop(t), address)
 	s.WaitIdle()

@@ -133,6 +133,7 @@ func TestAnotherOriginsScriptMakesOneProblemThatSaysWhatToDo(t *testing.T) {
 }
 
 func TestExtensionsCrawlersAndTheBrowserOpenNoProblem(t *testing.T) {
+	testenv.Slow(t)
 	s, address := studio(t, inExtension+`
 		await next("error");
 		const box = document.body.appendChild(document.createElement("div"));

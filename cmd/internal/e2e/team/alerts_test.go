@@ -15,6 +15,7 @@ import (
 	"github.com/tidemark-replay/tidemark/internal/store"
 	"github.com/tidemark-replay/tidemark/internal/testkit/browsertest"
 	"github.com/tidemark-replay/tidemark/internal/testkit/chattest"
+	"github.com/tidemark-replay/tidemark/internal/testkit/testenv"
 	"github.com/tidemark-replay/tidemark/replay"
 )
 
@@ -98,6 +99,7 @@ func (s *sender) after(d time.Duration) {
 }
 
 func TestTheServerSendsAnAlertUnasked(t *testing.T) {
+	testenv.Slow(t)
 	s, r := start(t), newReceiver(t)
 	s.add(s.game(replay.Start{}, failure("old news")))
 	s.addAlert("Chat", r.URL, allEvents()...)

@@ -27,6 +27,7 @@ func look(t *testing.T, p *browsertest.Page, name string) {
 }
 
 func TestInTheBrowserADesignerIsInvitedPublishesAndIsRemoved(t *testing.T) {
+	testenv.Slow(t)
 	s, admin, designer := start(t), browsertest.Open(t, browsertest.Desktop), browsertest.Open(t, browsertest.Phone)
 	admin.Go(s.SignInURL(s.Token))
 	follow(admin, `.account a[href$="/people"]`)

@@ -58,6 +58,7 @@ func TestTheTableSaysWhichRowsHold(t *testing.T) {
 // At these sizes the figures mean nothing, but each row checks its own work: that
 // every game was verified, every page answered, and both heatmaps agree.
 func TestTheRowsCanBeMeasured(t *testing.T) {
+	testenv.Slow(t)
 	if runtime.GOOS != "linux" {
 		t.Skip("memory is read from /proc")
 	}
