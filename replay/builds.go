@@ -35,7 +35,7 @@ type Builds struct {
 	// from Native.
 	Newest func(ctx context.Context, game string) (*engine.Info, error)
 	// MemoryBytes is about how much memory compiled builds may hold, if not 512 MB.
-	// A build from Go takes about 20 MB. The one last used is always kept.
+	// A build from Go takes about 25 MB. The one last used is always kept.
 	MemoryBytes int64
 	// CacheDir is the folder that keeps up to 1 GB of machine code between runs, or
 	// "off". By default it is tidemark/builds in [os.UserCacheDir]. A folder that is
