@@ -82,7 +82,7 @@ func (r *Reader) Recording() (*Recording, error) {
 			return nil, err
 		}
 		if len(recording.Lines) == cap(recording.Lines) {
-			recording.Lines = slices.Grow(recording.Lines, 1+r.scanner.bufferedLines())
+			recording.Lines = slices.Grow(recording.Lines, 1+r.scanner.linesAhead())
 		}
 		recording.Lines = append(recording.Lines, *line)
 	}

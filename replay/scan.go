@@ -1,12 +1,12 @@
 package replay
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -15,18 +15,41 @@ import (
 // scanner cuts a stream into JSON objects. They may stand one to a line, be
 // spread over lines, or be the items of an array.
 type scanner struct {
-	in *bufio.Reader
+	in     io.Reader
+	buffer []byte
+	// unread has come from in and has yet to be scanned. Lines are cut from it without a copy.
+	unread string
+	// err is why in has no more.
+	err error
 	// line is the line of the text that comes next, counting from 1.
 	line int
 	text []byte
 }
 
+const readBytes = 16 << 10
+
 func newScanner(r io.Reader) scanner {
-	size := 16 << 10
-	if whole, ok := r.(interface{ Len() int }); ok {
-		size = min(size, whole.Len()) // most uploads are a few hundred bytes
+	switch r.(type) {
+	case *bytes.Reader, *strings.Reader:
+		// Text that is in memory already needs no buffer.
+		var whole strings.Builder
+		_, _ = io.Copy(&whole, r) // neither side can fail
+		return scanner{unread: whole.String(), err: io.EOF, line: 1}
 	}
-	return scanner{in: bufio.NewReaderSize(r, size), line: 1}
+	return scanner{in: r, buffer: make([]byte, readBytes), line: 1}
+}
+
+// fill reads until there is a whole rune to scan. It returns an error only if nothing is left.
+func (s *scanner) fill() error {
+	for s.err == nil && !utf8.FullRuneInString(s.unread) {
+		var n int
+		n, s.err = s.in.Read(s.buffer)
+		s.unread += string(s.buffer[:n])
+	}
+	if s.unread == "" {
+		return s.err
+	}
+	return nil
 }
 
 // maxSpreadBytes bounds an object with its indentation, and the space between
@@ -66,51 +89,48 @@ func (s *scanner) next() (object string, source int, err error) {
 }
 
 // peekLine returns the next line of text without consuming it. It returns "" unless a
-// newline comes next and is followed in the buffer by a line that may be one object.
+// newline comes next and is followed in the unread text by a line that may be one object.
 func (s *scanner) peekLine() string {
-	buffered, _ := s.in.Peek(min(s.in.Buffered(), maxLineBytes))
-	if !bytes.HasPrefix(buffered, []byte("\n{")) {
+	if !strings.HasPrefix(s.unread, "\n{") {
 		return ""
 	}
-	line := buffered[1:]
-	if end := bytes.IndexByte(line, '\n'); end >= 0 {
-		line = line[:end]
-	}
-	if line[len(line)-1] != '}' || bytes.IndexByte(line, '\r') >= 0 {
+	line, _, _ := strings.Cut(s.unread[1:min(len(s.unread), maxLineBytes)], "\n")
+	if !strings.HasSuffix(line, "}") || strings.Contains(line, "\r") {
 		return ""
 	}
-	return string(line)
+	return line
 }
 
 // skipLine consumes the line that peekLine returned, and returns its number.
 func (s *scanner) skipLine(text string) int {
-	_, _ = s.in.Discard(1 + len(text)) // it is in the buffer
+	s.unread = s.unread[1+len(text):]
 	s.line++
 	return s.line
 }
 
-// bufferedLines estimates how many objects are in the buffer.
-func (s *scanner) bufferedLines() int {
+// linesAhead estimates how many objects the next readBytes of unread text hold.
+func (s *scanner) linesAhead() int {
 	const shortestLine = 32
-	text, _ := s.in.Peek(s.in.Buffered())
-	return min(bytes.Count(text, []byte("\n")), len(text)/shortestLine)
+	text := s.unread[:min(len(s.unread), readBytes)]
+	return min(strings.Count(text, "\n"), len(text)/shortestLine)
 }
 
 func (s *scanner) skipToObject() error {
 	for range maxSpreadBytes {
-		r, _, err := s.in.ReadRune()
-		if err != nil {
+		if err := s.fill(); err != nil {
 			return s.readError(err)
 		}
+		r, size := utf8.DecodeRuneInString(s.unread)
 		switch r {
 		case '{':
-			return s.in.UnreadRune()
+			return nil
 		case '\n':
 			s.line++
 		case ' ', '\t', '\r', '[', ',', ']', '\ufeff', '\u00a0', '\x1a':
 		default:
 			return &LineError{s.line, fmt.Errorf("expected a JSON object, found %q", r)}
 		}
+		s.unread = s.unread[size:]
 	}
 	return &LineError{s.line, errLineSize}
 }
@@ -129,13 +149,13 @@ func (s *scanner) gather() error {
 	var depth int
 	var inString, escaped, lineStart bool
 	for len(s.text) <= maxSpreadBytes {
-		if _, err := s.in.Peek(1); errors.Is(err, io.EOF) {
+		if err := s.fill(); errors.Is(err, io.EOF) {
 			return s.unfinished(source, !lineStart)
 		} else if err != nil {
 			return s.readError(err)
 		}
-		chunk, _ := s.in.Peek(s.in.Buffered())
-		for i, b := range chunk {
+		chunk := s.unread[:min(len(s.unread), readBytes)]
+		for i, b := range []byte(chunk) {
 			switch {
 			case b == '\n':
 				s.line++
@@ -157,17 +177,13 @@ func (s *scanner) gather() error {
 			case b == '}' || b == ']':
 				depth--
 				if depth == 0 {
-					s.text = append(s.text, chunk[:i+1]...)
-					_, err := s.in.Discard(i + 1)
-					return err
+					s.text, s.unread = append(s.text, chunk[:i+1]...), s.unread[i+1:]
+					return nil
 				}
 			}
 			lineStart = b == '\n'
 		}
-		s.text = append(s.text, chunk...)
-		if _, err := s.in.Discard(len(chunk)); err != nil {
-			return err
-		}
+		s.text, s.unread = append(s.text, chunk...), s.unread[len(chunk):]
 	}
 	return &LineError{source, errLineSize}
 }
