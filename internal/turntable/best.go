@@ -56,7 +56,7 @@ func (b *Builder) AddBestMoves(ctx context.Context, e replay.Engine, start *repl
 			if err != nil {
 				return context.Cause(ctx) // a game that cannot advise still has its other measures
 			} else if len(moves) > 0 {
-				b.best.set(next, false, max(engine.BestMove(moves).Points, 0))
+				b.best.setNumber(next, max(engine.BestMove(moves).Points, 0))
 			}
 		}
 		if next >= end {

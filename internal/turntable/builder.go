@@ -45,7 +45,7 @@ func NewBuilder(info *engine.Info, level *Level, release string, turns int) *Bui
 	b := &Builder{layout: level.Layout, textIndexes: map[columnText]int64{},
 		table: Table{Level: level.Name, Revision: level.Revision, Release: release, Totals: map[string]int64{}}}
 	add := func(list *[]*Column, name string) *Column {
-		c := &Column{Name: name, cells: make([]cell, 0, turns), values: make([]int64, 0, turns)}
+		c := &Column{Name: name, values: make([]int64, 0, turns)}
 		*list = append(*list, c)
 		return c
 	}
@@ -104,12 +104,12 @@ func (b *Builder) Restored(status engine.Status) { b.table.Totals[SavedScore] = 
 func (b *Builder) AddTurn(turn *engine.Turn) {
 	row := b.table.Turns
 	b.table.Turns++
-	b.began.set(row, false, turn.Began)
-	b.tick.set(row, false, turn.Tick)
-	b.score.set(row, false, turn.Score)
-	b.piece.set(row, false, int64(turn.Piece))
-	b.popped.set(row, false, int64(turn.Popped))
-	b.fallen.set(row, false, int64(turn.Fallen))
+	b.began.setNumber(row, turn.Began)
+	b.tick.setNumber(row, turn.Tick)
+	b.score.setNumber(row, turn.Score)
+	b.piece.setNumber(row, int64(turn.Piece))
+	b.popped.setNumber(row, int64(turn.Popped))
+	b.fallen.setNumber(row, int64(turn.Fallen))
 	b.numbers = b.numbers[:0]
 	for _, n := range turn.Landed {
 		b.numbers = append(b.numbers, int64(n))
@@ -118,9 +118,9 @@ func (b *Builder) AddTurn(turn *engine.Turn) {
 
 	marks := turn.Marks[:min(len(turn.Marks), maxMarks)]
 	if spot := b.layout.spotAt(turn.Landed); spot != NoSpot {
-		b.landedSpot.set(row, false, int64(spot))
+		b.landedSpot.setNumber(row, int64(spot))
 	} else if spots := b.spotsOf(marks, engine.MarkLanded); len(spots) > 0 {
-		b.landedSpot.set(row, false, spots[0])
+		b.landedSpot.setNumber(row, spots[0])
 	}
 	b.poppedSpots.set(row, false, b.spotsOf(marks, engine.MarkPopped)...)
 	b.fallenSpots.set(row, false, b.spotsOf(marks, engine.MarkFallen)...)
@@ -163,7 +163,7 @@ func (b *Builder) addFact(row, position int, fact *engine.Fact) {
 		return
 	}
 	if fact.Text == "" {
-		c.set(row, false, fact.Value)
+		c.setNumber(row, fact.Value)
 		return
 	}
 	index, known := b.textIndexes[columnText{c, fact.Text}]
@@ -178,6 +178,6 @@ func (b *Builder) addFact(row, position int, fact *engine.Fact) {
 func (b *Builder) Finish(result *replay.Result) *Table {
 	t := &b.table
 	t.Totals[FinalTick], t.Totals[FinalScore], t.Totals[PeakDanger] = result.Tick, result.Score, int64(result.PeakDanger)
-	t.Measures = slices.DeleteFunc(t.Measures, func(c *Column) bool { return len(c.cells) == 0 })
+	t.Measures = slices.DeleteFunc(t.Measures, func(c *Column) bool { return c.rows() == 0 })
 	return t
 }

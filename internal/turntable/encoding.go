@@ -43,7 +43,10 @@ func (w *writer) text(s string) {
 }
 
 // A cell's size is textCell if it holds a text, and otherwise twice the count of its numbers.
-const textCell = 1
+const (
+	textCell   = 1
+	numberCell = 2
+)
 
 func (c *Column) size(turn int) int {
 	values, text := c.at(turn)
@@ -69,8 +72,8 @@ func (w *writer) column(c *Column) {
 		}
 	}
 	w.count(common)
-	w.count(len(c.cells))
-	for turn := 0; turn < len(c.cells) && common == 0; turn++ {
+	w.count(c.rows())
+	for turn := 0; turn < c.rows() && common == 0; turn++ {
 		w.count(c.size(turn))
 	}
 	// Values that only rise, such as ticks, are shorter as differences.
@@ -215,9 +218,13 @@ func (r *reader) column(name string) *Column {
 	for range r.count() {
 		c.texts = append(c.texts, r.text())
 	}
-	common := r.unsigned()
-	c.cells = make([]cell, r.count())
+	common, rows := r.unsigned(), r.count()
 	var values int
+	if common == numberCell {
+		values = rows
+	} else {
+		c.cells = make([]cell, rows)
+	}
 	for i := range c.cells {
 		size := common
 		if common == 0 {

@@ -82,7 +82,8 @@ type Column struct {
 	// Step is the width of a fact's bands in charts. It is 0 unless the game describes the fact.
 	Step int64
 
-	// cells may stop short of the last turn.
+	// cells may stop short of the last turn. Most columns are dense: each value is the one
+	// number of its turn, and cells is nil.
 	cells []cell
 	// values holds the cells' numbers in order. A text's is its index in texts.
 	values []int64
@@ -95,9 +96,22 @@ type cell struct {
 	text bool
 }
 
+func (c *Column) dense() bool { return c.cells == nil }
+
+// rows is the number of turns up to the last that it holds.
+func (c *Column) rows() int {
+	if c.dense() {
+		return len(c.values)
+	}
+	return len(c.cells)
+}
+
 func (c *Column) at(turn int) (values []int64, text bool) {
-	if c == nil || turn >= len(c.cells) {
+	switch {
+	case c == nil || turn >= c.rows():
 		return nil, false
+	case c.dense():
+		return c.values[turn : turn+1], false
 	}
 	var start int32
 	if turn > 0 {
@@ -116,7 +130,9 @@ func (c *Column) Numbers(turn int) []int64 {
 
 // Number returns a turn's number, if it has exactly one, and otherwise 0 and false.
 func (c *Column) Number(turn int) (int64, bool) {
-	if values := c.Numbers(turn); len(values) == 1 {
+	if c != nil && c.dense() && turn < len(c.values) {
+		return c.values[turn], true
+	} else if values := c.Numbers(turn); len(values) == 1 {
 		return values[0], true
 	}
 	return 0, false
@@ -138,10 +154,25 @@ func (c *Column) Text(turn int) string {
 	return ""
 }
 
+// setNumber is [Column.set] for one number. It keeps a column dense if it can.
+func (c *Column) setNumber(turn int, n int64) {
+	if c.dense() && turn == len(c.values) {
+		c.values = append(c.values, n)
+	} else {
+		c.set(turn, false, n)
+	}
+}
+
 // set fills a turn's cell, unless it or a later one has been filled.
 func (c *Column) set(turn int, text bool, values ...int64) {
-	if turn < len(c.cells) || len(values) == 0 {
+	if turn < c.rows() || len(values) == 0 {
 		return
+	}
+	if c.dense() {
+		c.cells = make([]cell, len(c.values), cap(c.values)+1)
+		for i := range c.cells {
+			c.cells[i].end = int32(i + 1)
+		}
 	}
 	for len(c.cells) < turn {
 		c.cells = append(c.cells, cell{end: int32(len(c.values))})
