@@ -22,6 +22,8 @@ type batch struct {
 	shrunk map[int64]bool
 	// layouts holds the layout of each series that has had a verified game.
 	layouts map[int64]*turntable.Layout
+	// played is the game that is being added.
+	played played
 }
 
 // rollup names a row of analytics_rollups.

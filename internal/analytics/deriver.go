@@ -69,7 +69,7 @@ func (b *batch) replace(ctx context.Context, old *entry, r *verifier.Rerun) (err
 	}
 	var p *played
 	if e.state.counted() {
-		p, b.layouts[e.series] = playedOf(r.Table), r.Level.Layout
+		p, b.layouts[e.series] = b.played.read(r.Table), r.Level.Layout
 	}
 	return b.add(ctx, claim, e, p)
 }

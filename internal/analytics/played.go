@@ -21,6 +21,8 @@ type played struct {
 	facts []engine.FactInfo
 	// texts holds each value of a text fact once.
 	texts []factText
+	// values holds those of all the turns.
+	values []factValue
 }
 
 type turn struct {
@@ -81,12 +83,15 @@ func eachTable(ctx context.Context, q store.Querier, entries []entry, visit func
 	})
 }
 
-func playedOf(table *turntable.Table) *played {
+func playedOf(table *turntable.Table) *played { return new(played).read(table) }
+
+// read replaces all of p with a table, in the same memory, and returns it.
+func (p *played) read(table *turntable.Table) *played {
 	totals := table.Totals
 	// A saved state's score is only the client's word, and an earlier recording may have counted it.
 	score := totals[turntable.FinalScore] - totals[turntable.SavedScore]
-	p := &played{level: cleanText(table.Level), release: table.Release, turns: make([]turn, table.Turns),
-		ticks: totals[turntable.FinalTick], score: score, peak: totals[turntable.PeakDanger]}
+	*p = played{level: cleanText(table.Level), release: table.Release, ticks: totals[turntable.FinalTick], score: score,
+		peak: totals[turntable.PeakDanger], turns: slices.Grow(p.turns[:0], table.Turns)[:table.Turns], texts: p.texts[:0], values: p.values[:0]}
 	if frames := totals[turntable.Frames]; frames > 0 {
 		p.frames = [frameColumns]int64{frameGames: 1, frameCount: frames,
 			frameP50: totals[turntable.FrameP50], frameP95: totals[turntable.FrameP95], frameLong: totals[turntable.LongFrames]}
@@ -117,7 +122,7 @@ func (p *played) readMeasures(table *turntable.Table) {
 }
 
 func (p *played) readFacts(table *turntable.Table) {
-	var described engine.Info
+	described := engine.Info{Facts: make([]engine.FactInfo, 0, len(table.Facts))}
 	for _, c := range table.Facts {
 		if c.Step > 0 {
 			described.Facts = append(described.Facts, engine.FactInfo{Name: c.Name, Step: c.Step})
@@ -130,7 +135,7 @@ func (p *played) readFacts(table *turntable.Table) {
 	}
 	columns[len(columns)-1] = table.Measure(turntable.Piece)
 
-	values := make([]factValue, 0, len(p.turns)*len(columns))
+	values := slices.Grow(p.values, len(p.turns)*len(columns))
 	for i := range p.turns {
 		first := len(values)
 		for fact, c := range columns {
@@ -142,6 +147,7 @@ func (p *played) readFacts(table *turntable.Table) {
 		}
 		p.turns[i].values = values[first:]
 	}
+	p.values = values
 }
 
 func (p *played) textIndex(text factText) int16 {
@@ -160,6 +166,7 @@ const FactPiece = "piece"
 // factsOf lists the facts by which a game's turns are grouped. The last is the piece.
 func factsOf(info *engine.Info) (facts []engine.FactInfo) {
 	const most = 23
+	facts = make([]engine.FactInfo, 0, min(len(info.Facts), most)+1)
 	for _, f := range info.Facts {
 		repeated := slices.ContainsFunc(facts, func(g engine.FactInfo) bool { return g.Name == f.Name })
 		if len(facts) < most && !repeated && f.Name != "" && f.Name != FactPiece && f.Name == cleanText(f.Name) {
