@@ -2,10 +2,11 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 )
@@ -52,7 +53,9 @@ func appendNoise(path string, bytes int64) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.CopyN(file, rand.Reader, bytes)
+	var seed [32]byte
+	binary.LittleEndian.PutUint64(seed[:], rand.Uint64())
+	_, err = io.CopyN(file, rand.NewChaCha8(seed), bytes)
 	return errors.Join(err, file.Close())
 }
 
