@@ -28,21 +28,14 @@ type Builder struct {
 	began, tick, score, piece, landed, popped, fallen, best *Column
 	landedSpot, poppedSpots, fallenSpots                    *Column
 
-	// textIndexes finds a text among its column's.
-	textIndexes map[columnText]int64
 	// numbers is memory for a cell's numbers.
 	numbers []int64
-}
-
-type columnText struct {
-	column *Column
-	text   string
 }
 
 // NewBuilder starts the table of a game on a level, whose Layout must be set. The number
 // of turns is a guess, by which it reserves memory.
 func NewBuilder(info *engine.Info, level *Level, release string, turns int) *Builder {
-	b := &Builder{layout: level.Layout, textIndexes: map[columnText]int64{},
+	b := &Builder{layout: level.Layout,
 		table: Table{Level: level.Name, Revision: level.Revision, Release: release, Totals: map[string]int64{}}}
 	add := func(list *[]*Column, name string) *Column {
 		c := &Column{Name: name, values: make([]int64, 0, turns)}
@@ -158,20 +151,13 @@ func (b *Builder) factColumn(index int, name string) *Column {
 }
 
 func (b *Builder) addFact(row, position int, fact *engine.Fact) {
-	c := b.factColumn(position, fact.Name)
-	if c == nil {
-		return
-	}
-	if fact.Text == "" {
+	switch c := b.factColumn(position, fact.Name); {
+	case c == nil:
+	case fact.Text == "":
 		c.setNumber(row, fact.Value)
-		return
+	default:
+		c.setText(row, fact.Text)
 	}
-	index, known := b.textIndexes[columnText{c, fact.Text}]
-	if !known {
-		index, c.texts = int64(len(c.texts)), append(c.texts, fact.Text)
-		b.textIndexes[columnText{c, fact.Text}] = index
-	}
-	c.set(row, true, index)
 }
 
 // Finish returns the table, given the rerun's result.

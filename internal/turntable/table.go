@@ -88,6 +88,8 @@ type Column struct {
 	// values holds the cells' numbers in order. A text's is its index in texts.
 	values []int64
 	texts  []string
+	// textIndexes finds a text in texts, while a [Builder] fills the column.
+	textIndexes map[string]int64
 }
 
 type cell struct {
@@ -161,6 +163,19 @@ func (c *Column) setNumber(turn int, n int64) {
 	} else {
 		c.set(turn, false, n)
 	}
+}
+
+// setText is [Column.set] for a text.
+func (c *Column) setText(turn int, text string) {
+	index, known := c.textIndexes[text]
+	if !known {
+		if c.textIndexes == nil {
+			c.textIndexes = map[string]int64{}
+		}
+		index, c.texts = int64(len(c.texts)), append(c.texts, text)
+		c.textIndexes[text] = index
+	}
+	c.set(turn, true, index)
 }
 
 // set fills a turn's cell, unless it or a later one has been filled.
