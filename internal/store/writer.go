@@ -19,6 +19,15 @@ const (
 	maxGroupTime   = 50 * time.Millisecond
 )
 
+// A commit writes a page of every index that it touches, however few its rows. So on a busy
+// server each group stays open for commitDelay. It counts as busy for crowdedFor after a
+// group of crowdWrites, which a lone client cannot make.
+const (
+	commitDelay = 2 * time.Millisecond
+	crowdWrites = 16
+	crowdedFor  = time.Second
+)
+
 // uploadTimeout is how long uploads wait for a database that does not answer.
 const uploadTimeout = 20 * time.Second
 
@@ -34,6 +43,8 @@ type writer struct {
 	failure atomic.Pointer[error]
 	// tx holds the connection from one group to the next, or is nil.
 	tx *Tx
+	// crowded is when a group last had crowdWrites.
+	crowded time.Time
 }
 
 type write struct {
@@ -132,6 +143,21 @@ func (w *writer) join(group []*write) []*write {
 	return group
 }
 
+// await adds a write to a group that began at some time, if one comes within its commit delay.
+func (w *writer) await(group []*write, began time.Time) []*write {
+	if len(group) >= crowdWrites {
+		w.crowded = began
+	}
+	if left := time.Until(began.Add(commitDelay)); left > 0 && len(group) < maxGroupWrites && began.Sub(w.crowded) < crowdedFor {
+		select {
+		case next := <-w.writes:
+			return append(group, next)
+		case <-time.After(left):
+		}
+	}
+	return group
+}
+
 func (w *writer) commitGroup(first *write) {
 	ctx, group := context.Background(), []*write{first}
 	var ids []string
@@ -148,7 +174,9 @@ func (w *writer) commitGroup(first *write) {
 	for i, began := 0, time.Now(); err == nil && i < len(group); i++ {
 		err = guarded(group[i].do, w.tx)
 		if !w.shared && time.Since(began) < maxGroupTime {
-			group = w.join(group)
+			if group = w.join(group); i == len(group)-1 {
+				group = w.await(group, began)
+			}
 		}
 	}
 	if err == nil {
