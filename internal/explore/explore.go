@@ -53,7 +53,7 @@ func (e *Explorer) inSlot(ctx context.Context, work func() error) error {
 func (e *Explorer) yield(ctx context.Context, held func()) error {
 	const pollInterval = 50 * time.Millisecond
 	for e.Unverified == nil {
-		if busy, err := e.Store.HasUnclaimed(ctx); !busy {
+		if busy, err := e.Store.HasUnclaimed(ctx, 1); !busy {
 			return err
 		}
 		held()

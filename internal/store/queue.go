@@ -142,10 +142,10 @@ func (s *Store) CountReady(ctx context.Context, limit int64) (int64, error) {
 	return s.countUpTo(ctx, limit, `queue WHERE ready = 1 AND priority < $2`, int(PriorityBackfill))
 }
 
-// HasUnclaimed reports whether any rerun is waiting for a worker, apart from the backfill.
-func (s *Store) HasUnclaimed(ctx context.Context) (bool, error) {
-	n, err := s.countUpTo(ctx, 1, `queue WHERE ready = 1 AND priority < $2 AND held_until <= $3`, int(PriorityBackfill), toMillis(time.Now()))
-	return n > 0, err
+// HasUnclaimed reports whether at least so many reruns are waiting for a worker, apart from the backfill.
+func (s *Store) HasUnclaimed(ctx context.Context, least int64) (bool, error) {
+	n, err := s.countUpTo(ctx, least, `queue WHERE ready = 1 AND priority < $2 AND held_until <= $3`, int(PriorityBackfill), toMillis(time.Now()))
+	return n == least, err
 }
 
 // countUpTo counts the rows of a FROM clause, whose arguments begin at $2.

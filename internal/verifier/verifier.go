@@ -70,6 +70,9 @@ type Verifier struct {
 	// suspects is held while a suspect is claimed and rerun; see [Verifier.step].
 	suspects sync.Mutex
 	logging  sync.Mutex
+	// claiming guards lingerUntil; see [Verifier.claimBatch].
+	claiming    sync.Mutex
+	lingerUntil time.Time
 	// handedOver wakes the one further worker, which has the browser.
 	handedOver chan struct{}
 }
@@ -85,7 +88,8 @@ func New(config Config) *Verifier {
 		config.Failed = func(string) {}
 	}
 	config.NoBrowser = cmp.Or(config.NoBrowser, errors.New("there is no browser"))
-	cores := runtime.GOMAXPROCS(0)
+	// A server has a spare thread, which is no core.
+	cores := min(runtime.GOMAXPROCS(0), runtime.NumCPU())
 	return &Verifier{config: config, currentModule: &replay.Builds{Module: config.Builds.Module, CacheDir: config.Builds.CacheDir},
 		workers: cores + 1, slowSlots: semaphore.NewWeighted(int64(cores)), handedOver: make(chan struct{}, 1)}
 }
@@ -179,7 +183,7 @@ func (v *Verifier) work(ctx context.Context, failed func(error)) {
 // process, by exhausting the stack or the memory. Suspects are rerun one at a time, so
 // that only a guilty one runs out of attempts.
 func (v *Verifier) step(ctx context.Context) (worked bool, err error) {
-	leases, err := v.claim(ctx, maxBatch)
+	leases, err := v.claimBatch(ctx)
 	if !slices.ContainsFunc(leases, func(l store.Lease) bool { return l.Attempts > 1 }) {
 		return len(leases) > 0, errors.Join(err, (&batch{Verifier: v, waiting: leases}).verify(ctx))
 	}
@@ -195,26 +199,6 @@ func (v *Verifier) step(ctx context.Context) (worked bool, err error) {
 		}
 	}
 	return true, nil
-}
-
-func (v *Verifier) claim(ctx context.Context, most int) ([]store.Lease, error) {
-	leases, err := v.config.Store.Claim(ctx, most, leaseTerm)
-	if err != nil {
-		return nil, errors.Join(err, v.release(ctx, 0, leases...))
-	}
-	return leases, nil
-}
-
-// release waits out a database that is unavailable. A lease that was dropped
-// instead would stay held for its term, and count against its recording.
-func (v *Verifier) release(ctx context.Context, delay time.Duration, leases ...store.Lease) error {
-	for len(leases) > 0 {
-		err := v.config.Store.Release(context.WithoutCancel(ctx), delay, leases...)
-		if !errors.Is(err, store.ErrUnavailable) || !pause(ctx, pollInterval) {
-			return err
-		}
-	}
-	return nil
 }
 
 // pause reports whether the time passed before ctx ended.
